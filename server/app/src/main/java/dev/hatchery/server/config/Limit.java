@@ -1,0 +1,50 @@
+package dev.hatchery.server.config;
+
+import java.util.Locale;
+
+/**
+ * Every limit of the server. Each constant becomes a flag of {@code serve} and a {@code HATCHERY_*}
+ * variable, and a test holds docs/limits.md against this list.
+ */
+public enum Limit {
+  // Requests
+  MAX_BODY_BYTES(Sizes.heapShare(64, 16 * Sizes.MIB), "bytes in a request body"),
+  MAX_DOCUMENT_BYTES(Sizes.GIB, "bytes in a world document"),
+  MAX_BUFFERED_BYTES(Sizes.heapShare(64, Sizes.GIB), "bytes of request bodies in hand at once"),
+  MAX_REQUESTS(4096, "requests in progress"),
+  MAX_TRANSFERS(4, "imports and exports in progress"),
+  MAX_PAGE_ENTITIES(100_000, "entities in a page"),
+  MAX_REQUEST_TICKS(1_000_000, "ticks in a request"),
+
+  // Subjects
+  MAX_SUBJECT_RATE(10_000, "requests and messages a second from one subject"),
+  MAX_PLAYER_RATE(250, "requests and messages a second from one player"),
+  MAX_BARS(100_000, "barred subjects"),
+
+  // Hosting
+  MAX_WORLDS(10_000, "worlds"),
+
+  // Streams
+  MAX_SOCKETS(10_000, "open sockets");
+
+  private final long defaultValue;
+  private final String counts;
+
+  Limit(long defaultValue, String counts) {
+    this.defaultValue = defaultValue;
+    this.counts = counts;
+  }
+
+  public long defaultValue() {
+    return defaultValue;
+  }
+
+  /** What is counted, as a plural phrase that can follow a number. */
+  public String counts() {
+    return counts;
+  }
+
+  public String flag() {
+    return "--" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}
