@@ -1,0 +1,1967 @@
+openapi: 3.0.3
+info:
+  title: Hatchery
+  version: 0.1.0
+  license: {name: Apache-2.0, url: 'https://www.apache.org/licenses/LICENSE-2.0'}
+  description: |
+    Named worlds of tagged entities, changed over HTTP and by Lua systems.
+
+    Bodies are JSON whatever their content type. Unknown members of a request are refused; clients
+    must ignore unknown members of a reply. Every change is atomic, and no reply shows state that a
+    crash could lose. The WebSocket at `/v1/worlds/{world}/stream` is described in `asyncapi.yaml`.
+
+    `x-role` is the least role that an operation needs on its world. `server-reader` and
+    `server-admin` need that role on all worlds (`"*"`).
+servers:
+  - url: /
+security:
+  - bearer: []
+  - {}
+tags:
+  - {name: Worlds, description: 'Creating, updating and exporting worlds.'}
+  - {name: Entities, description: 'Entities, their tags and their data.'}
+  - {name: Systems, description: Lua and native systems.}
+  - {name: Time, description: Ticks and the clock.}
+  - {name: Resources, description: Named JSON values of a world.}
+  - {name: Events, description: Inputs for the next tick.}
+  - {name: Definitions, description: 'Components, templates, modules and views.'}
+  - {name: History, description: 'The past: hashes, forks, rewinds and differences.'}
+  - {name: Access, description: Tokens and bars.}
+  - {name: Server, description: Health and metrics.}
+
+paths:
+  /v1/worlds:
+    get:
+      operationId: listWorlds
+      tags: [Worlds]
+      summary: List the worlds that the token may read
+      x-role: reader
+      responses:
+        '200':
+          description: The worlds, by name.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WorldList'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: createWorld
+      tags: [Worlds]
+      summary: Create or import a world
+      description: >-
+        Only `name` is needed. An export is a world document too, and its copy continues exactly as
+        the original does. The body is read as a stream and may be compressed with gzip.
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/WorldDocument'}
+      responses:
+        '201':
+          description: The new world, stopped.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/World'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: getWorld
+      tags: [Worlds]
+      summary: Read a world's summary
+      x-role: reader
+      responses:
+        '200':
+          description: The summary.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/World'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteWorld
+      tags: [Worlds]
+      summary: Delete a world and its history
+      x-role: admin
+      responses:
+        '204':
+          description: Deleted.
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/apply:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    post:
+      operationId: applyWorld
+      tags: [Worlds]
+      summary: Bring a world in line with a document
+      description: >-
+        Creates the world if there is none. Otherwise replaces all its definitions, `hz`, `stages`
+        and `position` in one commit, and adds the resources that it lacks. Its entities, tick count
+        and other resources stay.
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/WorldDocument'}
+      responses:
+        '200':
+          description: What changed.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Applied'}
+        '201':
+          description: The world was created.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Applied'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/export:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: exportWorld
+      tags: [Worlds]
+      summary: Export a world
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The world document, streamed.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WorldDocument'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/entities:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: listEntities
+      tags: [Entities]
+      summary: List entities by ascending id
+      description: >-
+        Pass `next` as `after` until it is null. To read every page at one instant, pass the first
+        page's `seq` as `atSeq`.
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/query'
+        - $ref: '#/components/parameters/where'
+        - $ref: '#/components/parameters/fields'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/after'
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EntityPage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: spawnEntity
+      tags: [Entities]
+      summary: Create an entity
+      x-role: writer
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Spawn'}
+      responses:
+        '201':
+          description: The new entity.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Entity'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/entities/{id}:
+    parameters:
+      - $ref: '#/components/parameters/world'
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: getEntity
+      tags: [Entities]
+      summary: Read an entity
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/fields'
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The entity.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Entity'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: patchEntity
+      tags: [Entities]
+      summary: Change an entity's data
+      x-role: writer
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EntityPatch'}
+      responses:
+        '200':
+          description: The entity after the change.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Entity'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteEntity
+      tags: [Entities]
+      summary: Delete an entity
+      x-role: writer
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      responses:
+        '204':
+          description: Deleted, or already gone.
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/entities/{id}/tags:
+    parameters:
+      - $ref: '#/components/parameters/world'
+      - $ref: '#/components/parameters/id'
+    post:
+      operationId: retagEntity
+      tags: [Entities]
+      summary: Add and remove tags
+      x-role: writer
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Retag'}
+      responses:
+        '200':
+          description: The entity after the change.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Entity'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/entities/{id}/history:
+    parameters:
+      - $ref: '#/components/parameters/world'
+      - $ref: '#/components/parameters/id'
+    get:
+      operationId: getEntityHistory
+      tags: [History]
+      summary: Find who changed an entity, and when
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/field'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/to'
+      responses:
+        '200':
+          description: The changes, oldest first.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EntityHistory'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/count:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: countEntities
+      tags: [Entities]
+      summary: Count entities
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/query'
+        - $ref: '#/components/parameters/where'
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The number of matches.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Count'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/archetypes:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: listArchetypes
+      tags: [Entities]
+      summary: List the sets of tags in use
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The archetypes that hold an entity.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ArchetypeList'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/batch:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    post:
+      operationId: runBatch
+      tags: [Entities]
+      summary: Make several changes, all or none
+      x-role: writer
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Batch'}
+      responses:
+        '200':
+          description: One result for each op.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/BatchReply'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/systems:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: listSystems
+      tags: [Systems]
+      summary: List systems in run order
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The systems.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SystemList'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/systems/{name}:
+    parameters:
+      - $ref: '#/components/parameters/world'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getSystem
+      tags: [Systems]
+      summary: Read a system
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The system.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SystemStatus'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putSystem
+      tags: [Systems]
+      summary: Create or replace a system
+      description: >-
+        A replaced system keeps its place in the schedule. With `dryRun`, tries one tick with this
+        system in place and adds that tick's report to the reply.
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SystemDefinition'}
+      responses:
+        '200':
+          description: Replaced.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SystemStatus'}
+        '201':
+          description: Created.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SystemStatus'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteSystem
+      tags: [Systems]
+      summary: Delete a system
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      responses:
+        '204':
+          description: Deleted.
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/systems/{name}/run:
+    parameters:
+      - $ref: '#/components/parameters/world'
+      - $ref: '#/components/parameters/name'
+    post:
+      operationId: runSystem
+      tags: [Systems]
+      summary: Run one system now
+      description: >-
+        The tick count stays.
+      x-role: writer
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RunRequest'}
+      responses:
+        '200':
+          description: The run's report.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TickReply'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/schedule:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: getSchedule
+      tags: [Systems]
+      summary: See the order of systems, and which run together
+      x-role: reader
+      responses:
+        '200':
+          description: The stages in order.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Schedule'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/components:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: listComponents
+      tags: [Definitions]
+      summary: List components
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The components.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ComponentList'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/components/{name}:
+    parameters:
+      - $ref: '#/components/parameters/world'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getComponent
+      tags: [Definitions]
+      summary: Read a component
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The component.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Component'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putComponent
+      tags: [Definitions]
+      summary: Create or replace a component
+      description: >-
+        Converts the entities that have its tag or field, or answers 409 if a value would not fit.
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Component'}
+      responses:
+        '200':
+          description: Replaced.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Component'}
+        '201':
+          description: Created.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Component'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteComponent
+      tags: [Definitions]
+      summary: Delete a component
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      responses:
+        '204':
+          description: Deleted.
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/templates:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: listTemplates
+      tags: [Definitions]
+      summary: List templates
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The templates.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TemplateList'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/templates/{name}:
+    parameters:
+      - $ref: '#/components/parameters/world'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getTemplate
+      tags: [Definitions]
+      summary: Read a template
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The template.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Template'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putTemplate
+      tags: [Definitions]
+      summary: Create or replace a template
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Template'}
+      responses:
+        '200':
+          description: Replaced.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Template'}
+        '201':
+          description: Created.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Template'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteTemplate
+      tags: [Definitions]
+      summary: Delete a template
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      responses:
+        '204':
+          description: Deleted.
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/modules:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: listModules
+      tags: [Definitions]
+      summary: List modules
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The modules.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ModuleList'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/modules/{name}:
+    parameters:
+      - $ref: '#/components/parameters/world'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getModule
+      tags: [Definitions]
+      summary: Read a module
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The module.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Module'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putModule
+      tags: [Definitions]
+      summary: Create or replace a module
+      description: >-
+        Reloads whatever requires it, atomically.
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Module'}
+      responses:
+        '200':
+          description: Replaced.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Module'}
+        '201':
+          description: Created.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Module'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteModule
+      tags: [Definitions]
+      summary: Delete a module
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      responses:
+        '204':
+          description: Deleted.
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/views:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: listViews
+      tags: [Definitions]
+      summary: List views
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The views.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ViewList'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/views/{name}:
+    parameters:
+      - $ref: '#/components/parameters/world'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getView
+      tags: [Definitions]
+      summary: Read a view
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The view.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/View'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putView
+      tags: [Definitions]
+      summary: Create or replace a view
+      description: >-
+        Its subscribers get a new snapshot.
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/View'}
+      responses:
+        '200':
+          description: Replaced.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/View'}
+        '201':
+          description: Created.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/View'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteView
+      tags: [Definitions]
+      summary: Delete a view
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      responses:
+        '204':
+          description: Deleted.
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/resources:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: listResources
+      tags: [Resources]
+      summary: List resources
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The resources.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ResourceList'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/resources/{name}:
+    parameters:
+      - $ref: '#/components/parameters/world'
+      - $ref: '#/components/parameters/name'
+    get:
+      operationId: getResource
+      tags: [Resources]
+      summary: Read a resource
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The resource.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Value'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: putResource
+      tags: [Resources]
+      summary: Create or replace a resource
+      x-role: writer
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Value'}
+      responses:
+        '200':
+          description: Replaced.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Value'}
+        '201':
+          description: Created.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Value'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteResource
+      tags: [Resources]
+      summary: Delete a resource
+      x-role: writer
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      responses:
+        '204':
+          description: Deleted.
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/tick:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    post:
+      operationId: tick
+      tags: [Time]
+      summary: Run ticks
+      description: >-
+        A failing tick is undone and answers 422; the ticks before it stand.
+      x-role: writer
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TickRequest'}
+      responses:
+        '200':
+          description: The ticks' report.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TickReply'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/clock:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    put:
+      operationId: setClock
+      tags: [Time]
+      summary: Start, stop or retime the clock
+      x-role: writer
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Clock'}
+      responses:
+        '200':
+          description: The summary.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/World'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/eval:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    post:
+      operationId: evalScript
+      tags: [Systems]
+      summary: Run a Lua chunk once
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EvalRequest'}
+      responses:
+        '200':
+          description: What the chunk returned and printed.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EvalReply'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/log:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: getLog
+      tags: [Systems]
+      summary: Read the latest lines that scripts printed
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/logAfter'
+        - $ref: '#/components/parameters/limit'
+      responses:
+        '200':
+          description: The lines, oldest first.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Log'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/events:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: listEvents
+      tags: [Events]
+      summary: List pending events
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The events, in order of arrival.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EventList'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: emitEvent
+      tags: [Events]
+      summary: Send an event to the world's handlers
+      description: >-
+        It is handled in the next tick, and never streamed.
+      x-role: writer
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Emit'}
+      responses:
+        '202':
+          description: Queued.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Committed'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: dropEvents
+      tags: [Events]
+      summary: Drop all pending events
+      x-role: writer
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      responses:
+        '204':
+          description: Dropped.
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/hash:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: getHash
+      tags: [History]
+      summary: Hash a world's state
+      description: >-
+        Covers the tick count, entities, resources and pending events.
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/atSeq'
+      responses:
+        '200':
+          description: The hash.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Hash'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/fork:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    post:
+      operationId: forkWorld
+      tags: [History]
+      summary: Copy a world, now or at a past tick
+      description: >-
+        Needs the admin role on both worlds.
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ForkRequest'}
+      responses:
+        '201':
+          description: The new world, stopped.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/World'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/rewind:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    post:
+      operationId: rewindWorld
+      tags: [History]
+      summary: Take a world back to a past tick
+      description: >-
+        Restores all that an export holds except `seq` and the next id. The later ticks leave
+        history.
+      x-role: admin
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RewindRequest'}
+      responses:
+        '200':
+          description: The world, stopped.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/World'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/diff:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: getDiff
+      tags: [History]
+      summary: Compare two ticks, or two worlds
+      description: >-
+        Gives what turns the state at `from` into the state at `to`. With `against`, the first state
+        is that world's and the second this one's.
+      x-role: reader
+      parameters:
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/to'
+        - $ref: '#/components/parameters/against'
+      responses:
+        '200':
+          description: The difference.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Diff'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/tokens:
+    post:
+      operationId: mintToken
+      tags: [Access]
+      summary: Mint a token
+      description: >-
+        An admin mints only within its own worlds and lifetime.
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TokenRequest'}
+      responses:
+        '201':
+          description: An HS256 JWT.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Token'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/subjects/{subject}/disconnect:
+    parameters:
+      - $ref: '#/components/parameters/world'
+      - $ref: '#/components/parameters/subject'
+    post:
+      operationId: disconnectSubject
+      tags: [Access]
+      summary: Close a subject's sockets on a world
+      x-role: admin
+      responses:
+        '204':
+          description: Closed, if it had any.
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/bars:
+    parameters:
+      - $ref: '#/components/parameters/world'
+    get:
+      operationId: listWorldBars
+      tags: [Access]
+      summary: List the subjects barred from a world
+      x-role: admin
+      responses:
+        '200':
+          description: The subjects.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/BarList'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/worlds/{world}/bars/{subject}:
+    parameters:
+      - $ref: '#/components/parameters/world'
+      - $ref: '#/components/parameters/subject'
+    put:
+      operationId: barFromWorld
+      tags: [Access]
+      summary: Bar a subject from a world
+      description: >-
+        Closes its sockets and refuses its tokens, across restarts, until it is unbarred.
+      x-role: admin
+      responses:
+        '204':
+          description: Barred.
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: unbarFromWorld
+      tags: [Access]
+      summary: Lift a subject's bar from a world
+      x-role: admin
+      responses:
+        '204':
+          description: Lifted, if it was barred.
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/bars:
+    get:
+      operationId: listServerBars
+      tags: [Access]
+      summary: List the subjects barred from the whole server
+      x-role: server-admin
+      responses:
+        '200':
+          description: The subjects.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/BarList'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/bars/{subject}:
+    parameters:
+      - $ref: '#/components/parameters/subject'
+    put:
+      operationId: barFromServer
+      tags: [Access]
+      summary: Bar a subject from the whole server
+      description: >-
+        Closes its sockets and refuses its tokens, across restarts, until it is unbarred.
+      x-role: server-admin
+      responses:
+        '204':
+          description: Barred.
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: unbarFromServer
+      tags: [Access]
+      summary: Lift a subject's bar from the whole server
+      x-role: server-admin
+      responses:
+        '204':
+          description: Lifted, if it was barred.
+        default: {$ref: '#/components/responses/Problem'}
+
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [Server]
+      summary: Check that the process answers
+      x-role: none
+      security: []
+      responses:
+        '200':
+          description: It does.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Health'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags: [Server]
+      summary: Check that the server can commit
+      description: >-
+        Answers 503 while the store fails or the server shuts down.
+      x-role: none
+      security: []
+      responses:
+        '200':
+          description: It can.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Health'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [Server]
+      summary: Read Prometheus metrics
+      x-role: server-reader
+      responses:
+        '200':
+          description: The metrics.
+          content:
+            text/plain:
+              schema: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /openapi.yaml:
+    get:
+      operationId: getOpenApi
+      tags: [Server]
+      summary: Read this document
+      x-role: none
+      security: []
+      responses:
+        '200':
+          description: This document.
+          content:
+            application/yaml:
+              schema: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
+
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: The admin token, or a minted one. A server on loopback with no admin token needs none.
+
+  parameters:
+    world: {name: world, in: path, required: true, schema: {type: string}, example: arena}
+    name: {name: name, in: path, required: true, schema: {type: string}, example: move}
+    subject: {name: subject, in: path, required: true, schema: {type: string}, example: player-7}
+    id: {name: id, in: path, required: true, schema: {type: integer, format: int64}, example: 1}
+    query:
+      name: query
+      in: query
+      description: Terms that must all hold, such as `red`, `!dead` and `red|blue`. Empty matches all.
+      schema: {type: string}
+      example: mov,!dead
+    where:
+      name: where
+      in: query
+      description: A read-only Lua expression over `e`. An entity for which it fails does not match.
+      schema: {type: string}
+      example: e.x < 100
+    fields:
+      name: fields
+      in: query
+      description: The top-level fields to show, separated by commas.
+      schema: {type: string}
+      example: x,y
+    limit:
+      name: limit
+      in: query
+      description: The most to return.
+      schema: {type: integer, minimum: 1, default: 1000}
+    after:
+      name: after
+      in: query
+      description: Start after this id.
+      schema: {type: integer, format: int64, minimum: 0}
+    logAfter:
+      name: after
+      in: query
+      description: Start after the line with this number. Left out, the latest lines are given.
+      schema: {type: integer, format: int64, minimum: 0}
+    at:
+      name: at
+      in: query
+      description: Read the state just as this tick ended; 0 is as created. Past retention is 410, the future 404.
+      schema: {type: integer, format: int64, minimum: 0}
+    atSeq:
+      name: atSeq
+      in: query
+      description: Read the state just after this commit, in place of `at`.
+      schema: {type: integer, format: int64, minimum: 0}
+    from:
+      name: from
+      in: query
+      description: The earlier tick. Left out, it is now for a diff, and the oldest tick kept for a history.
+      schema: {type: integer, format: int64, minimum: 0}
+    to:
+      name: to
+      in: query
+      description: The later tick; now if left out.
+      schema: {type: integer, format: int64, minimum: 0}
+    against:
+      name: against
+      in: query
+      description: Another world to compare with.
+      schema: {type: string}
+    field:
+      name: field
+      in: query
+      description: One top-level field; all of them if left out.
+      schema: {type: string}
+      example: hp
+    dryRun:
+      name: dryRun
+      in: query
+      description: Commit nothing, and say what would change.
+      schema: {type: boolean, default: false}
+    idempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: >-
+        The same write sent again with this key gives the first reply and changes nothing. The same
+        key on another request is 409. Keys belong to a subject and a world.
+      schema: {type: string, minLength: 1, maxLength: 255}
+
+  responses:
+    Problem:
+      description: The request was refused or failed.
+      headers:
+        Retry-After:
+          description: Seconds to wait, on 429 and 503.
+          schema: {type: integer}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+
+  schemas:
+    Problem:
+      type: object
+      required: [status, code, detail]
+      properties:
+        status: {type: integer}
+        code:
+          type: string
+          enum: [invalid_json, invalid_request, invalid_query, type_mismatch, script_syntax,
+                 unauthorized, forbidden, not_found, already_exists, conflict, history_gone,
+                 too_large, script_error, budget_exceeded, rate_limited, unavailable, internal]
+        detail: {type: string}
+        field: {type: string, description: 'The entity''s field, or the path of the request''s member.'}
+        op: {type: integer, description: The index of the failing op in a batch.}
+        system: {type: string}
+        line: {type: integer, description: The line of the script.}
+        entity: {type: integer, format: int64}
+        tick: {type: integer, format: int64}
+        traceback: {type: string}
+      example:
+        status: 422
+        code: script_error
+        detail: attempt to perform arithmetic on field 'vx' (a nil value)
+        system: move
+        line: 2
+        entity: 8
+        tick: 41
+
+    Value:
+      description: Any JSON value. Numbers are 64-bit floats; a null member of an object means absent.
+      nullable: true
+      example: {red: 3, blue: 1}
+    Data:
+      type: object
+      description: Fields by name; `id` and `eid` are reserved.
+      additionalProperties: true
+      example: {x: 64, 'y': 90}
+    Names:
+      description: An array of names, or one string of them split at commas and spaces.
+      oneOf:
+        - {type: string}
+        - {type: array, items: {type: string}}
+      example: red,mov
+    Groups:
+      type: array
+      description: Labels that do not affect the archetype; each a string or a whole number.
+      items: {}
+      example: [north, 2]
+
+    Entity:
+      type: object
+      required: [id, tags, data]
+      properties:
+        id: {type: integer, format: int64}
+        tags: {type: array, items: {type: string}}
+        data: {$ref: '#/components/schemas/Data'}
+        groups: {$ref: '#/components/schemas/Groups'}
+      example: {id: 7, tags: [mov, red], data: {x: 64}}
+    EntityPage:
+      type: object
+      required: [entities, next, tick, seq]
+      properties:
+        entities: {type: array, items: {$ref: '#/components/schemas/Entity'}}
+        next: {type: integer, format: int64, nullable: true}
+        tick: {type: integer, format: int64}
+        seq: {type: integer, format: int64}
+      example: {entities: [{id: 7, tags: [mov, red], data: {x: 64}}], next: null, tick: 10, seq: 12}
+    Spawn:
+      type: object
+      description: >-
+        With `template` or `prototype` the entity starts as a copy of its tags and data; `tags` add
+        to it and `data` merges over it.
+      properties:
+        tags: {$ref: '#/components/schemas/Names'}
+        data: {$ref: '#/components/schemas/Data'}
+        groups: {$ref: '#/components/schemas/Groups'}
+        template: {type: string}
+        prototype: {type: integer, format: int64}
+      example: {tags: 'red,mov', data: {x: 64, 'y': 90}}
+    EntityPatch:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: object
+          description: A JSON merge patch; null removes a member.
+          additionalProperties: true
+      example: {data: {x: 3, target: null}}
+    Retag:
+      type: object
+      properties:
+        add: {$ref: '#/components/schemas/Names'}
+        remove: {$ref: '#/components/schemas/Names'}
+      example: {add: hen, remove: chick}
+    Count:
+      type: object
+      required: [count]
+      properties:
+        count: {type: integer, format: int64}
+      example: {count: 12}
+    ArchetypeList:
+      type: object
+      required: [archetypes]
+      properties:
+        archetypes: {type: array, items: {$ref: '#/components/schemas/Archetype'}}
+      example: {archetypes: [{tags: [mov, red], count: 12}]}
+    Archetype:
+      type: object
+      required: [tags, count]
+      properties:
+        tags: {type: array, items: {type: string}}
+        count: {type: integer, format: int64}
+
+    Batch:
+      type: object
+      required: [ops]
+      properties:
+        ops: {type: array, items: {$ref: '#/components/schemas/Op'}}
+      example:
+        ops:
+          - {op: spawn, tags: egg, data: {age: 0}, count: 3}
+          - {op: update, query: egg, where: e.age == 0, data: {warm: true}}
+    Op:
+      type: object
+      description: |
+        | `op` | Takes | Gives |
+        |---|---|---|
+        | `spawn` | `tags`, `data`, `groups`, `template`, `prototype`, `count` | `ids` |
+        | `update` | a target, `data` | `count` |
+        | `tag`, `untag` | a target, `tags` | `count` |
+        | `group`, `ungroup` | a target, `groups` | `count` |
+        | `delete` | a target | `count` |
+        | `enableGroups` | `tag`, `groups` | |
+        | `setResource` | `name`, `value` | |
+        | `emit` | `name`, `data` | |
+        | `expect` | `id`, `where`; fails the batch with 409 unless it holds | |
+
+        A target is `id`, or `query` and `where`.
+      required: [op]
+      properties:
+        op:
+          type: string
+          enum: [spawn, update, tag, untag, group, ungroup, delete, enableGroups, setResource, emit, expect]
+        id: {type: integer, format: int64}
+        query: {type: string}
+        where: {type: string}
+        tags: {$ref: '#/components/schemas/Names'}
+        data: {$ref: '#/components/schemas/Value'}
+        groups: {$ref: '#/components/schemas/Groups'}
+        template: {type: string}
+        prototype: {type: integer, format: int64}
+        count: {type: integer, format: int64, minimum: 0}
+        tag: {type: string}
+        name: {type: string}
+        value: {$ref: '#/components/schemas/Value'}
+    BatchReply:
+      type: object
+      required: [results, seq]
+      properties:
+        results: {type: array, items: {$ref: '#/components/schemas/OpResult'}}
+        seq: {type: integer, format: int64}
+        diff: {$ref: '#/components/schemas/Diff'}
+      example: {results: [{ids: [1, 2, 3]}, {count: 3}], seq: 1}
+    OpResult:
+      type: object
+      properties:
+        ids: {type: array, items: {type: integer, format: int64}}
+        count: {type: integer, format: int64}
+    Committed:
+      type: object
+      required: [seq]
+      properties:
+        seq: {type: integer, format: int64}
+      example: {seq: 13}
+
+    World:
+      type: object
+      required: [name, tick, seq, entityCount, running, hz, lastError]
+      properties:
+        name: {type: string}
+        tick: {type: integer, format: int64}
+        seq: {type: integer, format: int64, description: Rises by one with each committed write or tick.}
+        entityCount: {type: integer, format: int64}
+        running: {type: boolean}
+        hz: {type: number, format: double}
+        lastError: {$ref: '#/components/schemas/LastError'}
+        oldestTick: {type: integer, format: int64, description: The oldest tick that `at` can read.}
+        position: {type: array, items: {type: string}}
+        node: {type: string, description: 'In a cluster, the HTTP address of the world''s owner.'}
+      example: {name: arena, tick: 10, seq: 12, entityCount: 3, running: false, hz: 60,
+                lastError: null, oldestTick: 0, position: [x, 'y']}
+    LastError:
+      type: object
+      nullable: true
+      description: The members of a problem, or null.
+      required: [code, detail]
+      properties:
+        status: {type: integer}
+        code: {type: string}
+        detail: {type: string}
+        field: {type: string}
+        system: {type: string}
+        line: {type: integer}
+        entity: {type: integer, format: int64}
+        tick: {type: integer, format: int64}
+        traceback: {type: string}
+    WorldList:
+      type: object
+      required: [worlds]
+      properties:
+        worlds: {type: array, items: {$ref: '#/components/schemas/World'}}
+      example: {worlds: []}
+    WorldDocument:
+      type: object
+      description: >-
+        A whole world. An export has further members, which carry the tick count, the next id, pending
+        events and the startup systems already run; pass them on unchanged.
+      additionalProperties: true
+      properties:
+        name: {type: string}
+        seed: {type: integer, format: int64, default: 0}
+        hz: {type: number, format: double, default: 60}
+        stages: {type: array, items: {type: string}, description: '`pre`, `update` and `post` by default.'}
+        position: {type: array, items: {type: string}, description: Two or three fields; `x` and `y` by default.}
+        limits:
+          type: object
+          description: The world's budgets, up to the server's maxima.
+          additionalProperties: {type: integer, format: int64}
+        history: {$ref: '#/components/schemas/Retention'}
+        durable: {type: boolean, default: true, description: False keeps a scratch world off the disk.}
+        components: {type: object, additionalProperties: {$ref: '#/components/schemas/Component'}}
+        templates: {type: object, additionalProperties: {$ref: '#/components/schemas/Template'}}
+        modules: {type: object, additionalProperties: {$ref: '#/components/schemas/Module'}}
+        views: {type: object, additionalProperties: {$ref: '#/components/schemas/View'}}
+        resources: {type: object, additionalProperties: true}
+        systems: {type: array, items: {$ref: '#/components/schemas/SystemDefinition'}}
+        entities: {type: array, items: {$ref: '#/components/schemas/DocumentEntity'}}
+      example:
+        name: arena
+        systems:
+          - {name: move, query: mov, script: 'function(e, dt) e.x = e.x + e.vx * dt end'}
+        entities:
+          - {tags: mov, data: {x: 0, 'y': 0, vx: 2}, count: 3}
+    Retention:
+      type: object
+      properties:
+        ticks: {type: integer, format: int64, minimum: 0, description: How many past ticks stay readable.}
+    DocumentEntity:
+      type: object
+      properties:
+        id: {type: integer, format: int64, minimum: 1}
+        count: {type: integer, format: int64, minimum: 0}
+        tags: {$ref: '#/components/schemas/Names'}
+        data: {$ref: '#/components/schemas/Data'}
+        groups: {$ref: '#/components/schemas/Groups'}
+        template: {type: string}
+        prototype: {type: integer, format: int64}
+    Applied:
+      type: object
+      required: [world, created, added, changed, removed]
+      properties:
+        world: {$ref: '#/components/schemas/World'}
+        created: {type: boolean}
+        added: {type: array, items: {type: string}}
+        changed: {type: array, items: {type: string}}
+        removed: {type: array, items: {type: string}}
+      example:
+        world: {name: arena, tick: 10, seq: 13, entityCount: 3, running: true, hz: 60, lastError: null}
+        created: false
+        added: [modules/ai]
+        changed: [systems/move]
+        removed: []
+
+    SystemDefinition:
+      type: object
+      properties:
+        name: {type: string, description: Needed in a world document.}
+        script: {type: string, description: 'A Lua chunk that returns a function, or just the function.'}
+        native: {type: string, description: 'A Java system from a plugin, in place of `script`.'}
+        query: {type: string, description: 'Calls `f(e, dt)` for each match. Without it, `f(dt)` runs once.'}
+        combine: {type: integer, minimum: 2, maximum: 4, description: Calls `f` for each combination of this many matches.}
+        against: {type: string, description: 'Calls `f(a, b, dt)` for each match and each `b` of this query.'}
+        within: {type: number, format: double, description: Only pairs at most this far apart.}
+        'on': {$ref: '#/components/schemas/Names'}
+        stage: {type: string, description: 'One of the world''s stages, `startup` or `manual`; `update` by default.'}
+        before: {$ref: '#/components/schemas/Names'}
+        after: {$ref: '#/components/schemas/Names'}
+        every: {type: integer, format: int64, minimum: 1, description: Runs on ticks divisible by this.}
+        enabled: {type: boolean}
+        onError: {type: string, enum: [fail, skip, skipEntity], description: 'What an error undoes: the tick (the default), the system''s run, or one call.'}
+      example: {query: mov, script: 'function(e, dt) e.x = e.x + e.vx * dt end'}
+    SystemStatus:
+      description: A system and how it runs. It can be sent back in a PUT, which ignores all but the definition.
+      allOf:
+        - $ref: '#/components/schemas/SystemDefinition'
+        - type: object
+          required: [tier, warnings, lastError]
+          properties:
+            tier: {type: string, enum: [kernel, general, native]}
+            tierLine: {type: integer, description: The line that keeps it from the kernel tier.}
+            tierReason: {type: string, description: Why it does not run in the kernel tier.}
+            warnings: {type: array, items: {type: string}}
+            lastError: {$ref: '#/components/schemas/LastError'}
+            meanMillis: {type: number, format: double, description: The recent mean time of one run.}
+            tick: {type: integer, format: int64, description: In a dry run.}
+            seq: {type: integer, format: int64, description: In a dry run.}
+            logs: {type: array, items: {type: string}, description: In a dry run.}
+            errors: {type: array, items: {$ref: '#/components/schemas/Problem'}, description: In a dry run.}
+            diff: {$ref: '#/components/schemas/Diff'}
+      example: {name: move, query: mov, script: 'function(e, dt) e.x = e.x + e.vx * dt end',
+                stage: update, enabled: true, tier: kernel, warnings: [], lastError: null, meanMillis: 0.12}
+    SystemList:
+      type: object
+      required: [systems]
+      properties:
+        systems: {type: array, items: {$ref: '#/components/schemas/SystemStatus'}}
+      example: {systems: []}
+    Schedule:
+      type: object
+      required: [stages]
+      properties:
+        stages: {type: array, items: {$ref: '#/components/schemas/Stage'}}
+      example:
+        stages:
+          - name: update
+            groups:
+              - systems: [{name: move}, {name: age}]
+              - systems: [{name: bounce, reason: 'reads x, which move writes'}]
+    Stage:
+      type: object
+      required: [name, groups]
+      properties:
+        name: {type: string}
+        groups: {type: array, items: {$ref: '#/components/schemas/SystemGroup'}}
+    SystemGroup:
+      type: object
+      description: Systems that may run at the same time.
+      required: [systems]
+      properties:
+        systems: {type: array, items: {$ref: '#/components/schemas/ScheduledSystem'}}
+    ScheduledSystem:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+        reason: {type: string, description: Why it cannot join the group before.}
+
+    Component:
+      type: object
+      description: A tag that carries typed data in the field of the same name. Give `type` or `fields`.
+      properties:
+        type:
+          type: string
+          enum: [bool, byte, word, dword, int, int64, float, double, string, array, any, tag]
+        fields: {type: object, additionalProperties: {type: string}, description: The type of each member.}
+        default: {$ref: '#/components/schemas/Value'}
+        init: {type: string, description: A Lua function that builds the value from what the caller gave.}
+      example: {fields: {x: float, 'y': float}}
+    ComponentList:
+      type: object
+      required: [components]
+      properties:
+        components: {type: object, additionalProperties: {$ref: '#/components/schemas/Component'}}
+      example: {components: {level: {type: byte}}}
+    Template:
+      type: object
+      properties:
+        tags: {$ref: '#/components/schemas/Names'}
+        data: {$ref: '#/components/schemas/Data'}
+      example: {tags: [enemy], data: {hp: 9, bag: []}}
+    TemplateList:
+      type: object
+      required: [templates]
+      properties:
+        templates: {type: object, additionalProperties: {$ref: '#/components/schemas/Template'}}
+      example: {templates: {orc: {tags: [enemy], data: {hp: 9}}}}
+    Module:
+      type: object
+      required: [script]
+      properties:
+        script: {type: string}
+      example: {script: 'return {speed = 2}'}
+    ModuleList:
+      type: object
+      required: [modules]
+      properties:
+        modules: {type: object, additionalProperties: {$ref: '#/components/schemas/Module'}}
+      example: {modules: {tuning: {script: 'return {speed = 2}'}}}
+    View:
+      type: object
+      description: What a player may see and send. It shows only what it lists.
+      properties:
+        query: {type: string}
+        where: {type: string, description: 'Also sees `player`, the token''s subject.'}
+        fields: {$ref: '#/components/schemas/Names'}
+        tags: {$ref: '#/components/schemas/Names'}
+        near: {$ref: '#/components/schemas/Near'}
+        resources: {$ref: '#/components/schemas/Names'}
+        events: {$ref: '#/components/schemas/Names'}
+        sends: {$ref: '#/components/schemas/Names'}
+      example:
+        query: avatar
+        fields: [x, 'y']
+        sends: [move]
+        near: {query: avatar, where: e.owner == player, radius: 10}
+    Near:
+      type: object
+      description: An area around a `point`, an `entity`, or every match of `query` and `where`.
+      required: [radius]
+      properties:
+        point: {type: array, items: {type: number, format: double}}
+        entity: {type: integer, format: int64}
+        query: {type: string}
+        where: {type: string}
+        radius: {type: number, format: double, minimum: 0}
+    ViewList:
+      type: object
+      required: [views]
+      properties:
+        views: {type: object, additionalProperties: {$ref: '#/components/schemas/View'}}
+      example: {views: {spectate: {query: '', fields: [x, 'y']}}}
+    ResourceList:
+      type: object
+      required: [resources]
+      properties:
+        resources: {type: object, additionalProperties: true}
+      example: {resources: {score: 3}}
+
+    TickRequest:
+      type: object
+      properties:
+        count: {type: integer, format: int64, minimum: 0, default: 1}
+        dt: {type: number, format: double, description: Seconds a tick; 1 / `hz` by default.}
+        collect: {$ref: '#/components/schemas/Names'}
+      example: {count: 10, collect: [score]}
+    RunRequest:
+      type: object
+      properties:
+        dt: {type: number, format: double}
+      example: {dt: 0.5}
+    TickReply:
+      type: object
+      required: [tick, seq, logs, errors, warnings]
+      properties:
+        tick: {type: integer, format: int64}
+        seq: {type: integer, format: int64}
+        logs: {type: array, items: {type: string}}
+        errors:
+          type: array
+          description: Failures that undid only a system's run or one call.
+          items: {$ref: '#/components/schemas/Problem'}
+        warnings: {type: array, items: {type: string}}
+        truncated:
+          type: array
+          description: Which of `logs`, `errors` and `warnings` were cut at their limit.
+          items: {type: string}
+        rows:
+          type: array
+          description: For each tick, `tick` and the resources in `collect`.
+          items: {type: object, additionalProperties: true}
+        diff: {$ref: '#/components/schemas/Diff'}
+      example: {tick: 2, seq: 5, logs: [], errors: [], warnings: [], rows: [{tick: 1, score: 0}, {tick: 2, score: 3}]}
+    Clock:
+      type: object
+      properties:
+        running: {type: boolean}
+        hz: {type: number, format: double}
+      example: {running: true, hz: 20}
+    EvalRequest:
+      type: object
+      required: [script]
+      properties:
+        script: {type: string}
+        args: {type: array, items: {$ref: '#/components/schemas/Value'}, description: The chunk's `...`.}
+      example: {script: 'return world.count(...)', args: [mov]}
+    EvalReply:
+      type: object
+      required: [logs, seq]
+      properties:
+        result: {$ref: '#/components/schemas/Value'}
+        logs: {type: array, items: {type: string}}
+        warnings: {type: array, items: {type: string}}
+        truncated: {type: array, items: {type: string}}
+        seq: {type: integer, format: int64}
+        diff: {$ref: '#/components/schemas/Diff'}
+      example: {result: 3, logs: [], seq: 6}
+    Log:
+      type: object
+      required: [lines]
+      properties:
+        lines: {type: array, items: {$ref: '#/components/schemas/LogLine'}}
+      example: {lines: [{number: 1, tick: 4, system: hatch, text: a chick}]}
+    LogLine:
+      type: object
+      required: [number, tick, text]
+      properties:
+        number: {type: integer, format: int64, description: Counts up from the time the world was loaded.}
+        tick: {type: integer, format: int64}
+        system: {type: string}
+        text: {type: string}
+
+    Emit:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+        data: {$ref: '#/components/schemas/Value'}
+      example: {name: jump, data: {height: 2}}
+    EventList:
+      type: object
+      required: [events]
+      properties:
+        events: {type: array, items: {$ref: '#/components/schemas/Event'}}
+      example: {events: [{name: jump, data: {height: 2}, sender: player-7}]}
+    Event:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+        data: {$ref: '#/components/schemas/Value'}
+        sender: {type: string}
+
+    Hash:
+      type: object
+      required: [hash, tick]
+      properties:
+        hash: {type: string}
+        tick: {type: integer, format: int64}
+      example: {hash: 9f2c41d07be3a655, tick: 10}
+    ForkRequest:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+        at: {type: integer, format: int64, minimum: 0}
+        atSeq: {type: integer, format: int64, minimum: 0}
+        seed: {type: integer, format: int64}
+        resources: {type: object, additionalProperties: true, description: Set in the copy.}
+      example: {name: what-if, at: 0, resources: {contacts: 2}}
+    RewindRequest:
+      type: object
+      required: [to]
+      properties:
+        to: {type: integer, format: int64, minimum: 0}
+      example: {to: 0}
+    Diff:
+      type: object
+      required: [entered, changed, left, resources]
+      properties:
+        entered: {type: array, items: {$ref: '#/components/schemas/Entity'}}
+        changed: {type: array, items: {$ref: '#/components/schemas/EntityChange'}}
+        left: {type: array, items: {type: integer, format: int64}}
+        resources: {type: object, additionalProperties: true, description: Those that differ; null if removed.}
+      example: {entered: [], changed: [{id: 1, set: {x: 4}}], left: [2], resources: {}}
+    EntityChange:
+      type: object
+      required: [id]
+      properties:
+        id: {type: integer, format: int64}
+        tags: {type: array, items: {type: string}, description: The full new list.}
+        groups: {$ref: '#/components/schemas/Groups'}
+        set: {$ref: '#/components/schemas/Data'}
+        unset: {type: array, items: {type: string}}
+    EntityHistory:
+      type: object
+      required: [changes]
+      properties:
+        changes: {type: array, items: {$ref: '#/components/schemas/FieldChange'}}
+      example: {changes: [{tick: 2, by: 'system:poison', field: hp, old: 10, new: 7}]}
+    FieldChange:
+      type: object
+      required: [tick, by, field]
+      properties:
+        tick: {type: integer, format: int64}
+        by: {type: string, description: '`system:NAME` or `client:SUBJECT`.'}
+        field: {type: string}
+        old: {$ref: '#/components/schemas/Value'}
+        new: {$ref: '#/components/schemas/Value'}
+
+    TokenRequest:
+      type: object
+      required: [subject, role, worlds]
+      properties:
+        subject: {type: string}
+        role: {type: string, enum: [admin, writer, reader, player]}
+        worlds: {type: array, items: {type: string}, description: 'Names, or `"*"` for all.'}
+        views: {type: array, items: {type: string}, description: The views that a player may use.}
+        ttlSeconds: {type: integer, format: int64, minimum: 1, description: 'A day by default, or what is left of the minter''s own time.'}
+      example: {subject: player-7, role: player, worlds: [arena], views: [play], ttlSeconds: 3600}
+    Token:
+      type: object
+      required: [token, expiresAt]
+      properties:
+        token: {type: string}
+        expiresAt: {type: integer, format: int64, description: Seconds since 1970.}
+      example: {token: eyJhbGciOiJIUzI1NiJ9.e30.c2lnbmF0dXJl, expiresAt: 1798761600}
+    BarList:
+      type: object
+      required: [subjects]
+      properties:
+        subjects: {type: array, items: {type: string}}
+      example: {subjects: [player-7]}
+    Health:
+      type: object
+      required: [status]
+      properties:
+        status: {type: string}
+      example: {status: ok}
