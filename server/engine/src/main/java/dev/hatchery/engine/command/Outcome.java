@@ -1,0 +1,27 @@
+package dev.hatchery.engine.command;
+
+import dev.hatchery.engine.error.Problem;
+import dev.hatchery.engine.model.Event;
+import java.util.List;
+
+/**
+ * What a committed command did.
+ *
+ * @param logs what scripts printed
+ * @param errors the failures that were skipped
+ * @param truncated which of "logs", "errors" and "warnings" were cut at {@link #MAX_LINES}
+ * @param events those to stream with this commit
+ * @param stop whether a script called {@code world.stop()}
+ */
+public record Outcome(
+    long tick,
+    long seq,
+    Result result,
+    List<String> logs,
+    List<Problem> errors,
+    List<String> warnings,
+    List<String> truncated,
+    List<Event> events,
+    boolean stop) {
+  public static final int MAX_LINES = 1000;
+}

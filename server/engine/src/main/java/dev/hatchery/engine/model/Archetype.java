@@ -1,0 +1,4 @@
+package dev.hatchery.engine.model;
+
+/** A set of tags, and how many entities have exactly that set. */
+public record Archetype(Tags tags, long count) {}

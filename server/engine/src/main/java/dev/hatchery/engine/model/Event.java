@@ -1,0 +1,32 @@
+package dev.hatchery.engine.model;
+
+import dev.hatchery.engine.value.Values;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that happened, or will.
+ *
+ * @param tick when it happens; its handlers run in the tick after
+ * @param sender the subject that sent it, if a client did
+ * @param to among players, the only subjects that it reaches; null for all
+ * @param about among players, it reaches only those who can see this entity
+ */
+public record Event(
+    long id,
+    long tick,
+    String name,
+    @Nullable Object data,
+    @Nullable String sender,
+    @Nullable List<String> to,
+    @Nullable Long about) {
+  public Event {
+    to = to == null ? null : List.copyOf(to);
+  }
+
+  /** What it counts toward a world's size. */
+  public long bytes() {
+    long recipients = to == null ? 0 : to.stream().mapToLong(Values::bytes).sum();
+    return 96 + Values.bytes(name) + Values.bytes(data) + Values.bytes(sender) + recipients;
+  }
+}

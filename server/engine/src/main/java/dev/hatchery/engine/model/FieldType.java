@@ -1,0 +1,114 @@
+package dev.hatchery.engine.model;
+
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.error.Wording;
+import dev.hatchery.engine.value.JsonArray;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The type of a component, or of one of its members. */
+public enum FieldType {
+  BOOL,
+  BYTE,
+  WORD,
+  DWORD,
+  INT,
+  INT64,
+  FLOAT,
+  DOUBLE,
+  STRING,
+  ARRAY,
+  ANY,
+  /** Stores nothing; scripts read and assign the tag as a boolean. */
+  TAG;
+
+  /** The type that users know by this word. */
+  public static FieldType parse(String word) {
+    List<String> words = Arrays.stream(values()).map(FieldType::word).toList();
+    int index = words.indexOf(word);
+    if (index < 0) {
+      throw HatcheryException.invalid(
+          "the type "
+              + Wording.quote(word)
+              + " is not one of "
+              + String.join(", ", words)
+              + Wording.didYouMean(word, words));
+    }
+    return values()[index];
+  }
+
+  public String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  public boolean isWhole() {
+    return this == BYTE || this == WORD || this == DWORD || this == INT || this == INT64;
+  }
+
+  public boolean isNumber() {
+    return isWhole() || this == FLOAT || this == DOUBLE;
+  }
+
+  /** The least number that a numeric type holds. */
+  public double min() {
+    return switch (this) {
+      case BYTE, WORD, DWORD -> 0;
+      case INT -> Integer.MIN_VALUE;
+      default -> -max();
+    };
+  }
+
+  /** The greatest number that a numeric type holds. */
+  public double max() {
+    return switch (this) {
+      case BYTE -> 0xFF;
+      case WORD -> 0xFFFF;
+      case DWORD -> 0xFFFF_FFFFL;
+      case INT -> Integer.MAX_VALUE;
+      case INT64 -> (double) Values.MAX_EXACT;
+      case FLOAT -> Float.MAX_VALUE;
+      default -> Double.MAX_VALUE;
+    };
+  }
+
+  /** The number as a numeric type stores it, or NaN if it does not fit. */
+  public double fit(double number) {
+    double stored = this == FLOAT ? (float) number : number;
+    return stored >= min() && stored <= max() && (!isWhole() || stored == Math.rint(stored))
+        ? stored + 0.0
+        : Double.NaN;
+  }
+
+  Object zero() {
+    return switch (this) {
+      case BOOL, TAG -> false;
+      case STRING -> "";
+      case ARRAY -> JsonArray.EMPTY;
+      case ANY -> JsonObject.EMPTY;
+      default -> 0.0;
+    };
+  }
+
+  /** The value as this type stores it, or null if it does not fit. */
+  @Nullable Object fit(Object value) {
+    if (isNumber()) {
+      double stored = value instanceof Double number ? fit(number.doubleValue()) : Double.NaN;
+      return Double.isNaN(stored) ? null : stored;
+    }
+    // Lua cannot tell an empty array from an empty object.
+    if (this == ARRAY && JsonObject.EMPTY.equals(value)) {
+      return JsonArray.EMPTY;
+    }
+    return this == ANY || zero().getClass().isInstance(value) ? value : null;
+  }
+
+  String expectation() {
+    return isWhole()
+        ? word() + " (a whole number from " + (long) min() + " to " + (long) max() + ")"
+        : word();
+  }
+}

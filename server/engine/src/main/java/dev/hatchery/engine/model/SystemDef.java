@@ -1,0 +1,135 @@
+package dev.hatchery.engine.model;
+
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.error.Wording;
+import dev.hatchery.engine.value.Values;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function, what it is called on, and when. {@link #builder} fills in the defaults.
+ *
+ * @param nativeName the plugin's Java system to run, in place of a script
+ * @param query null to call the function once
+ * @param combine how many matches one call takes; 1 unless it is a system over combinations
+ * @param on the events that it handles; empty unless it is a handler
+ */
+public record SystemDef(
+    String name,
+    @Nullable String script,
+    @Nullable String nativeName,
+    @Nullable Query query,
+    int combine,
+    @Nullable Query against,
+    @Nullable Double within,
+    List<String> on,
+    String stage,
+    List<String> before,
+    List<String> after,
+    long every,
+    boolean enabled,
+    OnError onError)
+    implements Definition {
+
+  /** The stage that runs once, first, in the next tick. */
+  public static final String STARTUP = "startup";
+
+  /** The stage that runs only on request. */
+  public static final String MANUAL = "manual";
+
+  /** What an error undoes. */
+  public enum OnError {
+    /** The whole tick. */
+    FAIL("fail"),
+    /** This run of the system. */
+    SKIP("skip"),
+    /** The one call. */
+    SKIP_ENTITY("skipEntity");
+
+    private final String word;
+
+    OnError(String word) {
+      this.word = word;
+    }
+
+    public String word() {
+      return word;
+    }
+
+    public static OnError parse(String word) {
+      return Arrays.stream(values())
+          .filter(choice -> choice.word.equals(word))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  HatcheryException.invalid(
+                      "'onError' must be fail, skip or skipEntity, not " + Wording.quote(word)));
+    }
+  }
+
+  public SystemDef {
+    name = Names.check("system", name);
+    on = Names.checkAll("event", on);
+    stage = Names.check("stage", stage);
+    before = Names.checkAll("system", before);
+    after = Names.checkAll("system", after);
+    boolean paired = combine == 2 || against != null;
+    boolean several = combine > 1 || against != null;
+    require((script == null) != (nativeName == null), "a system needs either 'script' or 'native'");
+    require(combine >= 1 && combine <= 4, "'combine' must be from 2 to 4");
+    require(combine == 1 || against == null, "give 'combine' or 'against', not both");
+    require(!several || query != null, "'combine' and 'against' need a 'query'");
+    require(within == null || paired, "'within' needs pairs: add 'combine': 2, or 'against'");
+    require(
+        within == null || (within >= 0 && Double.isFinite(within)),
+        "'within' must be a number, 0 or more");
+    require(every >= 1, "'every' must be at least 1");
+    require(
+        on.isEmpty() || query == null, "a handler takes events, so 'on' cannot go with 'query'");
+    require(
+        on.isEmpty() || every == 1,
+        "'every' cannot go with 'on': the events of the other ticks would be lost");
+    require(
+        on.isEmpty() || !isUnscheduled(stage),
+        "a handler must be in a stage that runs on every tick");
+    require(
+        nativeName == null || (!several && on.isEmpty()),
+        "a native system takes no 'combine', 'against' or 'on'");
+    against = against == null ? null : against.ofLiveEntities();
+    if (query != null && (several || nativeName != null || isUnscheduled(stage))) {
+      query = query.ofLiveEntities();
+    }
+  }
+
+  private static boolean isUnscheduled(String stage) {
+    return stage.equals(STARTUP) || stage.equals(MANUAL);
+  }
+
+  private static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw HatcheryException.invalid(otherwise);
+    }
+  }
+
+  public static SystemBuilder builder(String name) {
+    return new SystemBuilder(name);
+  }
+
+  /** Whether it is called on deleted entities. */
+  public boolean takesRemoved() {
+    return query != null && query.removed();
+  }
+
+  @Override
+  public Kind kind() {
+    return Kind.SYSTEM;
+  }
+
+  @Override
+  public long bytes() {
+    return Definitions.scriptBytes(script)
+        + Stream.of(on, before, after).flatMap(List::stream).mapToLong(Values::bytes).sum();
+  }
+}
