@@ -1,0 +1,19 @@
+package dev.hatchery.client;
+
+import java.util.List;
+
+/**
+ * What applying a world document came to. Definitions are named like {@code systems/move}.
+ *
+ * @param world the world afterwards
+ * @param created whether there was no such world before
+ * @param added the definitions that are new
+ * @param changed the definitions that were replaced
+ * @param removed the definitions that the document lacks
+ */
+public record Applied(
+    WorldSummary world,
+    boolean created,
+    List<String> added,
+    List<String> changed,
+    List<String> removed) {}

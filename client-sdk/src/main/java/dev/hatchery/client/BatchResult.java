@@ -1,0 +1,26 @@
+package dev.hatchery.client;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a batch came to.
+ *
+ * @param results one for each operation, in order
+ * @param seq the world's {@code seq} afterwards
+ * @param diff on a dry run, what would have changed
+ */
+public record BatchResult(List<Op> results, long seq, @Nullable Diff diff) {
+  /**
+   * What one operation came to.
+   *
+   * @param ids the entities that it spawned
+   * @param count how many entities it matched
+   */
+  public record Op(List<Long> ids, long count) {}
+
+  /** The ids of all the entities that the batch spawned, in order. */
+  public List<Long> ids() {
+    return results.stream().flatMap(op -> op.ids().stream()).toList();
+  }
+}

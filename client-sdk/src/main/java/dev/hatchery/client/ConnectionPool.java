@@ -1,0 +1,172 @@
+package dev.hatchery.client;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.DefaultFullHttpRequest;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.util.concurrent.Future;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Sends single attempts over kept-alive HTTP connections. The event loop owns all its state. */
+final class ConnectionPool {
+  static final int MAX_CONNECTIONS = 64;
+
+  private final Network network;
+  private final Map<Address, Deque<Connection>> idle = new HashMap<>();
+
+  /** Bounded by {@link Transport#MAX_CALLS}. */
+  private final Deque<Exchange> waiting = new ArrayDeque<>();
+
+  private int active;
+
+  /** {@code onSend} runs just before the first byte is written. */
+  record Exchange(
+      Address address,
+      Request request,
+      HttpHeaders headers,
+      Runnable onSend,
+      CompletableFuture<Response> reply) {}
+
+  ConnectionPool(Network network) {
+    this.network = network;
+  }
+
+  void submit(Exchange exchange) {
+    network.onLoop(
+        () -> {
+          waiting.add(exchange);
+          startNext();
+        });
+  }
+
+  private void startNext() {
+    while (active < MAX_CONNECTIONS && !waiting.isEmpty()) {
+      Exchange exchange = waiting.remove();
+      active++;
+      Futures.whenDone(exchange.reply(), () -> network.onLoop(this::release));
+      Connection connection = idle(exchange.address()).pollFirst();
+      if (connection != null) {
+        connection.send(exchange);
+      } else {
+        Futures.then(
+            network.connect(exchange.address()),
+            channel ->
+                network.onLoop(() -> new Connection(channel, exchange.address()).send(exchange)),
+            exchange.reply()::completeExceptionally);
+      }
+    }
+  }
+
+  private void release() {
+    active--;
+    startNext();
+  }
+
+  private Deque<Connection> idle(Address address) {
+    return idle.computeIfAbsent(address, unused -> new ArrayDeque<>());
+  }
+
+  private static FullHttpRequest encode(Exchange exchange) {
+    Request request = exchange.request();
+    FullHttpRequest message =
+        new DefaultFullHttpRequest(
+            HttpVersion.HTTP_1_1,
+            request.method,
+            exchange.address().prefix() + request.target(),
+            Unpooled.wrappedBuffer(request.body));
+    message
+        .headers()
+        .set(exchange.headers())
+        .set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON);
+    HttpUtil.setContentLength(message, request.body.length);
+    return message;
+  }
+
+  private record InFlight(
+      CompletableFuture<Response> reply, ChannelFuture written, Future<?> timer) {}
+
+  private final class Connection extends SimpleChannelInboundHandler<FullHttpResponse> {
+    private final Channel channel;
+    private final Address address;
+    private @Nullable InFlight inFlight;
+
+    Connection(Channel channel, Address address) {
+      this.channel = channel;
+      this.address = address;
+      channel.pipeline().addLast(this);
+    }
+
+    void send(Exchange exchange) {
+      if (!channel.isActive()) {
+        exchange.reply().completeExceptionally(new IOException("the connection was closed"));
+        return;
+      }
+      long millis = network.settings.timeout().toMillis();
+      Future<?> timer =
+          network.loop.schedule(
+              () -> fail(new SocketTimeoutException("no answer in " + millis + " ms")),
+              millis,
+              MILLISECONDS);
+      exchange.onSend().run();
+      inFlight = new InFlight(exchange.reply(), channel.writeAndFlush(encode(exchange)), timer);
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, FullHttpResponse response) {
+      InFlight answered = inFlight;
+      if (answered == null || response.decoderResult().isFailure()) {
+        fail(
+            new IOException(
+                "the reply is not HTTP, or was cut short", response.decoderResult().cause()));
+        return;
+      }
+      inFlight = null;
+      answered.timer().cancel(false);
+      if (answered.written().isSuccess() && HttpUtil.isKeepAlive(response)) {
+        idle(address).addFirst(this);
+      } else {
+        var unused = channel.close();
+      }
+      answered.reply().complete(new Response(response));
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+      fail(new IOException("the connection was closed"));
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      fail(cause);
+    }
+
+    private void fail(Throwable cause) {
+      InFlight lost = inFlight;
+      inFlight = null;
+      idle(address).remove(this);
+      var unused = channel.close();
+      if (lost != null) {
+        lost.timer().cancel(false);
+        lost.reply().completeExceptionally(cause);
+      }
+    }
+  }
+}

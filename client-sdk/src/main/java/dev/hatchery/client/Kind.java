@@ -1,0 +1,25 @@
+package dev.hatchery.client;
+
+import java.util.Locale;
+
+/** The kinds of definition that a world holds. */
+public enum Kind {
+  /** Code that runs each tick. {@link SystemSpec} builds one. */
+  SYSTEM,
+  /** A tag with typed data: {@code {fields}} or {@code {type}}, and a {@code default}. */
+  COMPONENT,
+  /** A pattern for entities: {@code {tags, data}}. */
+  TEMPLATE,
+  /** Lua code for {@code require}: {@code {script}}. */
+  MODULE,
+  /**
+   * What players see and send: {@code {query, where, fields, tags, near, resources, events,
+   * sends}}.
+   */
+  VIEW;
+
+  /** The collection's name in paths and listings. */
+  String plural() {
+    return name().toLowerCase(Locale.ROOT) + "s";
+  }
+}

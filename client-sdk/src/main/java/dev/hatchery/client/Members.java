@@ -1,0 +1,44 @@
+package dev.hatchery.client;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.jspecify.annotations.Nullable;
+
+/** An immutable JSON object under construction: what the request builders are made of. */
+final class Members {
+  static final Members NONE = new Members(Json.object());
+
+  private final ObjectNode members;
+
+  private Members(ObjectNode members) {
+    this.members = members;
+  }
+
+  static Members of(String name, @Nullable Object value) {
+    return NONE.with(name, value);
+  }
+
+  /** A copy with one member set. The value is read now, so later changes to it have no effect. */
+  Members with(String name, @Nullable Object value) {
+    ObjectNode copy = Json.object().setAll(members);
+    copy.set(name, Json.tree(value));
+    return new Members(copy);
+  }
+
+  Members with(Members others) {
+    ObjectNode copy = Json.object().setAll(members);
+    copy.setAll(others.members);
+    return new Members(copy);
+  }
+
+  @JsonValue
+  JsonNode json() {
+    return members;
+  }
+
+  @Override
+  public String toString() {
+    return members.toString();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.hatchery.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event that waits for a tick.
+ *
+ * @param name what handlers know it by
+ * @param data what came with it
+ * @param sender the subject that sent it, if a client did
+ */
+public record PendingEvent(String name, JsonNode data, @Nullable String sender) {
+  /** Makes data that was left out a JSON null. */
+  public PendingEvent {
+    data = Json.tree(data);
+  }
+}

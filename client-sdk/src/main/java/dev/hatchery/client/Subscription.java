@@ -1,0 +1,56 @@
+package dev.hatchery.client;
+
+import java.util.List;
+
+/** What a {@link Mirror} holds. Immutable: each method returns a new subscription. */
+public final class Subscription {
+  final Members members;
+
+  private Subscription(Members members) {
+    this.members = members;
+  }
+
+  /** The entities that match these terms. */
+  public static Subscription to(String terms) {
+    return to(Query.of(terms));
+  }
+
+  /** The entities that match a query. */
+  public static Subscription to(Query query) {
+    return new Subscription(query.members);
+  }
+
+  /** What one of the world's views shows. It is the only kind that a player may use. */
+  public static Subscription view(String name) {
+    return new Subscription(Members.of("view", name));
+  }
+
+  /** Keeps the entities within a radius of a point, which has two or three coordinates. */
+  public Subscription nearPoint(double radius, double... point) {
+    return with("near", Members.of("point", point).with("radius", radius));
+  }
+
+  /** Keeps the entities within a radius of one entity, wherever it goes. */
+  public Subscription nearEntity(double radius, long id) {
+    return with("near", Members.of("entity", id).with("radius", radius));
+  }
+
+  /** Also mirrors these resources. */
+  public Subscription resources(String... names) {
+    return with("resources", List.of(names));
+  }
+
+  /** Asks for at most this many updates a second. Those in between are merged. */
+  public Subscription maxHz(double hz) {
+    return with("maxHz", hz);
+  }
+
+  private Subscription with(String name, Object value) {
+    return new Subscription(members.with(name, value));
+  }
+
+  @Override
+  public String toString() {
+    return members.toString();
+  }
+}

@@ -1,0 +1,276 @@
+package dev.hatchery.client;
+
+import static dev.hatchery.client.Futures.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One WebSocket to a world, which carries any number of mirrors and pipelined writes. It reconnects
+ * by itself, until it is closed or the server turns it away.
+ *
+ * <p>Writes are applied in the order of the calls, and need not wait for each other. They are never
+ * sent twice: one that a lost connection leaves unanswered fails with an {@link
+ * UnknownOutcomeException}, and one made while the stream reconnects with a {@link
+ * ConnectionException}. Their futures complete on the thread that calls the mirrors' listeners, so
+ * a listener must not wait for one.
+ */
+public final class WorldStream implements AutoCloseable {
+  static final int MAX_UNANSWERED = 10_000;
+
+  final Network network;
+
+  /** Handles what the server sends, and owns the mirrors' contents. */
+  final SerialExecutor callbacks;
+
+  private final String path;
+  private final CompletableFuture<WorldStream> opened = new CompletableFuture<>();
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+  // Guarded by this, which is never held while users' code runs.
+  private final Map<String, Mirror> mirrors = new LinkedHashMap<>();
+  private final Map<Long, CompletableFuture<JsonNode>> unanswered = new HashMap<>();
+  private @Nullable Socket socket;
+  private long lastRef;
+
+  private WorldStream(Network network, String path) {
+    this.network = network;
+    this.path = path;
+    this.callbacks = new SerialExecutor(network);
+  }
+
+  static CompletableFuture<WorldStream> open(Network network, String path) {
+    WorldStream stream = new WorldStream(network, path);
+    network.guard(stream.ended, stream::close);
+    Futures.then(stream.opened, unused -> {}, failure -> stream.close());
+    stream.connect(new Backoff());
+    return stream.opened;
+  }
+
+  /** Subscribes, and returns once the mirror holds its first state. */
+  public Mirror mirror(Subscription subscription) {
+    requireOutsideListener();
+    return await(mirrorAsync(subscription));
+  }
+
+  /** Subscribes. The future completes once the mirror holds its first state. */
+  public CompletableFuture<Mirror> mirrorAsync(Subscription subscription) {
+    Mirror mirror;
+    synchronized (this) {
+      if (ended.isDone()) {
+        return CompletableFuture.failedFuture(
+            new ConnectionException("the stream is closed", null));
+      }
+      mirror = new Mirror(this, Long.toString(++lastRef), subscription);
+      mirrors.put(mirror.sub, mirror);
+      send(mirror.subscribeMessage(true));
+    }
+    return mirror.loaded();
+  }
+
+  /** Applies a batch. */
+  public CompletableFuture<BatchResult> batch(Batch batch) {
+    return request("batch", batch.members())
+        .thenApply(reply -> Json.reply(reply, BatchResult.class));
+  }
+
+  /** Queues an event for the next tick. A player may send those that its views list. */
+  public CompletableFuture<Void> emit(String name, Object data) {
+    return request("emit", Members.of("name", name).with("data", data)).thenAccept(reply -> {});
+  }
+
+  /** Runs ticks. */
+  public CompletableFuture<TickResult> tick(int count) {
+    return request("tick", Members.of("count", count))
+        .thenApply(reply -> Json.reply(reply, TickResult.class));
+  }
+
+  /** Whether the socket is open at this moment. */
+  public synchronized boolean isConnected() {
+    return socket != null;
+  }
+
+  /** Closes the socket and its mirrors. */
+  @Override
+  public void close() {
+    end(null);
+  }
+
+  private CompletableFuture<JsonNode> request(String type, Members members) {
+    CompletableFuture<JsonNode> reply = new CompletableFuture<>();
+    long ref;
+    synchronized (this) {
+      if (socket == null || unanswered.size() >= MAX_UNANSWERED) {
+        String why =
+            socket == null
+                ? "the stream is not connected"
+                : MAX_UNANSWERED + " writes are unanswered";
+        return CompletableFuture.failedFuture(new ConnectionException("not sent: " + why, null));
+      }
+      ref = ++lastRef;
+      unanswered.put(ref, reply);
+      send(Members.of("type", type).with("ref", ref).with(members));
+    }
+    Duration timeout = network.settings.timeout();
+    Runnable cancelTimer =
+        network.after(
+            timeout,
+            () ->
+                abandon(
+                    ref,
+                    new ConnectionException("no answer in " + timeout.toMillis() + " ms", null)));
+    Futures.whenDone(reply, cancelTimer);
+    return reply;
+  }
+
+  /** Sends if connected. Every subscription is sent again on each new socket. */
+  synchronized void send(Members message) {
+    if (socket != null) {
+      socket.send(Json.bytes(message));
+    }
+  }
+
+  synchronized void resubscribe(Mirror mirror, boolean resume) {
+    if (mirrors.containsKey(mirror.sub)) {
+      send(mirror.subscribeMessage(resume));
+    }
+  }
+
+  synchronized void unsubscribe(Mirror mirror) {
+    if (mirrors.remove(mirror.sub) != null) {
+      send(Members.of("type", "unsubscribe").with("sub", mirror.sub));
+    }
+  }
+
+  void requireOutsideListener() {
+    if (callbacks.isCurrentThread()) {
+      throw new IllegalStateException("a listener cannot wait for its own stream");
+    }
+  }
+
+  private synchronized @Nullable CompletableFuture<JsonNode> takeUnanswered(long ref) {
+    return unanswered.remove(ref);
+  }
+
+  private synchronized @Nullable Mirror mirrorOf(String sub) {
+    return mirrors.get(sub);
+  }
+
+  private void abandon(long ref, RuntimeException cause) {
+    CompletableFuture<JsonNode> reply = takeUnanswered(ref);
+    if (reply != null) {
+      reply.completeExceptionally(
+          new UnknownOutcomeException("a write on the stream", null, cause));
+    }
+  }
+
+  private void disconnect(RuntimeException cause) {
+    List<Long> lost;
+    synchronized (this) {
+      if (socket != null) {
+        socket.close();
+        socket = null;
+      }
+      lost = unanswered.keySet().stream().sorted().toList();
+    }
+    lost.forEach(ref -> abandon(ref, cause));
+  }
+
+  /** Ends the stream for good: by {@code failure}, or by its user if there is none. */
+  private void end(@Nullable RuntimeException failure) {
+    List<Mirror> open;
+    synchronized (this) {
+      ended.complete(null);
+      open = new ArrayList<>(mirrors.values());
+      mirrors.clear();
+    }
+    RuntimeException cause =
+        failure != null ? failure : new ConnectionException("the stream is closed", null);
+    disconnect(cause);
+    open.forEach(mirror -> mirror.end(failure));
+    opened.completeExceptionally(cause);
+  }
+
+  private void connect(Backoff backoff) {
+    if (ended.isDone()) {
+      return;
+    }
+    Address address = network.address();
+    try {
+      Socket.open(network, address, path, new Attempt(address, backoff), callbacks);
+    } catch (RuntimeException e) {
+      end(e);
+    }
+  }
+
+  /** Listens to one socket, on the callback thread. */
+  private final class Attempt implements Socket.Listener {
+    private final Address address;
+    private Backoff backoff;
+
+    Attempt(Address address, Backoff backoff) {
+      this.address = address;
+      this.backoff = backoff;
+    }
+
+    @Override
+    public void opened(Socket fresh) {
+      synchronized (WorldStream.this) {
+        if (ended.isDone()) {
+          fresh.close();
+          return;
+        }
+        socket = fresh;
+        mirrors.values().forEach(mirror -> send(mirror.subscribeMessage(true)));
+      }
+      // Not on this thread, so that what follows the future may wait for the stream.
+      network.execute(() -> opened.complete(WorldStream.this));
+    }
+
+    @Override
+    public void received(byte[] content) {
+      backoff = new Backoff();
+      JsonNode message = Json.parse(content);
+      Mirror mirror = mirrorOf(message.path("sub").asText());
+      CompletableFuture<JsonNode> reply = takeUnanswered(message.path("ref").asLong());
+      if (mirror != null) {
+        mirror.receive(message);
+      } else if (reply != null && message.path("type").asText().equals("error")) {
+        ProblemException failure = ProblemException.of(Json.reply(message, Problem.class));
+        reply.completeExceptionally(
+            failure.problem().status() == 503
+                ? new UnknownOutcomeException("a write on the stream", null, failure)
+                : failure);
+      } else if (reply != null) {
+        reply.complete(message);
+      }
+    }
+
+    @Override
+    public void ended(HatcheryException reason) {
+      if (ended.isDone()) {
+        return;
+      }
+      disconnect(reason);
+      Duration pause = backoff.next(Duration.ZERO);
+      boolean passing =
+          reason instanceof UnavailableException
+              || (reason instanceof ConnectionException
+                  && !(reason.getCause() instanceof SSLHandshakeException));
+      if (passing && (opened.isDone() || backoff.fits(pause, network.settings.retryFor()))) {
+        network.avoid(address);
+        network.after(pause, () -> connect(backoff));
+      } else {
+        end(reason);
+      }
+    }
+  }
+}
