@@ -1,0 +1,121 @@
+package dev.hatchery.server.store;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+
+/** The tables, and the format version that guards them. */
+final class Schema {
+  private record Table(String name, boolean smallRows, String columns) {}
+
+  private static final List<Table> TABLES =
+      List.of(
+          new Table("hatchery_values", true, "name TEXT PRIMARY KEY, content TEXT NOT NULL"),
+          new Table(
+              "hatchery_worlds",
+              true,
+              """
+              id BIGINT PRIMARY KEY, name TEXT NOT NULL UNIQUE, epoch BIGINT NOT NULL,
+              owner TEXT NOT NULL, seq BIGINT NOT NULL, status BYTEA NOT NULL,
+              checksum INTEGER NOT NULL"""),
+          new Table(
+              "hatchery_log",
+              true,
+              """
+              world BIGINT NOT NULL, first_seq BIGINT NOT NULL, last_seq BIGINT NOT NULL,
+              checksum INTEGER NOT NULL, content BYTEA NOT NULL, PRIMARY KEY (world, last_seq)"""),
+          new Table(
+              "hatchery_snapshots",
+              true,
+              """
+              world BIGINT NOT NULL, seq BIGINT NOT NULL, tick BIGINT NOT NULL,
+              ends_tick INTEGER NOT NULL, follows BIGINT NOT NULL, hash TEXT NOT NULL,
+              log_bytes BIGINT NOT NULL, blob_id BIGINT NOT NULL UNIQUE, chunks INTEGER NOT NULL,
+              bytes BIGINT NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (world, seq)"""),
+          new Table(
+              "hatchery_chunks",
+              false,
+              """
+              blob_id BIGINT NOT NULL, part INTEGER NOT NULL, checksum INTEGER NOT NULL,
+              content BYTEA NOT NULL, PRIMARY KEY (blob_id, part)"""),
+          new Table("hatchery_unused", true, "blob_id BIGINT PRIMARY KEY, expires BIGINT NOT NULL"),
+          new Table(
+              "hatchery_receipts",
+              false,
+              """
+              world TEXT NOT NULL, request BYTEA NOT NULL, expires BIGINT NOT NULL,
+              checksum INTEGER NOT NULL, content BYTEA NOT NULL, PRIMARY KEY (world, request)"""));
+
+  private Schema() {}
+
+  /** Sets up an empty database if it may be written, and refuses one of another format. */
+  static void prepare(Database database, Database.Access access) {
+    int format =
+        access == Database.Access.READ
+            ? database.read(sql -> format(database, sql))
+            : database.write(
+                sql -> {
+                  database.lockSchema(sql);
+                  if (!database.hasTable(sql, "hatchery_format")) {
+                    create(database, sql);
+                  }
+                  return format(database, sql);
+                });
+    if (format != Store.FORMAT) {
+      throw new StoreException(
+          "the store is in format %d, and this version of Hatchery reads format %d; use the version that wrote it, or a later one"
+              .formatted(format, Store.FORMAT));
+    }
+  }
+
+  /** Copies rows as they are, checksums included, in one transaction on each side. */
+  static void copy(Database from, Database to) {
+    from.readOneInstant(
+        source ->
+            to.write(
+                target -> {
+                  long rows = 0;
+                  for (Table table : TABLES) {
+                    rows += copy(table.name(), source, target);
+                  }
+                  return rows;
+                }));
+  }
+
+  private static long copy(String table, Sql source, Sql target) throws SQLException {
+    if (target.first("SELECT 1 FROM " + table + " LIMIT 1", row -> true).isPresent()) {
+      throw new StoreException("the target already holds a store; give an empty one");
+    }
+    try (ResultSet rows = source.query("SELECT * FROM " + table)) {
+      Object[] values = new Object[rows.getMetaData().getColumnCount()];
+      String marks = String.join(", ", Collections.nCopies(values.length, "?"));
+      long copied = 0;
+      while (rows.next()) {
+        for (int i = 0; i < values.length; i++) {
+          values[i] = rows.getObject(i + 1);
+        }
+        copied += target.update("INSERT INTO " + table + " VALUES (" + marks + ")", values);
+      }
+      return copied;
+    }
+  }
+
+  private static int format(Database database, Sql sql) throws SQLException {
+    if (!database.hasTable(sql, "hatchery_format")) {
+      throw new StoreException("the database holds no Hatchery store");
+    }
+    return sql.first("SELECT version FROM hatchery_format", row -> row.getInt(1))
+        .orElseThrow(() -> new DamagedException("the store's format version is missing"));
+  }
+
+  private static void create(Database database, Sql sql) throws SQLException {
+    for (Table table : TABLES) {
+      String statement = "CREATE TABLE " + table.name() + " (" + table.columns() + ")";
+      sql.execute(database.tableDefinition(statement, table.smallRows()));
+    }
+    sql.execute("CREATE INDEX hatchery_receipts_by_expiry ON hatchery_receipts (expires)");
+    sql.execute("CREATE TABLE hatchery_format (version INTEGER NOT NULL)");
+    sql.update("INSERT INTO hatchery_format VALUES (?)", Store.FORMAT);
+  }
+}

@@ -1,0 +1,302 @@
+package dev.hatchery.server.store;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The store over SQL. Every write under a lease first updates the world's row where the epoch still
+ * matches, which both checks the lease and holds off a claim until the commit.
+ */
+final class SqlStore implements Store {
+  private static final String MOVE_HEAD =
+      "UPDATE hatchery_worlds SET seq = ?, status = ?, checksum = ? WHERE id = ? AND epoch = ?";
+  private static final String FIND = "SELECT * FROM hatchery_worlds WHERE name = ?";
+  private static final String PUT_RECEIPT =
+      """
+      INSERT INTO hatchery_receipts VALUES (?, ?, ?, ?, ?) ON CONFLICT (world, request) DO UPDATE
+      SET expires = excluded.expires, checksum = excluded.checksum, content = excluded.content""";
+  private static final int PAGE_BYTES = 1 << 20;
+  private static final int SWEEP_ROWS = 500;
+  private static final int LEASES_A_QUERY = 32;
+
+  private final Database database;
+  private final SqlChunks chunks;
+  private final KeyValues keyValues;
+
+  SqlStore(Database database) {
+    this.database = database;
+    this.chunks = new SqlChunks(database);
+    this.keyValues = new SqlKeyValues(database);
+  }
+
+  @Override
+  public List<String> names() {
+    String query = "SELECT name FROM hatchery_worlds";
+    return database.read(sql -> sql.list(query, row -> row.getString(1))).stream()
+        .sorted()
+        .toList();
+  }
+
+  @Override
+  public Optional<StoredWorld> find(String name) {
+    return database.read(sql -> sql.first(FIND, Rows::world, name));
+  }
+
+  @Override
+  public List<StoredWorld> worlds() {
+    return database.read(sql -> sql.list("SELECT * FROM hatchery_worlds", SqlStore::intact)).stream()
+        .flatMap(Optional::stream)
+        .sorted(Comparator.comparing(StoredWorld::name))
+        .toList();
+  }
+
+  private static Optional<StoredWorld> intact(ResultSet row) throws SQLException {
+    try {
+      return Optional.of(Rows.world(row));
+    } catch (DamagedException e) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public Optional<StoredWorld> claim(String name, String owner) {
+    String raise = "UPDATE hatchery_worlds SET epoch = epoch + 1, owner = ? WHERE name = ?";
+    return database.seize(name, sql -> sql.first(raise + " RETURNING *", Rows::world, owner, name));
+  }
+
+  @Override
+  public Optional<StoredWorld> reclaim(String name, String owner) {
+    String raise = "UPDATE hatchery_worlds SET epoch = epoch + 1 WHERE name = ? AND owner = ?";
+    Optional<StoredWorld> world =
+        database.seize(name, sql -> sql.first(raise + " RETURNING *", Rows::world, name, owner));
+    if (world.isEmpty() && find(name).isPresent()) {
+      throw new FencedException();
+    }
+    return world;
+  }
+
+  @Override
+  public boolean create(StoredWorld world, StoredSnapshot snapshot, @Nullable Receipt receipt) {
+    String insert = "INSERT INTO hatchery_worlds VALUES (?, ?, ?, ?, ?, ?, ?)";
+    return database.write(
+        sql -> {
+          if (sql.update(insert + " ON CONFLICT DO NOTHING", Rows.of(world)) == 0) {
+            return false;
+          }
+          putReceipt(sql, receipt);
+          return insertSnapshot(sql, world.id(), snapshot);
+        });
+  }
+
+  @Override
+  public boolean delete(String name, @Nullable Receipt receipt) {
+    String delete = "DELETE FROM hatchery_worlds WHERE name = ? RETURNING id";
+    return database.write(
+        sql -> {
+          Optional<Long> id = sql.first(delete, row -> row.getLong(1), name);
+          if (id.isPresent()) {
+            sql.update("DELETE FROM hatchery_log WHERE world = ?", id.get());
+            SqlChunks.dropSnapshots(sql, id.get(), Long.MIN_VALUE, Long.MAX_VALUE);
+            sql.update("DELETE FROM hatchery_receipts WHERE world = ?", name);
+            putReceipt(sql, receipt);
+          }
+          return id.isPresent();
+        });
+  }
+
+  @Override
+  public Set<Lease> append(List<Append> appends) {
+    return database.write(
+        sql -> {
+          int[] moved =
+              sql.updateEach(
+                  MOVE_HEAD, appends, each -> Rows.head(each.lease(), each.seq(), each.status()));
+          Set<Lease> fenced = new HashSet<>();
+          List<Object[]> segments = new ArrayList<>();
+          List<Receipt> receipts = new ArrayList<>();
+          for (int i = 0; i < moved.length; i++) {
+            Append append = appends.get(i);
+            if (moved[i] == 0) {
+              fenced.add(append.lease());
+            } else {
+              append.segments().forEach(it -> segments.add(Rows.of(append.lease().worldId(), it)));
+              receipts.addAll(append.receipts());
+            }
+          }
+          sql.updateEach("INSERT INTO hatchery_log VALUES (?, ?, ?, ?, ?)", segments, row -> row);
+          sql.updateEach(PUT_RECEIPT, receipts, Rows::of);
+          return fenced;
+        });
+  }
+
+  @Override
+  public Set<Lease> lapsed(Set<Lease> leases) {
+    String marks = String.join(", ", Collections.nCopies(LEASES_A_QUERY, "?"));
+    String query = "SELECT id, epoch FROM hatchery_worlds WHERE id IN (" + marks + ")";
+    List<Lease> asked = List.copyOf(leases);
+    return database.read(
+        sql -> {
+          Set<Lease> lapsed = new HashSet<>(leases);
+          Object[] ids = new Object[LEASES_A_QUERY];
+          for (int start = 0; start < asked.size(); start += ids.length) {
+            for (int i = 0; i < ids.length; i++) {
+              ids[i] = asked.get(Math.min(start + i, asked.size() - 1)).worldId();
+            }
+            sql.list(query, row -> new Lease(row.getLong(1), row.getLong(2)), ids)
+                .forEach(lapsed::remove);
+          }
+          return lapsed;
+        });
+  }
+
+  @Override
+  public List<Segment> log(long worldId, long afterSeq) {
+    String query =
+        "SELECT * FROM hatchery_log WHERE world = ? AND last_seq > ? ORDER BY last_seq LIMIT 1024";
+    return database.readOneInstant(
+        sql -> {
+          List<Segment> page = new ArrayList<>();
+          try (ResultSet rows = sql.query(query, worldId, afterSeq)) {
+            for (long bytes = 0; bytes < PAGE_BYTES && rows.next(); ) {
+              Segment segment = Rows.segment(rows);
+              page.add(segment);
+              bytes += segment.bytes().length;
+            }
+          } catch (DamagedException e) {
+            // The reader may not need to go as far as the damage; if it does, it asks again.
+            if (page.isEmpty()) {
+              throw e;
+            }
+          }
+          return page;
+        });
+  }
+
+  @Override
+  public void putChunk(long blobId, int index, byte[] bytes) {
+    chunks.put(blobId, index, bytes);
+  }
+
+  @Override
+  public byte[] chunk(long blobId, int index) {
+    return chunks.get(blobId, index);
+  }
+
+  @Override
+  public void addSnapshot(Lease lease, StoredSnapshot snapshot) {
+    writeUnder(lease, sql -> insertSnapshot(sql, lease.worldId(), snapshot));
+  }
+
+  @Override
+  public List<StoredSnapshot> snapshots(long worldId) {
+    String query = "SELECT * FROM hatchery_snapshots WHERE world = ? ORDER BY seq";
+    return database.read(sql -> sql.list(query, Rows::snapshot, worldId));
+  }
+
+  @Override
+  public void rewind(
+      Lease lease, StoredSnapshot snapshot, byte[] status, @Nullable Receipt receipt) {
+    long id = lease.worldId();
+    writeUnder(
+        lease,
+        sql -> {
+          sql.update(MOVE_HEAD, Rows.head(lease, snapshot.seq(), status));
+          sql.update(
+              "DELETE FROM hatchery_log WHERE world = ? AND first_seq > ?", id, snapshot.follows());
+          SqlChunks.dropSnapshots(sql, id, snapshot.follows(), Long.MAX_VALUE);
+          putReceipt(sql, receipt);
+          return insertSnapshot(sql, id, snapshot);
+        });
+  }
+
+  @Override
+  public void trim(Lease lease, long seq) {
+    long id = lease.worldId();
+    writeUnder(
+        lease,
+        sql -> {
+          SqlChunks.dropSnapshots(sql, id, Long.MIN_VALUE, seq);
+          return sql.update("DELETE FROM hatchery_log WHERE world = ? AND last_seq <= ?", id, seq);
+        });
+  }
+
+  @Override
+  public Optional<Receipt> receipt(Receipt.Id id) {
+    String query = "SELECT * FROM hatchery_receipts WHERE world = ? AND request = ?";
+    byte[] request = Rows.request(id);
+    return database.read(
+        sql -> sql.first(query, row -> Rows.receipt(id, row), id.world(), request));
+  }
+
+  @Override
+  public void sweep(long nowMillis) {
+    String expire =
+        """
+        DELETE FROM hatchery_receipts WHERE expires <= ? AND (world, request) IN
+        (SELECT world, request FROM hatchery_receipts WHERE expires <= ? LIMIT ?)""";
+    int removed;
+    do {
+      removed = database.write(sql -> sql.update(expire, nowMillis, nowMillis, SWEEP_ROWS));
+    } while (removed == SWEEP_ROWS);
+    chunks.sweep(nowMillis);
+    database.shrink();
+  }
+
+  @Override
+  public KeyValues keyValues() {
+    return keyValues;
+  }
+
+  @Override
+  public void probe(boolean write) {
+    if (write) {
+      // An unused blob: as much as a snapshot writes at once, and the next sweep takes it away.
+      long blobId = System.nanoTime();
+      database.write(
+          sql -> {
+            sql.update("INSERT INTO hatchery_unused VALUES (?, 0)", blobId);
+            return sql.update(
+                "INSERT INTO hatchery_chunks VALUES (?, ?, ?, ?)",
+                Rows.ofChunk(blobId, 0, new byte[BlobOutput.CHUNK_BYTES]));
+          });
+    } else {
+      database.read(sql -> sql.list("SELECT version FROM hatchery_format", row -> true));
+    }
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  private void writeUnder(Lease lease, Database.Work<?> work) {
+    String hold = "UPDATE hatchery_worlds SET epoch = epoch WHERE id = ? AND epoch = ?";
+    database.write(
+        sql -> {
+          if (sql.update(hold, lease.worldId(), lease.epoch()) == 0) {
+            throw new FencedException();
+          }
+          return work.run(sql);
+        });
+  }
+
+  private static boolean insertSnapshot(Sql sql, long worldId, StoredSnapshot snapshot)
+      throws SQLException {
+    SqlChunks.use(sql, snapshot.blob());
+    String insert = "INSERT INTO hatchery_snapshots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    return sql.update(insert, Rows.of(worldId, snapshot)) == 1;
+  }
+
+  private static void putReceipt(Sql sql, @Nullable Receipt receipt) throws SQLException {
+    sql.updateEach(PUT_RECEIPT, Stream.ofNullable(receipt).toList(), Rows::of);
+  }
+}

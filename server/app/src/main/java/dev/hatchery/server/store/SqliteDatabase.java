@@ -1,0 +1,213 @@
+package dev.hatchery.server.store;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+
+/** SQLite in a data folder, with one connection that writes and a few that read. */
+final class SqliteDatabase implements Database {
+  private static final String FILE = "hatchery.db";
+  private static final int READERS = 4;
+  private static final int BUSY_MILLIS = 10_000;
+
+  private final Path file;
+  private final @Nullable FolderLock lock;
+  private final Pool writer = new Pool(1, Access.WRITE);
+  private final Pool readers = new Pool(READERS, Access.READ);
+
+  private SqliteDatabase(Path file, @Nullable FolderLock lock) {
+    this.file = file;
+    this.lock = lock;
+  }
+
+  static SqliteDatabase open(Path folder, Access access) {
+    Path file = folder.toAbsolutePath().resolve(FILE);
+    if (access == Access.WRITE) {
+      return new SqliteDatabase(file, FolderLock.acquire(folder));
+    }
+    if (!Files.isRegularFile(file)) {
+      throw new StoreException(folder + " is not a Hatchery data folder: it has no " + FILE);
+    }
+    return new SqliteDatabase(file, null);
+  }
+
+  @Override
+  public <T> T read(Work<T> work) {
+    return readers.use(work);
+  }
+
+  @Override
+  public <T> T readOneInstant(Work<T> work) {
+    return readers.use(transaction("BEGIN", work));
+  }
+
+  @Override
+  public <T> T write(Work<T> work) {
+    if (lock == null) {
+      throw new StoreException("the store was opened for reading only");
+    }
+    return writer.use(transaction("BEGIN IMMEDIATE", work));
+  }
+
+  private static <T> Work<T> transaction(String begin, Work<T> work) {
+    return sql -> {
+      sql.update(begin);
+      T result = work.run(sql);
+      sql.update("COMMIT");
+      return result;
+    };
+  }
+
+  @Override
+  public void lockSchema(Sql sql) {
+    // The folder's lock already keeps other servers out.
+  }
+
+  @Override
+  public boolean hasTable(Sql sql, String table) throws SQLException {
+    return sql.first("SELECT 1 FROM sqlite_schema WHERE name = ?", row -> true, table).isPresent();
+  }
+
+  @Override
+  public String tableDefinition(String statement, boolean smallRows) {
+    return statement.replace("BYTEA", "BLOB") + (smallRows ? " WITHOUT ROWID" : "");
+  }
+
+  @Override
+  public <T> T seize(String world, Work<T> work) {
+    return write(work);
+  }
+
+  @Override
+  public void shrink() {
+    write(
+        sql -> {
+          long free = sql.first("PRAGMA freelist_count", row -> row.getLong(1)).orElse(0L);
+          // Some free pages are kept, since the next snapshot will want them.
+          for (long page = Math.min(free - 4096, 2048); page > 0; page--) {
+            sql.execute("PRAGMA incremental_vacuum(1)");
+          }
+          return free;
+        });
+  }
+
+  @Override
+  public void close() {
+    // The writer goes last: the last connection folds the write-ahead log into the file.
+    readers.close();
+    writer.close();
+    if (lock != null) {
+      try {
+        lock.close();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  private Sql connect(Access access) throws SQLException {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setBusyTimeout(BUSY_MILLIS);
+    config.setGetGeneratedKeys(false);
+    config.setReadOnly(access == Access.READ);
+    Sql sql = new Sql(config.createConnection("jdbc:sqlite:" + file.toUri()));
+    if (access == Access.WRITE) {
+      try {
+        sql.execute("PRAGMA auto_vacuum = INCREMENTAL");
+        sql.execute("PRAGMA journal_mode = WAL");
+        sql.execute("PRAGMA synchronous = FULL");
+        sql.execute("PRAGMA fullfsync = ON");
+        sql.execute("PRAGMA cache_size = -32768");
+        sql.execute("PRAGMA wal_autocheckpoint = 4096");
+        sql.execute("PRAGMA journal_size_limit = 33554432");
+      } catch (SQLException e) {
+        sql.close();
+        throw e;
+      }
+    }
+    return sql;
+  }
+
+  private StoreException failure(SQLException e) {
+    String message = file + ": " + e.getMessage();
+    return e.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code
+        ? new DamagedException(message, e)
+        : new StoreException(message, e);
+  }
+
+  /**
+   * Lends connections in order of asking. Unlike a general pool's, they keep their prepared
+   * statements, which is most of the cost of a small commit.
+   */
+  private final class Pool {
+    private final int size;
+    private final Access access;
+    private final Semaphore turns;
+    private final BlockingQueue<Sql> idle;
+    private volatile boolean closed;
+
+    Pool(int size, Access access) {
+      this.size = size;
+      this.access = access;
+      this.turns = new Semaphore(size, true);
+      this.idle = new ArrayBlockingQueue<>(size);
+    }
+
+    <T> T use(Work<T> work) {
+      turns.acquireUninterruptibly();
+      try {
+        if (closed) {
+          throw new StoreException("the store is closed");
+        }
+        Sql sql = idle.poll();
+        return runOrDiscard(sql == null ? connect(access) : sql, work);
+      } catch (SQLException e) {
+        throw failure(e);
+      } finally {
+        turns.release();
+      }
+    }
+
+    /** Closing is the one way to roll back that works after every kind of failure. */
+    private <T> T runOrDiscard(Sql sql, Work<T> work) throws SQLException {
+      boolean sound = false;
+      try {
+        T result = work.run(sql);
+        sound = true;
+        return result;
+      } finally {
+        if (sound) {
+          idle.add(sql);
+        } else {
+          sql.close();
+        }
+      }
+    }
+
+    void close() {
+      closed = true;
+      turns.acquireUninterruptibly(size);
+      try {
+        List<Sql> connections = new ArrayList<>();
+        idle.drainTo(connections);
+        for (Sql sql : connections) {
+          sql.close();
+        }
+      } catch (SQLException e) {
+        throw failure(e);
+      } finally {
+        turns.release(size);
+      }
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package dev.hatchery.server.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hatchery.server.config.Storage;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PostgresStoreTest extends DurableStoreCases {
+  @Override
+  Storage emptyStorage() {
+    return new Storage.Database(TestPostgres.emptySchema());
+  }
+
+  @Test
+  void aServerFrozenInsideACommitCannotHoldUpAClaim() throws SQLException {
+    create("a");
+    try (Sql frozen = RawSql.connect(storage)) {
+      frozen.execute("BEGIN");
+      frozen.update("UPDATE hatchery_worlds SET seq = 9");
+
+      Lease lease = store.claim("a", "two").orElseThrow().lease();
+
+      assertThat(store.append(List.of(append(lease, 1, 1)))).isEmpty();
+      assertThatThrownBy(() -> frozen.execute("COMMIT")).isInstanceOf(SQLException.class);
+    }
+  }
+
+  @Test
+  void aBadUrlIsRefusedWithoutRepeatingIt() {
+    assertThatThrownBy(() -> Stores.open(new Storage.Database("postgres://me:hunter2@127.0.0.1/x")))
+        .hasMessageContaining("jdbc:postgresql://HOST")
+        .hasMessageNotContaining("hunter2");
+  }
+}

@@ -1,0 +1,43 @@
+package dev.hatchery.server.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hatchery.server.config.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+class SqliteStoreTest extends DurableStoreCases {
+  private int folders;
+
+  @Override
+  Storage emptyStorage() {
+    return new Storage.Folder(temporary.resolve("my data é/" + folders++));
+  }
+
+  @Test
+  void aSecondServerOnTheFolderIsRefused() {
+    assertThatThrownBy(() -> Stores.open(storage)).hasMessageContaining("another server is using");
+  }
+
+  @Test
+  void aFolderThatCannotBeMadeIsExplainedInOneLine() throws IOException {
+    Path file = Files.createFile(temporary.resolve("file"));
+
+    assertThatThrownBy(() -> Stores.open(new Storage.Folder(file)))
+        .hasMessage("cannot write to the data folder " + file + ": a file is in the way");
+  }
+
+  @Test
+  void sweepingGivesSpaceBack() {
+    BlobOutput out = new BlobOutput(store);
+    out.write(new byte[24 << 20], 0, 24 << 20);
+    long before = RawSql.number(storage, "PRAGMA page_count");
+
+    store.sweep(Long.MAX_VALUE);
+
+    assertThat(RawSql.number(storage, "PRAGMA page_count")).isLessThan(before - 1000);
+  }
+}
