@@ -1,0 +1,45 @@
+package dev.hatchery.lua.runtime;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function written in Java. A subclass may override the fixed-arity entry points with fast paths,
+ * and leave the rest to {@code super}.
+ */
+public class Builtin extends LuaFunction {
+  /** What a built-in function does. {@link Args} checks the arguments. */
+  @FunctionalInterface
+  public interface Body {
+    /** Returns results, as {@link LuaFunction} describes them. */
+    @Nullable Object run(LuaState state, @Nullable Object[] arguments);
+  }
+
+  private final String name;
+  private final Body body;
+
+  /** Makes a function with a full name such as {@code math.floor}. */
+  public Builtin(String name, Body body) {
+    this.name = name;
+    this.body = body;
+  }
+
+  /** Its full name, which stays the same whatever variable holds it. */
+  public final String name() {
+    return name;
+  }
+
+  @Override
+  public final @Nullable Object invoke(LuaState state, @Nullable Object[] arguments) {
+    if (!state.enter(0, Meter.SMALL_FRAMES)) {
+      return Calls.onBigStack(this, arguments, state);
+    }
+    try {
+      Object results = body.run(state, arguments);
+      state.depth--;
+      return results;
+    } catch (LuaException error) {
+      error.leaveBuiltin(name);
+      throw error;
+    }
+  }
+}

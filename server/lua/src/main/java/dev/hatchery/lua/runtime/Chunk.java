@@ -1,0 +1,18 @@
+package dev.hatchery.lua.runtime;
+
+import dev.hatchery.lua.syntax.FunctionNode;
+
+/**
+ * Compiled source. It is immutable, may be shared between threads and states, and its classes
+ * unload once neither it nor a function made from it is reachable.
+ */
+public interface Chunk {
+  /** The name that messages give it. */
+  String name();
+
+  /** The tree of its main function. */
+  FunctionNode tree();
+
+  /** Makes its main function in a state, without running it. */
+  LuaClosure instantiate(LuaState state);
+}

@@ -1,0 +1,61 @@
+package dev.hatchery.lua.runtime;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table whose contents the host keeps. Scripts see the type "table", without a metatable. {@code
+ * ==} and table keys honour {@link #equals} and {@link #hashCode}, which must not change.
+ *
+ * <p>Any method may throw {@link LuaError}. Work beyond a few steps is the host's to charge to the
+ * state. The state's undo does not cover what a host table holds.
+ */
+public abstract class HostTable extends AnyTable {
+  @Override
+  public boolean isArray() {
+    return false;
+  }
+
+  /** {@link #get} for a constant name, which is interned. */
+  public @Nullable Object getField(String name) {
+    return get(name);
+  }
+
+  /** {@link #set} for a constant name, which is interned. */
+  public void setField(String name, @Nullable Object value) {
+    set(name, value);
+  }
+
+  /** {@link #getField} without boxing. NaN makes the caller ask {@link #getField} instead. */
+  public double getNumber(String name) {
+    return getField(name) instanceof Double number ? number : Double.NaN;
+  }
+
+  /** {@link #setField} without boxing. NaN always goes to {@link #setField} instead. */
+  public void setNumber(String name, double value) {
+    setField(name, value);
+  }
+
+  @Override
+  public void insert(int position, @Nullable Object value) {
+    for (int i = length(); i >= position; i--) {
+      set(i + 1.0, get((double) i));
+    }
+    set((double) position, value);
+  }
+
+  @Override
+  public @Nullable Object remove(int position) {
+    int length = length();
+    Object removed = get((double) position);
+    for (int i = position; i < length; i++) {
+      set((double) i, get(i + 1.0));
+    }
+    set((double) length, null);
+    return removed;
+  }
+
+  /** The result of {@code tostring}, as a Lua string. It must be the same on every machine. */
+  public String describe() {
+    return "table";
+  }
+}

@@ -1,0 +1,6 @@
+package dev.hatchery.lua.runtime;
+
+/** {@code json.null}, which stands for a JSON null where nil cannot. Its type is "userdata". */
+public enum JsonNull {
+  VALUE
+}

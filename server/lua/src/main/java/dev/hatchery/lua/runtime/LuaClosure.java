@@ -1,0 +1,35 @@
+package dev.hatchery.lua.runtime;
+
+import dev.hatchery.lua.syntax.FunctionNode;
+import dev.hatchery.lua.syntax.Variable;
+import org.jspecify.annotations.Nullable;
+
+/** A function written in Lua, with its upvalues. The compiler generates the subclasses. */
+public abstract class LuaClosure extends LuaFunction {
+  final long birth;
+
+  protected LuaClosure(LuaState state) {
+    birth = state.journal.nextBirth();
+  }
+
+  /** What all closures of this function share. */
+  protected abstract Prototype prototype();
+
+  /** The value or {@link Cell} of each of the tree's upvalues, in order. */
+  protected abstract @Nullable Object[] captures();
+
+  public final FunctionNode tree() {
+    return prototype().tree();
+  }
+
+  /** The name of the chunk that it was written in. */
+  public final String chunkName() {
+    return prototype().chunkName();
+  }
+
+  /** The current value of one of its tree's {@link FunctionNode#upvalues}. */
+  public final @Nullable Object upvalue(Variable variable) {
+    Object capture = captures()[tree().upvalues().indexOf(variable)];
+    return capture instanceof Cell cell ? cell.get() : capture;
+  }
+}

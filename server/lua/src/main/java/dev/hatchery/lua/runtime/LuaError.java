@@ -1,0 +1,113 @@
+package dev.hatchery.lua.runtime;
+
+import dev.hatchery.lua.value.LuaStrings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An error that {@code pcall} can catch. One thrown by a host function or a {@link HostTable} gets
+ * the calling line put before its message.
+ */
+public final class LuaError extends LuaException {
+  private static final long serialVersionUID = 1;
+  private static final int MAX_MESSAGE_LENGTH = 4096;
+
+  private transient @Nullable Object value;
+  private @Nullable String description;
+  private @Nullable String field;
+  private String builtin = "?";
+
+  /** How many more levels to unwind to reach the one whose position the message starts with. */
+  private int levels;
+
+  /** Rewords the message once the first level says how the operands were reached. */
+  private transient @Nullable Complaint complaint;
+
+  /** Takes a message as Unicode text. */
+  public LuaError(String message) {
+    this(message, null, null);
+  }
+
+  /** Takes a message and the field involved, as Unicode text, and a cause for the host to read. */
+  public LuaError(String message, @Nullable String field, @Nullable Throwable cause) {
+    super(cause);
+    this.value = LuaStrings.fromText(message);
+    this.field = field;
+    this.levels = 1;
+  }
+
+  LuaError(Complaint complaint) {
+    this(complaint.word("?", null), 1);
+    this.complaint = complaint;
+  }
+
+  private LuaError(@Nullable Object value, int level) {
+    super(null);
+    this.value = value;
+    this.levels = level;
+  }
+
+  /** What {@code error(value, level)} raises. A string is a Lua string. */
+  public static LuaError of(@Nullable Object value, int level) {
+    boolean positioned = level > 0 && (value instanceof String || value instanceof Double);
+    return new LuaError(value, positioned ? level : 0);
+  }
+
+  /** The value that {@code pcall} returns. */
+  public @Nullable Object value() {
+    return value;
+  }
+
+  /** The name of the field involved, as Unicode text, if there is one. */
+  public @Nullable String field() {
+    return field;
+  }
+
+  @Override
+  public String getMessage() {
+    String message = description != null ? description : Values.toPlainString(value);
+    if (message == null) {
+      return "(error object is a " + Values.typeName(value) + " value)";
+    }
+    return LuaStrings.toTextLossy(
+        message.length() > MAX_MESSAGE_LENGTH
+            ? message.substring(0, MAX_MESSAGE_LENGTH) + "..."
+            : message);
+  }
+
+  /** Gives a message, as a Lua string, to an error whose value is not one. */
+  void describe(String message) {
+    description = message;
+  }
+
+  @Override
+  void leaveBuiltin(String name) {
+    if (hasUnwound()) {
+      complaint = null;
+      levels--;
+    } else if (complaint instanceof Complaint.BadArgument) {
+      value = complaint.word(name, null);
+    } else {
+      complaint = null;
+    }
+    super.leaveBuiltin(name);
+    builtin = name;
+  }
+
+  @Override
+  boolean atLevel(Frame frame, Prototype.Site site) {
+    if (complaint != null) {
+      value = complaint.word(builtin, site);
+      Prototype.Origin culprit = site.operand(complaint.operand());
+      if (culprit.kind().equals("field") && !culprit.name().equals("?")) {
+        field = LuaStrings.toTextLossy(culprit.name());
+      }
+      complaint = null;
+    }
+    if (--levels != 0) {
+      return false;
+    }
+    String position = LuaStrings.fromText(frame.chunkName()) + ":" + frame.line() + ": ";
+    value = position + Values.toPlainString(value);
+    return true;
+  }
+}

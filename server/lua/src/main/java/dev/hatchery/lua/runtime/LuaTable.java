@@ -1,0 +1,296 @@
+package dev.hatchery.lua.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An ordinary table. It belongs to one state, charges that state for its work and its memory, and
+ * takes part in its undo. Traversal gives the sequence first, then the other keys in insertion
+ * order.
+ */
+public final class LuaTable extends TableStorage {
+  private static final int DOUBLING_LIMIT = 1 << 16;
+  private static final int SLOTS_PER_STEP = 4;
+
+  private boolean array;
+
+  /** Where {@code __index} was last found, when this table serves as a metatable. */
+  private int indexHandlerHint;
+
+  /** Makes an empty table. */
+  public LuaTable(LuaState state) {
+    super(state);
+    state.allocate(Costs.TABLE_BYTES);
+  }
+
+  /** Makes a sequence that takes over the array. */
+  public static LuaTable ofElements(@Nullable Object[] elements, LuaState state) {
+    return new LuaTable(state).withElements(elements);
+  }
+
+  /** Makes an empty table that is marked as a JSON array. */
+  public static LuaTable newArray(LuaState state) {
+    LuaTable table = new LuaTable(state);
+    table.array = true;
+    return table;
+  }
+
+  @Override
+  public boolean isArray() {
+    return array;
+  }
+
+  /** Marks it as a JSON array. */
+  public void markAsArray() {
+    beforeChange(null, null);
+    array = true;
+  }
+
+  void restoreArrayMark(boolean mark) {
+    array = mark;
+  }
+
+  public @Nullable LuaTable metatable() {
+    return metatable;
+  }
+
+  public void setMetatable(@Nullable LuaTable newMetatable) {
+    beforeChange(null, newMetatable);
+    metatable = newMetatable;
+  }
+
+  @Override
+  public int length() {
+    return length;
+  }
+
+  @Override
+  public @Nullable Object get(Object key) {
+    return key instanceof Double number ? getNumbered(number) : valueAt(lookUp(key));
+  }
+
+  /** {@link #get} for a short name. It charges nothing, so a host may ask at any time. */
+  public @Nullable Object getField(String name) {
+    return valueAt(find(name));
+  }
+
+  @Override
+  public @Nullable Object getAt(int position) {
+    return position > 0 && position <= length ? sequence[position - 1] : getEntry(position);
+  }
+
+  @Nullable Object getNumbered(double key) {
+    int position = (int) key;
+    return position == key && position > 0 && position <= length
+        ? sequence[position - 1]
+        : getEntry(key);
+  }
+
+  @Nullable Object indexHandler() {
+    if (indexHandlerHint >= used || !Metamethods.INDEX.equals(keys[indexHandlerHint])) {
+      int position = find(Metamethods.INDEX);
+      if (position < 0) {
+        return null;
+      }
+      indexHandlerHint = position;
+    }
+    return values[indexHandlerHint];
+  }
+
+  @Override
+  public void set(Object key, @Nullable Object value) {
+    if (key instanceof Double number) {
+      setNumbered(number, value);
+    } else {
+      setEntry(lookUp(key), key, value, null);
+    }
+  }
+
+  @Override
+  public void setAt(int position, @Nullable Object value) {
+    if (position > 0 && position <= length) {
+      TableUndo log = beforeChange(null, value);
+      store(log, sequence, position - 1, value);
+      if (value == null && position == length) {
+        trim();
+      }
+    } else if (position == length + 1) {
+      if (value != null) {
+        add(value);
+      }
+    } else {
+      setNumberedEntry(position, value);
+    }
+  }
+
+  void setNumbered(double key, @Nullable Object value) {
+    if ((int) key == key) {
+      setAt((int) key, value);
+    } else {
+      setNumberedEntry(key, value);
+    }
+  }
+
+  /** Sets the element after the last. */
+  public void add(Object value) {
+    push(value);
+    if (numberKeys) {
+      adoptEntries();
+    }
+  }
+
+  @Override
+  public void insert(int position, @Nullable Object value) {
+    if (position > length) {
+      setAt(position, value);
+      return;
+    }
+    int last = length - 1;
+    beforeShift(position - 1, last);
+    add(requireNonNull(sequence[last]));
+    System.arraycopy(sequence, position - 1, sequence, position, last - position + 1);
+    setAt(position, value);
+  }
+
+  @Override
+  public @Nullable Object remove(int position) {
+    Object removed = sequence[position - 1];
+    if (position < length) {
+      beforeShift(position - 1, length);
+      System.arraycopy(sequence, position, sequence, position - 1, length - position);
+    }
+    setAt(length, null);
+    return removed;
+  }
+
+  @Override
+  public @Nullable Object nextKey(@Nullable Object key) {
+    int cursor = advance(cursorOf(key));
+    return cursor == 0 ? null : keyAt(cursor);
+  }
+
+  /**
+   * The cursor of the next key, or 0 at the end. A cursor is 0 at the start, a key of the sequence,
+   * or the complement of an entry's position.
+   */
+  int advance(int cursor) {
+    if (cursor >= 0 && cursor < length) {
+      return skipRemoved(sequence, cursor, length) + 1;
+    }
+    int position = skipRemoved(values, cursor >= 0 ? 0 : -cursor, used);
+    return position < used ? ~position : 0;
+  }
+
+  Object keyAt(int cursor) {
+    return cursor > 0 ? Double.valueOf(cursor) : requireNonNull(keys[~cursor]);
+  }
+
+  @Nullable Object valueAtCursor(int cursor) {
+    return cursor > 0 ? sequence[cursor - 1] : values[~cursor];
+  }
+
+  int cursorOf(@Nullable Object key) {
+    if (key == null) {
+      return 0;
+    }
+    int whole = key instanceof Double number && number.intValue() == number ? number.intValue() : 0;
+    if (whole > 0 && whole <= length) {
+      return whole;
+    }
+    int position = lookUp(key instanceof Double number ? Double.valueOf(number + 0.0) : key);
+    if (position >= 0) {
+      return ~position;
+    }
+    if (whole > 0) {
+      // The sequence has shrunk past this key during the traversal.
+      return whole;
+    }
+    throw new LuaError("invalid key to 'next'");
+  }
+
+  /** Gives a new table its sequence, which overrides any entries under the same keys. */
+  LuaTable withElements(@Nullable Object[] elements) {
+    state.allocate((long) elements.length * Costs.SLOT_BYTES);
+    sequence = elements;
+    length = elements.length;
+    trim();
+    return this;
+  }
+
+  private @Nullable Object valueAt(int position) {
+    return position < 0 ? null : values[position];
+  }
+
+  private @Nullable Object getEntry(double key) {
+    return numberKeys ? valueAt(lookUp(key + 0.0)) : null;
+  }
+
+  private void setNumberedEntry(double key, @Nullable Object value) {
+    Double boxed = key + 0.0;
+    setEntry(lookUp(boxed), boxed, value, null);
+  }
+
+  private void push(Object value) {
+    TableUndo log = beforeChange(null, value);
+    if (length == sequence.length) {
+      int growth = length < DOUBLING_LIMIT ? Math.max(4, length) : length / 4;
+      chargeGrowth((long) growth * Costs.SLOT_BYTES, 4 + length / SLOTS_PER_STEP);
+      sequence = Arrays.copyOf(sequence, length + growth);
+    }
+    store(log, sequence, length++, value);
+  }
+
+  /** Moves the entries that continue the sequence into it. */
+  private void adoptEntries() {
+    int position = lookUp((double) length);
+    while (true) {
+      if (position >= 0) {
+        TableUndo log = beforeChange(null, null);
+        forget(log, position);
+      }
+      position = lookUp(length + 1.0);
+      Object value = valueAt(position);
+      if (value == null) {
+        return;
+      }
+      state.charge(Costs.LOOKUP_STEPS);
+      push(value);
+    }
+  }
+
+  private void trim() {
+    int before = length;
+    while (length > 0 && sequence[length - 1] == null) {
+      length--;
+    }
+    chargeSkipped(before - length);
+  }
+
+  private int skipRemoved(@Nullable Object[] slots, int from, int end) {
+    int position = from;
+    while (position < end && slots[position] == null) {
+      position++;
+    }
+    chargeSkipped(position - from);
+    return position;
+  }
+
+  private void chargeSkipped(int slots) {
+    if (slots >= SLOTS_PER_STEP) {
+      state.charge(slots / SLOTS_PER_STEP);
+    }
+  }
+
+  /** Charges for shifting a range of the sequence, and saves it if it may have to be restored. */
+  private void beforeShift(int from, int to) {
+    state.charge(2 + (to - from) / (2 * SLOTS_PER_STEP));
+    for (int slot = from; slot < to; slot++) {
+      TableUndo log = beforeChange(null, null);
+      if (log == null || !log.save(sequence, slot, sequence[slot])) {
+        return;
+      }
+    }
+  }
+}

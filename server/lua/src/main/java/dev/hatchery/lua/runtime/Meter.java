@@ -1,0 +1,161 @@
+package dev.hatchery.lua.runtime;
+
+/**
+ * The part of a {@link LuaState} that counts steps, bytes and depth. Outside a run or a load,
+ * nothing is limited.
+ */
+public abstract class Meter {
+  /** How deep calls go on a thread of unknown stack, when their frames are small. */
+  public static final int SMALL_FRAMES = 100;
+
+  /** The same for a function with a large frame. */
+  public static final int LARGE_FRAMES = 8;
+
+  private static final int CHECKPOINT_STEPS = 100_000;
+  private static final int FREE_VALUES = 16;
+  private static final int MAX_STRING_LENGTH = 1 << 30;
+  private static final Budget UNLIMITED = new Budget(1L << 62, 1L << 62, 1L << 62, 0);
+
+  final LuaHost host;
+  int depth;
+
+  private Budget budget = UNLIMITED;
+
+  /** The steps left until the next checkpoint, and those left after it. */
+  private long slice = UNLIMITED.steps();
+
+  private long reserve;
+  private long bytesLeft = UNLIMITED.callBytes();
+  private long keptBytes;
+  private long stepsOfLastRun;
+  private boolean limited;
+
+  Meter(LuaHost host) {
+    this.host = host;
+  }
+
+  /** Counts steps against the run. */
+  public final void charge(long steps) {
+    slice -= steps;
+    if (slice < 0) {
+      checkpoint();
+    }
+  }
+
+  /** Counts bytes against the call. Call it before allocating them. */
+  public final void allocate(long bytes) {
+    bytesLeft -= bytes;
+    if (bytesLeft < 0) {
+      throw new BudgetExceeded(BudgetExceeded.Kind.CALL_BYTES, budget.callBytes());
+    }
+  }
+
+  /** Counts the bytes and steps of making a string. */
+  public final void allocateString(long length) {
+    allocateString(length, length);
+  }
+
+  /** The same, when only part of the string adds to the memory in use. */
+  final void allocateString(long length, long newBytes) {
+    allocate(length > MAX_STRING_LENGTH ? UNLIMITED.callBytes() : Costs.STRING_BYTES + newBytes);
+    charge(4 + length / Costs.COPIED_BYTES_PER_STEP);
+  }
+
+  /** Counts the bytes and steps of making a list of arguments or results. */
+  public final void allocateValues(long count) {
+    if (count > FREE_VALUES) {
+      allocate(count * Costs.SLOT_BYTES / 2);
+    }
+    charge(count);
+  }
+
+  /** The steps used by the current run or load, or else by the last one. */
+  public final long stepsUsed() {
+    return limited ? budget.steps() - reserve - slice : stepsOfLastRun;
+  }
+
+  /** The steps that the current run may still use; negative once it has overrun. */
+  public final long stepsLeft() {
+    return reserve + slice;
+  }
+
+  /** The bytes allocated by the current call, or else by the run's last one. */
+  public final long bytesUsed() {
+    return budget.callBytes() - bytesLeft;
+  }
+
+  /** The bytes that the current call may still allocate. */
+  public final long bytesLeft() {
+    return bytesLeft;
+  }
+
+  /** The current call depth, which a nested run should start from. */
+  public final int depth() {
+    return depth;
+  }
+
+  /** Enters a function, unless it must first move to a thread with a big stack. */
+  final boolean enter(int weight, int safeDepth) {
+    if (depth >= safeDepth && !mayGoDeeper()) {
+      return false;
+    }
+    depth++;
+    charge(weight);
+    return true;
+  }
+
+  final void beginBudget(Budget newBudget) {
+    budget = newBudget;
+    limited = true;
+    slice = Math.min(budget.steps(), CHECKPOINT_STEPS);
+    reserve = budget.steps() - slice;
+    keptBytes = 0;
+    resetCall(false);
+  }
+
+  final void endBudget() {
+    stepsOfLastRun = stepsUsed();
+    limited = false;
+    budget = UNLIMITED;
+    slice = UNLIMITED.steps();
+    reserve = 0;
+    resetCall(false);
+  }
+
+  final void resetCall(boolean lastCallEscaped) {
+    if (lastCallEscaped) {
+      keptBytes += bytesUsed();
+    }
+    bytesLeft = budget.callBytes();
+    depth = budget.startDepth();
+  }
+
+  final void checkKept() {
+    if (keptBytes + bytesUsed() > budget.keptBytes()) {
+      throw new BudgetExceeded(BudgetExceeded.Kind.KEPT_BYTES, budget.keptBytes());
+    }
+  }
+
+  /** Counts steps, leaving any overrun to the next charge. */
+  final void chargeLater(long steps) {
+    slice -= steps;
+  }
+
+  private boolean mayGoDeeper() {
+    if (depth >= Budget.MAX_DEPTH) {
+      throw new BudgetExceeded(BudgetExceeded.Kind.DEPTH, Budget.MAX_DEPTH);
+    }
+    return LuaThreads.hasBigStack();
+  }
+
+  private void checkpoint() {
+    reserve += slice;
+    slice = 0;
+    if (reserve < 0) {
+      throw new BudgetExceeded(BudgetExceeded.Kind.STEPS, budget.steps());
+    }
+    slice = Math.min(reserve, CHECKPOINT_STEPS);
+    reserve -= slice;
+    host.checkpoint();
+  }
+}

@@ -1,0 +1,158 @@
+package dev.hatchery.lua.value;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Arrays;
+
+/**
+ * Writes numbers as C's {@code printf} does, rounding the exact binary value half to even. All but
+ * {@link #format} take a finite number that is not negative.
+ */
+public final class NumberFormatter {
+  private static final int DEFAULT_PRECISION = 14;
+
+  /** The powers of ten that a double holds exactly. */
+  private static final double[] POWERS_OF_TEN = new double[23];
+
+  static {
+    Arrays.setAll(POWERS_OF_TEN, exponent -> Double.parseDouble("1e" + exponent));
+  }
+
+  private NumberFormatter() {}
+
+  /** The result of {@code tostring}: {@code %.14g}. */
+  public static String format(double x) {
+    if (isShortWhole(x)) {
+      return x == 0 && 1 / x < 0 ? "-0" : Long.toString((long) x);
+    }
+    double magnitude = Math.abs(x);
+    String digits =
+        Double.isFinite(x) ? general(magnitude, DEFAULT_PRECISION, false) : nonFinite(x);
+    return x < 0 ? "-" + digits : digits;
+  }
+
+  /** "inf" or "nan". A NaN never shows a sign, which differs between processors. */
+  public static String nonFinite(double x) {
+    return Double.isNaN(x) ? "nan" : "inf";
+  }
+
+  /** The steps that {@link #format} costs. */
+  public static int steps(double x) {
+    return isShortWhole(x) ? 6 : steps(x, DEFAULT_PRECISION);
+  }
+
+  /** The steps that writing so many digits costs: many, or far from 1, they need big decimals. */
+  public static int steps(double x, int digits) {
+    int exponent = x == 0 || !Double.isFinite(x) ? 0 : Math.abs(Math.getExponent(x));
+    return exponent < 26 && digits <= DEFAULT_PRECISION ? 40 : 200 + 4 * (exponent + digits);
+  }
+
+  /** {@code %.Nf}. */
+  public static String fixed(double x, int decimals) {
+    String digits = scale(x, decimals);
+    if (decimals == 0) {
+      return digits;
+    }
+    String padded = "0".repeat(Math.max(0, decimals + 1 - digits.length())) + digits;
+    int point = padded.length() - decimals;
+    return padded.substring(0, point) + '.' + padded.substring(point);
+  }
+
+  /** {@code %.Ne}. */
+  public static String scientific(double x, int decimals) {
+    Rounded rounded = round(x, decimals + 1);
+    return withExponent(withPoint(rounded.digits, 1), rounded.exponent);
+  }
+
+  /** {@code %.Ng}, or {@code %#.Ng} when trailing zeros are kept. */
+  public static String general(double x, int precision, boolean keepZeros) {
+    int significant = Math.max(precision, 1);
+    Rounded rounded = round(x, significant);
+    int exponent = rounded.exponent;
+    boolean plain = exponent >= -4 && exponent < significant;
+    int whole = plain ? exponent + 1 : 1;
+    int length = significant;
+    while (!keepZeros && length > whole && rounded.digits.charAt(length - 1) == '0') {
+      length--;
+    }
+    String digits = rounded.digits.substring(0, length);
+    if (!plain) {
+      return withExponent(withPoint(digits, 1), exponent);
+    }
+    return exponent < 0 ? "0." + "0".repeat(-whole) + digits : withPoint(digits, whole);
+  }
+
+  /** {@code %.Na} without its "0x"; a negative precision means as many digits as it takes. */
+  public static String hexadecimal(double x, int precision) {
+    int exponent = x == 0 ? 0 : Math.max(Math.getExponent(x), Double.MIN_EXPONENT);
+    long mantissa = (long) Math.scalb(x, 52 - exponent);
+    int needed = Math.max(0, 13 - Long.numberOfTrailingZeros(mantissa) / 4);
+    int kept = precision < 0 ? needed : Math.min(precision, 13);
+    String digits =
+        Long.toHexString((long) Math.rint(Math.scalb((double) mantissa, 4 * kept - 52)));
+    String padded =
+        "0".repeat(kept + 1 - digits.length()) + digits + "0".repeat(Math.max(0, precision - 13));
+    return withPoint(padded, 1) + (exponent < 0 ? "p" : "p+") + exponent;
+  }
+
+  /** The shortest of 15, 16 or 17 significant digits that reads back as the same number. */
+  public static String exact(double x) {
+    for (int precision = 15; ; precision++) {
+      String digits = general(x, precision, false);
+      if (Double.parseDouble(digits) == x) {
+        return digits;
+      }
+    }
+  }
+
+  private record Rounded(String digits, int exponent) {}
+
+  private static Rounded round(double x, int significant) {
+    if (x == 0) {
+      return new Rounded("0".repeat(significant), 0);
+    }
+    // A lower bound, so the digits are never too few; a carry or a low guess gives one too many.
+    int exponent =
+        x < Double.MIN_NORMAL ? -324 : (int) Math.floor(Math.getExponent(x) * 0.30102999566);
+    while (true) {
+      String digits = scale(x, significant - 1 - exponent);
+      if (digits.length() == significant) {
+        return new Rounded(digits, exponent);
+      }
+      exponent += Math.max(1, digits.length() - significant - 1);
+    }
+  }
+
+  /** The digits of {@code x * 10^power}, rounded to a whole number. */
+  private static String scale(double x, int power) {
+    if (power >= 0 && power < POWERS_OF_TEN.length && x * POWERS_OF_TEN[power] < 0x1p52) {
+      double product = x * POWERS_OF_TEN[power];
+      double rounded = Math.rint(product);
+      if (Math.abs(product - rounded) == 0.5) {
+        // Only the product's own rounding error can break what looks like a tie.
+        double error = Math.fma(x, POWERS_OF_TEN[power], -product);
+        rounded = error == 0 ? rounded : product + Math.copySign(0.5, error);
+      }
+      return Long.toString((long) rounded);
+    }
+    return new BigDecimal(x)
+        .scaleByPowerOfTen(power)
+        .setScale(0, RoundingMode.HALF_EVEN)
+        .toString();
+  }
+
+  private static boolean isShortWhole(double x) {
+    return Math.abs(x) < 1e14 && x == (double) (long) x;
+  }
+
+  private static String withPoint(String digits, int whole) {
+    return whole == digits.length()
+        ? digits
+        : digits.substring(0, whole) + '.' + digits.substring(whole);
+  }
+
+  private static String withExponent(String mantissa, int exponent) {
+    int magnitude = Math.abs(exponent);
+    return mantissa + (exponent < 0 ? "e-" : "e+") + (magnitude < 10 ? "0" : "") + magnitude;
+  }
+}

@@ -1,0 +1,5 @@
+/** Pure functions on Lua's numbers and strings, which give the same bits on every machine. */
+@NullMarked
+package dev.hatchery.lua.value;
+
+import org.jspecify.annotations.NullMarked;
