@@ -1,0 +1,148 @@
+package dev.hatchery.engine.json;
+
+import static dev.hatchery.engine.json.EntityJson.DATA;
+import static dev.hatchery.engine.json.EntityJson.TAGS;
+import static dev.hatchery.engine.json.FilterJson.FIELDS;
+import static dev.hatchery.engine.json.FilterJson.NEAR;
+import static dev.hatchery.engine.json.FilterJson.QUERY;
+import static dev.hatchery.engine.json.FilterJson.WHERE;
+
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.Definition;
+import dev.hatchery.engine.model.Definitions;
+import dev.hatchery.engine.model.FieldType;
+import dev.hatchery.engine.model.ModuleDef;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.model.TemplateDef;
+import dev.hatchery.engine.model.ViewDef;
+import dev.hatchery.engine.value.JsonObject;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Components, templates, modules, views and systems. */
+public final class DefinitionJson {
+  /** The members of a world document that hold definitions. */
+  static final List<Member<List<Definition>>> COLLECTIONS =
+      Arrays.stream(Definition.Kind.values()).map(DefinitionJson::collection).toList();
+
+  private static final Member<FieldType> TYPE = new Member<>("type", DefinitionJson::readType);
+  private static final Member<Map<String, FieldType>> FIELD_TYPES =
+      new Member<>("fields", in -> in.map((name, type) -> readType(type)));
+  private static final Member<Object> DEFAULT = Member.value("default");
+  private static final Member<String> INIT = Member.string("init");
+  private static final Member<String> SCRIPT = Member.string("script");
+  private static final Member<List<String>> RESOURCES = new Member<>("resources", JsonInput::words);
+  private static final Member<List<String>> EVENTS = new Member<>("events", JsonInput::words);
+  private static final Member<List<String>> SENDS = new Member<>("sends", JsonInput::words);
+
+  private DefinitionJson() {}
+
+  public static Definition read(Definition.Kind kind, String name, JsonInput in) {
+    return switch (kind) {
+      case COMPONENT -> readComponent(name, in);
+      case TEMPLATE -> readTemplate(name, in);
+      case MODULE -> new ModuleDef(name, in.object(SCRIPT).require(SCRIPT));
+      case VIEW -> readView(name, in);
+      case SYSTEM -> SystemJson.read(name, in);
+    };
+  }
+
+  /** Writes a definition; of the five kinds, only a system holds its own name. */
+  public static void write(JsonOutput out, Definition definition) {
+    out.begin();
+    if (definition instanceof SystemDef system) {
+      SystemJson.writeMembers(out, system);
+    } else if (definition instanceof ComponentDef component) {
+      writeMembers(out, component);
+    } else if (definition instanceof TemplateDef template) {
+      out.put("tags", template.tags()).put("data", template.data());
+    } else if (definition instanceof ModuleDef module) {
+      out.put("script", module.script());
+    } else {
+      writeMembers(out, (ViewDef) definition);
+    }
+    out.end();
+  }
+
+  /** Writes the member that holds one kind: an array of systems, or else an object by name. */
+  public static JsonOutput writeCollection(JsonOutput out, Definition.Kind kind, Definitions all) {
+    if (kind == Definition.Kind.SYSTEM) {
+      return out.putArray(kind.plural(), all.all(kind), DefinitionJson::write);
+    }
+    out.name(kind.plural()).begin();
+    all.all(kind).forEach(definition -> write(out.name(definition.name()), definition));
+    return out.end();
+  }
+
+  /** The definitions that {@link #COLLECTIONS} hold. */
+  static Definitions definitions(Members members) {
+    return Definitions.of(
+        COLLECTIONS.stream().flatMap(kind -> members.get(kind, List.of()).stream()).toList());
+  }
+
+  private static Member<List<Definition>> collection(Definition.Kind kind) {
+    return new Member<>(
+        kind.plural(),
+        in ->
+            kind == Definition.Kind.SYSTEM
+                ? in.list(system -> SystemJson.read(null, system))
+                : List.copyOf(in.map((name, value) -> read(kind, name, value)).values()));
+  }
+
+  private static FieldType readType(JsonInput in) {
+    return FieldType.parse(in.string());
+  }
+
+  private static ComponentDef readComponent(String name, JsonInput in) {
+    Members members = in.object(TYPE, FIELD_TYPES, DEFAULT, INIT);
+    return new ComponentDef(
+        name,
+        members.get(TYPE),
+        new TreeMap<>(members.get(FIELD_TYPES, Map.of())),
+        members.get(DEFAULT),
+        members.get(INIT));
+  }
+
+  private static TemplateDef readTemplate(String name, JsonInput in) {
+    Members members = in.object(TAGS, DATA);
+    return new TemplateDef(name, members.get(TAGS, Tags.NONE), members.get(DATA, JsonObject.EMPTY));
+  }
+
+  private static ViewDef readView(String name, JsonInput in) {
+    Members members = in.object(QUERY, WHERE, FIELDS, TAGS, NEAR, RESOURCES, EVENTS, SENDS);
+    return new ViewDef(
+        name,
+        FilterJson.filter(members),
+        members.get(FIELDS, List.of()),
+        members.get(TAGS),
+        members.get(NEAR),
+        members.get(RESOURCES, List.of()),
+        members.get(EVENTS, List.of()),
+        members.get(SENDS, List.of()));
+  }
+
+  private static void writeMembers(JsonOutput out, ComponentDef component) {
+    FieldType type = component.type();
+    if (type != null) {
+      out.put("type", type.word());
+    } else {
+      out.name("fields").begin();
+      component.fields().forEach((name, fieldType) -> out.put(name, fieldType.word()));
+      out.end();
+    }
+    out.put("default", component.defaultValue()).put("init", component.init());
+  }
+
+  private static void writeMembers(JsonOutput out, ViewDef view) {
+    FilterJson.writeMembers(out, view.filter())
+        .putIfAny("fields", view.fields())
+        .put("tags", view.tags())
+        .put("near", view.near(), FilterJson::writeNear)
+        .putIfAny("resources", view.resources())
+        .putIfAny("events", view.events())
+        .putIfAny("sends", view.sends());
+  }
+}

@@ -1,0 +1,94 @@
+package dev.hatchery.engine.json;
+
+import dev.hatchery.engine.model.Entity;
+import dev.hatchery.engine.model.Event;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.model.Progress;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The members that an export adds to a world document. */
+public final class ProgressJson {
+  private static final Member<Long> TICK = Member.natural("tick");
+  private static final Member<Long> NEXT_ID = Member.natural("nextId");
+  private static final Member<Long> NEXT_EVENT_ID = Member.natural("nextEventId");
+  private static final Member<Long> RUNS = Member.natural("runsSinceTick");
+  private static final Member<List<Event>> EVENTS =
+      new Member<>("events", in -> in.list(ProgressJson::readEvent));
+  private static final Member<List<String>> STARTED = strings("started");
+  private static final Member<List<String>> PLAYERS = strings("players");
+  private static final Member<Map<String, List<Entity>>> REMOVED =
+      new Member<>("removed", in -> in.map((system, all) -> all.list(EntityJson::readEntity)));
+
+  private static final Member<String> NAME = Member.string("name");
+  private static final Member<Object> DATA = Member.value("data");
+  private static final Member<String> SENDER = Member.string("sender");
+  private static final Member<List<String>> TO = strings("to");
+  private static final Member<Long> ABOUT = Member.whole("about");
+
+  static final List<Member<?>> MEMBERS =
+      List.of(TICK, NEXT_ID, NEXT_EVENT_ID, RUNS, EVENTS, STARTED, PLAYERS, REMOVED);
+
+  private ProgressJson() {}
+
+  /** Writes all of an event, its recipients included, so not for players' eyes. */
+  public static void writeEvent(JsonOutput out, Event event) {
+    out.begin()
+        .put("id", event.id())
+        .put("tick", event.tick())
+        .put("name", event.name())
+        .put("data", event.data())
+        .put("sender", event.sender())
+        .put("to", event.to())
+        .put("about", event.about())
+        .end();
+  }
+
+  /** Null unless the document is an export. */
+  static @Nullable Progress progress(Members members) {
+    if (MEMBERS.stream().noneMatch(members::has)) {
+      return null;
+    }
+    return new Progress(
+        members.get(TICK, 0L),
+        members.get(NEXT_ID, 1L),
+        members.get(NEXT_EVENT_ID, 1L),
+        members.get(RUNS, 0L),
+        members.get(EVENTS, List.of()),
+        members.get(STARTED, List.of()),
+        members.get(PLAYERS, List.of()),
+        members.get(REMOVED, Map.of()));
+  }
+
+  static void writeMembers(JsonOutput out, Progress progress) {
+    out.put("tick", progress.tick())
+        .put("nextId", progress.nextId())
+        .put("nextEventId", progress.nextEventId())
+        .put("runsSinceTick", progress.runsSinceTick())
+        .putArray("events", progress.events(), ProgressJson::writeEvent)
+        .putIfAny("started", progress.started())
+        .putIfAny("players", progress.players());
+    if (!progress.removed().isEmpty()) {
+      out.name("removed").begin();
+      progress.removed().forEach((name, all) -> out.putArray(name, all, EntityJson::writeEntity));
+      out.end();
+    }
+  }
+
+  private static Event readEvent(JsonInput in) {
+    Members members = in.object(EntityJson.ID, TICK, NAME, DATA, SENDER, TO, ABOUT);
+    return new Event(
+        members.require(EntityJson.ID),
+        members.require(TICK),
+        Names.check("event", members.require(NAME)),
+        members.get(DATA),
+        members.get(SENDER),
+        members.get(TO),
+        members.get(ABOUT));
+  }
+
+  private static Member<List<String>> strings(String name) {
+    return new Member<>(name, in -> in.list(JsonInput::string));
+  }
+}

@@ -1,0 +1,104 @@
+package dev.hatchery.engine.json;
+
+import dev.hatchery.engine.model.Definition;
+import dev.hatchery.engine.model.Definitions;
+import dev.hatchery.engine.model.Limit;
+import dev.hatchery.engine.model.Limits;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.model.Settings;
+import dev.hatchery.engine.value.JsonObject;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The part of a world document that can be applied to a live world. */
+public final class RulesJson {
+  public static final Member<Long> SEED = Member.whole("seed");
+  public static final Member<Double> HZ =
+      new Member<>("hz", in -> Settings.DEFAULT.withHz(in.number()).hz());
+
+  /** Resources by name; one that is null is kept as {@link JsonObject#NULL}. */
+  public static final Member<JsonObject> RESOURCES =
+      new Member<>("resources", RulesJson::readResources);
+
+  private static final Member<List<String>> STAGES = new Member<>("stages", JsonInput::words);
+  private static final Member<List<String>> POSITION =
+      new Member<>("position", in -> in.strings(FilterJson::splitFields));
+  private static final Member<Limits> LIMITS = new Member<>("limits", RulesJson::readLimits);
+  private static final Member<Long> TICKS = Member.natural("ticks");
+  private static final Member<Members> HISTORY = new Member<>("history", in -> in.object(TICKS));
+  private static final Member<Boolean> DURABLE = Member.bool("durable");
+
+  static final List<Member<?>> MEMBERS =
+      Stream.<Member<?>>concat(
+              Stream.of(SEED, HZ, STAGES, POSITION, LIMITS, HISTORY, DURABLE, RESOURCES),
+              DefinitionJson.COLLECTIONS.stream())
+          .toList();
+
+  private RulesJson() {}
+
+  static Settings settings(Members members) {
+    Settings defaults = Settings.DEFAULT;
+    Members history = members.get(HISTORY);
+    return new Settings(
+        members.get(SEED, defaults.seed()),
+        members.get(HZ, defaults.hz()),
+        members.get(STAGES, defaults.stages()),
+        members.get(POSITION, defaults.position()),
+        members.get(LIMITS, defaults.limits()),
+        history == null ? null : history.get(TICKS),
+        members.get(DURABLE, defaults.durable()));
+  }
+
+  static JsonObject resources(Members members) {
+    return JsonObject.EMPTY.merge(members.get(RESOURCES, JsonObject.EMPTY));
+  }
+
+  static JsonOutput writeMembers(
+      JsonOutput out, Settings settings, Definitions definitions, JsonObject resources) {
+    out.put("seed", settings.seed())
+        .put("hz", settings.hz())
+        .put("stages", settings.stages())
+        .put("position", settings.position());
+    out.name("limits").begin();
+    settings.limits().values().forEach((limit, value) -> out.put(limit.key(), value));
+    out.end()
+        .put("history", settings.historyTicks(), (o, ticks) -> o.begin().put("ticks", ticks).end())
+        .put("durable", settings.durable());
+    for (Definition.Kind kind : Definition.Kind.values()) {
+      DefinitionJson.writeCollection(out, kind, definitions);
+    }
+    return out.put("resources", resources);
+  }
+
+  private static Limits readLimits(JsonInput in) {
+    Members members =
+        in.object(Arrays.stream(Limit.values()).<Member<?>>map(RulesJson::member).toList());
+    Map<Limit, Long> values = new EnumMap<>(Limit.class);
+    for (Limit limit : Limit.values()) {
+      members.ifPresent(member(limit), value -> values.put(limit, value));
+    }
+    return new Limits(values);
+  }
+
+  private static Member<Long> member(Limit limit) {
+    return Member.whole(limit.key());
+  }
+
+  private static JsonObject readResources(JsonInput in) {
+    Map<String, Object> byName = new HashMap<>();
+    in.patch()
+        .forEach(
+            (name, change) -> {
+              Object value = JsonObject.patched(null, change);
+              String normal = Names.check("resource", name);
+              if (byName.put(normal, value == null ? JsonObject.NULL : value) != null) {
+                throw JsonInput.repeated(normal);
+              }
+            });
+    return JsonObject.of(byName);
+  }
+}

@@ -1,0 +1,107 @@
+package dev.hatchery.engine.json;
+
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.error.Wording;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.SystemBuilder;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.model.SystemStatus;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Systems, and how they run. */
+public final class SystemJson {
+  private static final double NANOS_PER_MILLI = 1e6;
+
+  private static final Member<String> NAME =
+      new Member<>("name", in -> Names.check("system", in.string()));
+  private static final Member<String> SCRIPT = Member.string("script");
+  private static final Member<String> NATIVE = Member.string("native");
+  private static final Member<Query> QUERY =
+      new Member<>("query", in -> Query.parseForSystem(in.string()));
+  private static final Member<Long> COMBINE = Member.natural("combine");
+  private static final Member<Query> AGAINST =
+      new Member<>("against", in -> Query.parse(in.string()));
+  private static final Member<Double> WITHIN = Member.number("within");
+  private static final Member<List<String>> ON = new Member<>("on", JsonInput::words);
+  private static final Member<String> STAGE = Member.string("stage");
+  private static final Member<List<String>> BEFORE = new Member<>("before", JsonInput::words);
+  private static final Member<List<String>> AFTER = new Member<>("after", JsonInput::words);
+  private static final Member<Long> EVERY = Member.whole("every");
+  private static final Member<Boolean> ENABLED = Member.bool("enabled");
+  private static final Member<SystemDef.OnError> ON_ERROR =
+      new Member<>("onError", in -> SystemDef.OnError.parse(in.string()));
+
+  /** The members of a status are passed over, so that what was read can be edited and sent back. */
+  private static final List<Member<?>> MEMBERS =
+      Stream.<Member<?>>concat(
+              Stream.of(
+                  NAME, SCRIPT, NATIVE, QUERY, COMBINE, AGAINST, WITHIN, ON, STAGE, BEFORE, AFTER,
+                  EVERY, ENABLED, ON_ERROR),
+              Stream.of("tier", "tierLine", "tierReason", "meanMillis", "lastError", "warnings")
+                  .map(Member::ignored))
+          .toList();
+
+  private SystemJson() {}
+
+  /** Writes a system's definition and how it runs, but for its warnings, into an open object. */
+  public static JsonOutput writeStatusMembers(JsonOutput out, SystemStatus status) {
+    writeMembers(out, status.definition()).put("tier", status.tier().word());
+    SystemStatus.Obstacle obstacle = status.obstacle();
+    if (obstacle != null) {
+      out.put("tierLine", obstacle.line()).put("tierReason", obstacle.reason());
+    }
+    if (status.runs() > 0) {
+      out.put("meanMillis", status.totalNanos() / NANOS_PER_MILLI / status.runs());
+    }
+    ProblemJson.write(out.name("lastError"), status.lastError());
+    return out;
+  }
+
+  /** Reads a system, which must name itself unless its place gives it a name. */
+  static SystemDef read(@Nullable String placeName, JsonInput in) {
+    Members members = in.object(MEMBERS);
+    String name = placeName == null ? members.require(NAME) : Names.check("system", placeName);
+    if (!members.get(NAME, name).equals(name)) {
+      throw HatcheryException.invalid("'name' must be left out, or be " + Wording.quote(name));
+    }
+    SystemBuilder system = SystemDef.builder(name);
+    members.ifPresent(SCRIPT, system::script);
+    members.ifPresent(NATIVE, system::nativeName);
+    members.ifPresent(QUERY, query -> system.query(query.text()));
+    members.ifPresent(COMBINE, size -> system.combine((int) Math.min(size, Integer.MAX_VALUE)));
+    members.ifPresent(AGAINST, query -> system.against(query.text()));
+    members.ifPresent(WITHIN, system::within);
+    members.ifPresent(ON, system::on);
+    members.ifPresent(STAGE, system::stage);
+    members.ifPresent(BEFORE, system::before);
+    members.ifPresent(AFTER, system::after);
+    members.ifPresent(EVERY, system::every);
+    members.ifPresent(ENABLED, system::enabled);
+    members.ifPresent(ON_ERROR, system::onError);
+    return system.build();
+  }
+
+  static JsonOutput writeMembers(JsonOutput out, SystemDef system) {
+    return out.put("name", system.name())
+        .put("script", system.script())
+        .put("native", system.nativeName())
+        .put("query", text(system.query()))
+        .put("combine", system.combine() == 1 ? null : system.combine())
+        .put("against", text(system.against()))
+        .put("within", system.within())
+        .putIfAny("on", system.on())
+        .put("stage", system.stage())
+        .putIfAny("before", system.before())
+        .putIfAny("after", system.after())
+        .put("every", system.every() == 1 ? null : system.every())
+        .put("enabled", system.enabled())
+        .put("onError", system.onError().word());
+  }
+
+  private static @Nullable String text(@Nullable Query query) {
+    return query == null ? null : query.text();
+  }
+}
