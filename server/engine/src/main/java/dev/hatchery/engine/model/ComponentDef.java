@@ -61,6 +61,11 @@ public record ComponentDef(
     return new ComponentDef(name, null, new TreeMap<>(fields), null, null);
   }
 
+  /** Its tag, as a set of one. */
+  public Tags tag() {
+    return Tags.ofChecked(name);
+  }
+
   /** The value that an entity gets along with the tag. */
   public Object initial() {
     return fit(defaultValue != null ? defaultValue : type != null ? type.zero() : JsonObject.EMPTY);

@@ -36,6 +36,10 @@ public final class Tags implements Iterable<String>, Comparable<Tags> {
     return sorted(names.stream().map(Names::tag));
   }
 
+  static Tags ofChecked(String name) {
+    return new Tags(new String[] {name});
+  }
+
   private static Tags sorted(Stream<String> names) {
     return new Tags(names.sorted().distinct().toArray(String[]::new));
   }

@@ -1,0 +1,141 @@
+package dev.hatchery.engine.space;
+
+import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
+
+/**
+ * Points sorted into cells. Cells are hashed, so far-apart and negative coordinates cost nothing
+ * extra; but only across x, so that a line of neighbouring cells is one stretch of the arrays.
+ * Immutable.
+ */
+public final class Grid {
+  private static final double SMALLEST_CELL = 1e-9;
+
+  /** Past this, squares of distances overflow. */
+  private static final double HUGE = 1e150;
+
+  private final double cellSize;
+  private final double cellsPerUnit;
+  private final boolean flat;
+  private final int mask;
+  private final int[] starts;
+  private final int[] rows;
+  private final double[] coordinates;
+
+  /** A grid that suits searches of about that radius. Any other gives the right answer too. */
+  public Grid(Points points, double radius, boolean flat) {
+    this.flat = flat;
+    cellSize = Math.max(radius, SMALLEST_CELL);
+    cellsPerUnit = 1 / cellSize;
+    mask = HashCommon.nextPowerOfTwo(Math.max(points.size, 16)) - 1;
+    starts = new int[mask + 3];
+    int[] buckets = new int[points.size];
+    double[] from = points.coordinates;
+    for (int i = 0; i < points.size; i++) {
+      buckets[i] = bucket(cell(from[3 * i]), cell(from[3 * i + 1]), cell(from[3 * i + 2]));
+      starts[buckets[i] + 2]++;
+    }
+    for (int bucket = 2; bucket < starts.length; bucket++) {
+      starts[bucket] += starts[bucket - 1];
+    }
+    rows = new int[points.size];
+    coordinates = new double[3 * points.size];
+    for (int i = 0; i < points.size; i++) {
+      int place = starts[buckets[i] + 1]++;
+      rows[place] = points.rows[i];
+      System.arraycopy(from, 3 * i, coordinates, 3 * place, 3);
+    }
+  }
+
+  /** Whether searches of that radius are nearly as fast here as in a grid made for them. */
+  public boolean suits(double radius) {
+    double ratio = Math.max(radius, SMALLEST_CELL) / cellSize;
+    return ratio >= 0.5 && ratio <= 2;
+  }
+
+  private long cell(double coordinate) {
+    return (long) Math.floor(coordinate * cellsPerUnit);
+  }
+
+  private int bucket(long x, long y, long z) {
+    return (int) (x + (HashCommon.mix(y + 0x632B_E5ABL * z) >>> 8)) & mask;
+  }
+
+  /**
+   * Finds the rows at most {@code radius} from a point, from row {@code firstRow} on.
+   *
+   * @param point x, y and z
+   * @param found is emptied, then filled in ascending order
+   * @return a measure of the work done, which depends on the points alone
+   */
+  public int search(double[] point, double radius, int firstRow, IntArrayList found) {
+    found.clear();
+    // The slack covers rounding in the exact test, which must be the only thing that rejects a
+    // point.
+    double reach = radius * (1 + 1e-12) + 1 / HUGE;
+    long x = cell(point[0] - reach);
+    long y = cell(point[1] - reach);
+    long z = flat ? 0 : cell(point[2] - reach);
+    double width = span(x, cell(point[0] + reach));
+    double height = span(y, cell(point[1] + reach));
+    double depth = flat ? 1 : span(z, cell(point[2] + reach));
+    int work = 0;
+    if (width * height * depth > mask) {
+      work = test(0, rows.length, point, radius, firstRow, found);
+    } else {
+      for (int dz = 0; dz < depth; dz++) {
+        for (int dy = 0; dy < height; dy++) {
+          int first = bucket(x, y + dy, z + dz);
+          int end = first + (int) width;
+          work +=
+              4
+                  + test(
+                      starts[first],
+                      starts[Math.min(end, mask + 1)],
+                      point,
+                      radius,
+                      firstRow,
+                      found);
+          if (end > mask + 1) {
+            work += test(0, starts[end & mask], point, radius, firstRow, found);
+          }
+        }
+      }
+    }
+    sortDistinct(found);
+    return work + 4 * found.size();
+  }
+
+  private static double span(long first, long last) {
+    return last - first < 0 ? Double.POSITIVE_INFINITY : (double) (last - first) + 1;
+  }
+
+  private int test(
+      int from, int to, double[] point, double radius, int firstRow, IntArrayList found) {
+    double scale = radius > HUGE ? 1 / HUGE / 1e10 : 1;
+    double limit = (radius * scale) * (radius * scale);
+    for (int i = from; i < to; i++) {
+      double dx = (coordinates[3 * i] - point[0]) * scale;
+      double dy = (coordinates[3 * i + 1] - point[1]) * scale;
+      double dz = (coordinates[3 * i + 2] - point[2]) * scale;
+      if (dx * dx + dy * dy + dz * dz <= limit && rows[i] >= firstRow) {
+        found.add(rows[i]);
+      }
+    }
+    return to - from;
+  }
+
+  /** Two lines of cells may share buckets, and so find a point twice. */
+  private static void sortDistinct(IntArrayList found) {
+    int[] rows = found.elements();
+    Arrays.sort(rows, 0, found.size());
+    int kept = 0;
+    for (int i = 0; i < found.size(); i++) {
+      if (kept == 0 || rows[i] != rows[kept - 1]) {
+        rows[kept++] = rows[i];
+      }
+    }
+    found.size(kept);
+  }
+}

@@ -1,0 +1,283 @@
+package dev.hatchery.engine.state;
+
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.error.Problem;
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.Definition;
+import dev.hatchery.engine.model.Entity;
+import dev.hatchery.engine.model.FieldType;
+import dev.hatchery.engine.model.Groups;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.model.Spawn;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.model.TemplateDef;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.storage.Store;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes entities by the world's rules: a component's tag and field come and go together and keep
+ * to their type, and the world keeps to its limits. A refusal may leave part of a change, for the
+ * caller's savepoint to undo.
+ */
+public final class Entities {
+  /** Runs a component's {@code init} script. */
+  public interface Initializer {
+    /** For values that were built once already. */
+    Initializer NONE = (component, given) -> given;
+
+    Object build(ComponentDef component, Object given);
+  }
+
+  private final WorldState state;
+  private final Store store;
+  private final Initializer initializer;
+
+  public Entities(WorldState state, Initializer initializer) {
+    this.state = state;
+    this.store = state.store();
+    this.initializer = initializer;
+  }
+
+  /** The row of a live entity, or {@code not_found}. */
+  public int rowOf(long id) {
+    int row = store.rowOf(id);
+    if (row == Rows.NONE) {
+      throw new HatcheryException(
+          new Problem(ErrorCode.NOT_FOUND, "there is no entity " + id).withEntity(id));
+    }
+    return row;
+  }
+
+  /** What the spawn's entities will look like; the id means nothing. */
+  public Entity plan(Spawn spawn) {
+    return plan(spawn, spawn.prototype() == null ? null : store.entity(rowOf(spawn.prototype())));
+  }
+
+  Entity plan(Spawn spawn, @Nullable Entity prototype) {
+    Tags tags = spawn.tags();
+    JsonObject base = JsonObject.EMPTY;
+    if (prototype != null) {
+      tags = prototype.tags().plus(tags);
+      base = prototype.data();
+    } else if (spawn.template() != null) {
+      TemplateDef template =
+          (TemplateDef) state.ledger().definitions.get(Definition.Kind.TEMPLATE, spawn.template());
+      tags = template.tags().plus(tags);
+      base = template.data();
+    }
+    Entity entity = new Entity(0, tags, base.merge(spawn.data()), spawn.groups());
+    if (!state.ledger().components.isEmpty()) {
+      entity = withComponents(entity, spawn, prototype == null ? Tags.NONE : prototype.tags());
+    }
+    Guard guard = state.guard();
+    guard.checkTags(entity.tags());
+    guard.checkFields(entity.data().size());
+    for (int i = 0; i < entity.data().size(); i++) {
+      guard.checkDepth(entity.data().key(i), entity.data().value(i));
+    }
+    return entity;
+  }
+
+  private Entity withComponents(Entity entity, Spawn spawn, Tags built) {
+    Tags tags = entity.tags();
+    JsonObject data = entity.data();
+    for (String name :
+        Stream.concat(tags.names().stream(), data.keys().stream()).distinct().toList()) {
+      ComponentDef component = componentOf(name);
+      if (component == null) {
+        continue;
+      }
+      Object given = data.get(name);
+      boolean present =
+          given != null
+              || spawn.tags().contains(name)
+              || !JsonObject.NULL.equals(spawn.data().get(name));
+      if (component.type() == FieldType.TAG) {
+        present = given == null ? present : (Boolean) component.fit(given);
+        data = data.with(name, null);
+      } else if (present) {
+        data =
+            data.with(
+                name,
+                given == null ? component.initial() : fit(component, given, !built.contains(name)));
+      }
+      if (present != tags.contains(name)) {
+        tags = present ? tags.plus(component.tag()) : tags.minus(component.tag());
+      }
+    }
+    return new Entity(0, tags, data, entity.groups());
+  }
+
+  /** Makes that many copies of a plan, with the next ids, and returns the last one's row. */
+  public int spawn(Entity plan, long count) {
+    Ledger ledger = state.ledger();
+    if (count > Values.MAX_EXACT - ledger.nextId) {
+      throw new HatcheryException(ErrorCode.TOO_LARGE, "entity ids end at 2^53");
+    }
+    state.guard().admit(count, plan.bytes(), store.liveCount(), state.bytes());
+    int row = Rows.NONE;
+    for (long i = 0; i < count; i++) {
+      row = store.append(ledger.nextId++, plan.tags());
+      store.fill(row, plan.data(), ledger.components);
+      if (!plan.groups().isEmpty()) {
+        store.setGroups(row, plan.groups());
+      }
+    }
+    return row;
+  }
+
+  /** Deletes the entity, unless it is deleted already. */
+  public void delete(int row) {
+    if (store.isLive(row)) {
+      Ledger ledger = state.ledger();
+      if (ledger.graveyard.wants(store.tags(row))) {
+        ledger.graveyard = ledger.graveyard.with(store.entity(row));
+      }
+      store.delete(row);
+    }
+  }
+
+  /** Sets a field to a stored value, or removes it by null. */
+  public void set(int row, String field, @Nullable Object value) {
+    state.guard().checkDepth(Names.field(field), value);
+    ComponentDef component = componentOf(field);
+    if (component == null) {
+      put(row, field, value, null);
+    } else if (component.type() == FieldType.TAG) {
+      retag(row, component.tag(), value != null && (Boolean) component.fit(value));
+    } else {
+      put(
+          row,
+          field,
+          value == null ? null : fit(component, value, store.get(row, field) == null),
+          component);
+      retag(row, component.tag(), value != null);
+    }
+    state.checkSize();
+  }
+
+  /** Applies a merge patch to the entity's data. */
+  public void patch(int row, JsonObject patch) {
+    // Removals go first, so that trading one field for another fits wherever its result does.
+    patch.forEach(
+        (field, change) -> {
+          if (change == JsonObject.NULL) {
+            set(row, field, null);
+          }
+        });
+    patch.forEach(
+        (field, change) -> {
+          if (change != JsonObject.NULL) {
+            set(row, field, JsonObject.patched(store.get(row, field), change));
+          }
+        });
+  }
+
+  /** Adds or removes tags, with their components' fields. Does nothing to a deleted entity. */
+  public void setTags(int row, Tags change, boolean adds) {
+    if (!retag(row, change, adds)) {
+      return;
+    }
+    if (!state.ledger().components.isEmpty()) {
+      for (String tag : change) {
+        ComponentDef component = componentOf(tag);
+        if (component != null
+            && component.type() != FieldType.TAG
+            && adds == (store.get(row, tag) == null)) {
+          put(row, tag, adds ? component.initial() : null, component);
+        }
+      }
+    }
+    if (adds) {
+      state.checkSize();
+    }
+  }
+
+  /** Leaves the tag on exactly the rows that pass the test, and returns how many do. */
+  public int tagExactly(Tags tag, IntPredicate test) {
+    int count = 0;
+    for (int row = store.nextLive(0); row != Rows.NONE; row = store.nextLive(row + 1)) {
+      boolean wanted = test.test(row);
+      setTags(row, tag, wanted);
+      count += wanted ? 1 : 0;
+    }
+    return count;
+  }
+
+  /** Leaves the tag on exactly those groups' members, and returns how many they are. */
+  public int enableGroups(Tags tag, Groups groups) {
+    return tagExactly(tag, row -> store.groups(row).containsAny(groups));
+  }
+
+  /** Adds or removes group labels. Does nothing to a deleted entity. */
+  public void setGroups(int row, Groups change, boolean adds) {
+    if (store.isLive(row)) {
+      store.setGroups(row, adds ? store.groups(row).plus(change) : store.groups(row).minus(change));
+      state.checkSize();
+    }
+  }
+
+  /**
+   * Converts every entity that has a newly defined component's tag or field, or refuses with 409.
+   */
+  public void conform(ComponentDef component) {
+    String name = component.name();
+    for (int row = store.nextLive(0); row != Rows.NONE; row = store.nextLive(row + 1)) {
+      Object value = store.get(row, name);
+      if (value == null && !store.tags(row).contains(name)) {
+        continue;
+      }
+      Object converted = value == null ? component.initial() : convert(row, component, value);
+      boolean isTag = component.type() == FieldType.TAG;
+      put(row, name, isTag ? null : converted, component);
+      retag(row, component.tag(), !isTag || value == null || converted.equals(true));
+      state.checkSize();
+    }
+  }
+
+  private Object convert(int row, ComponentDef component, Object value) {
+    try {
+      return component.fit(value);
+    } catch (HatcheryException e) {
+      long id = store.id(row);
+      throw e.with(
+          problem ->
+              problem
+                  .as(
+                      ErrorCode.CONFLICT,
+                      "entity " + id + " does not fit the component: " + problem.detail())
+                  .withEntity(id));
+    }
+  }
+
+  private boolean retag(int row, Tags change, boolean adds) {
+    boolean changed = store.isLive(row) && store.retag(row, change, adds);
+    if (changed && adds) {
+      state.guard().checkTags(store.tags(row));
+    }
+    return changed;
+  }
+
+  private void put(
+      int row, String field, @Nullable Object value, @Nullable ComponentDef component) {
+    boolean added = store.set(row, field, value, component) && value != null;
+    if (added && !state.guard().allowsFields(store.fieldCountBound(row))) {
+      state.guard().checkFields(store.data(row).size());
+    }
+  }
+
+  private Object fit(ComponentDef component, Object given, boolean isNew) {
+    return component.fit(
+        isNew && component.init() != null ? initializer.build(component, given) : given);
+  }
+
+  private @Nullable ComponentDef componentOf(String name) {
+    return state.ledger().components.get(name);
+  }
+}

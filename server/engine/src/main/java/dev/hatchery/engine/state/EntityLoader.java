@@ -1,0 +1,79 @@
+package dev.hatchery.engine.state;
+
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.Entity;
+import dev.hatchery.engine.model.Spawn;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.storage.Store;
+import java.util.TreeMap;
+
+/**
+ * Spawns the entities of a world document into an empty world, in whatever order their ids come.
+ */
+public final class EntityLoader {
+  private final WorldState state;
+  private final Store store;
+  private final Entities entities;
+
+  /** Rows go in id order, so an entity listed after a higher id waits here. */
+  private final TreeMap<Long, Entity> late = new TreeMap<>();
+
+  private long lateBytes;
+
+  public EntityLoader(WorldState state, Entities entities) {
+    this.state = state;
+    this.store = state.store();
+    this.entities = entities;
+  }
+
+  public void load(Iterable<Spawn> spawns) {
+    int index = 0;
+    for (Spawn spawn : spawns) {
+      try {
+        add(spawn);
+      } catch (HatcheryException e) {
+        String place = "entities[" + index + "]: ";
+        throw e.with(problem -> problem.as(problem.code(), place + problem.detail()));
+      }
+      index++;
+    }
+    if (!late.isEmpty()) {
+      mergeLate();
+    }
+  }
+
+  private void add(Spawn spawn) {
+    Entity prototype = spawn.prototype() == null ? null : late.get(spawn.prototype());
+    Entity plan = prototype == null ? entities.plan(spawn) : entities.plan(spawn, prototype);
+    long id = spawn.id() == null ? state.ledger().nextId : spawn.id();
+    long count = spawn.count();
+    for (; count > 0 && id < state.ledger().nextId; count--, id++) {
+      state.guard().checkSize(state.bytes() + (lateBytes += plan.bytes()));
+      if (store.rowOf(id) != Rows.NONE || late.put(id, plan) != null) {
+        throw HatcheryException.invalid("the id " + id + " is used twice");
+      }
+    }
+    state.reserveIdsBelow(id);
+    entities.spawn(plan, count);
+  }
+
+  /**
+   * Takes every entity out and puts it back in order. The load's savepoint began on an empty store.
+   */
+  private void mergeLate() {
+    Ledger ledger = state.ledger();
+    long nextId = ledger.nextId;
+    for (int row = store.nextLive(0); row != Rows.NONE; row = store.nextLive(row + 1)) {
+      late.put(store.id(row), store.entity(row));
+    }
+    store.rollBack();
+    store.begin();
+    state.guard().beginCommand(0, 0);
+    late.forEach(
+        (id, plan) -> {
+          ledger.nextId = id;
+          entities.spawn(plan, 1);
+        });
+    ledger.nextId = nextId;
+  }
+}

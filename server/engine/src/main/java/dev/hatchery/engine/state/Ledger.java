@@ -1,0 +1,118 @@
+package dev.hatchery.engine.state;
+
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.Definitions;
+import dev.hatchery.engine.model.Progress;
+import dev.hatchery.engine.model.Settings;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A world's state apart from its entities. Every field holds an immutable value, so a copy is a
+ * savepoint or a snapshot. Only the live one is ever changed, by the writer.
+ */
+public final class Ledger {
+  Settings settings;
+  Definitions definitions = Definitions.NONE;
+  Map<String, ComponentDef> components = Map.of();
+  JsonObject resources = JsonObject.EMPTY;
+  EventQueue events = EventQueue.EMPTY;
+  Graveyard graveyard = Graveyard.EMPTY;
+  Set<String> started = Set.of();
+  Set<String> players = Set.of();
+  long tick;
+  long nextId = 1;
+  long nextEventId = 1;
+  long runsSinceTick;
+
+  /** Set by {@code world.stop()}, and cleared when the next command begins. */
+  boolean stopping;
+
+  Ledger(Settings settings) {
+    this.settings = settings;
+  }
+
+  Ledger(Ledger other) {
+    settings = other.settings;
+    definitions = other.definitions;
+    components = other.components;
+    resources = other.resources;
+    events = other.events;
+    graveyard = other.graveyard;
+    started = other.started;
+    players = other.players;
+    tick = other.tick;
+    nextId = other.nextId;
+    nextEventId = other.nextEventId;
+    runsSinceTick = other.runsSinceTick;
+    stopping = other.stopping;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public Definitions definitions() {
+    return definitions;
+  }
+
+  public Map<String, ComponentDef> components() {
+    return components;
+  }
+
+  public JsonObject resources() {
+    return resources;
+  }
+
+  public EventQueue events() {
+    return events;
+  }
+
+  public boolean hasStarted(String system) {
+    return started.contains(system);
+  }
+
+  public Set<String> players() {
+    return players;
+  }
+
+  public long tick() {
+    return tick;
+  }
+
+  public long nextId() {
+    return nextId;
+  }
+
+  public long nextEventId() {
+    return nextEventId;
+  }
+
+  public long runsSinceTick() {
+    return runsSinceTick;
+  }
+
+  public boolean stopping() {
+    return stopping;
+  }
+
+  /** What all this counts toward the world's size. */
+  public long bytes() {
+    return definitions.bytes() + Values.bytes(resources) + events.bytes() + graveyard.bytes();
+  }
+
+  public Progress progress() {
+    return new Progress(
+        tick,
+        nextId,
+        nextEventId,
+        runsSinceTick,
+        events.upTo(Long.MAX_VALUE),
+        List.copyOf(started),
+        List.copyOf(players),
+        graveyard.all());
+  }
+}

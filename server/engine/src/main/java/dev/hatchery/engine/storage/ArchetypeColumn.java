@@ -1,0 +1,47 @@
+package dev.hatchery.engine.storage;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Each row's index in the {@link ArchetypeTable}. It is a column so that it shares their undo. */
+final class ArchetypeColumn extends Column {
+  private int[] indexes;
+  private int live;
+
+  ArchetypeColumn(int capacity) {
+    super(ColumnKey.ARCHETYPE);
+    indexes = new int[capacity];
+  }
+
+  int index(int slot) {
+    return slot < indexes.length ? indexes[slot] : ArchetypeTable.DEAD;
+  }
+
+  int live() {
+    return live;
+  }
+
+  @Override
+  public double cell(int slot) {
+    return index(slot) == ArchetypeTable.DEAD ? Cell.ABSENT : index(slot);
+  }
+
+  @Override
+  boolean tryPut(int slot, double cell, @Nullable Object reference) {
+    if (slot >= indexes.length) {
+      indexes = Arrays.copyOf(indexes, Page.capacityFor(slot + 1));
+    }
+    boolean alive = Cell.isNumber(cell);
+    live += (alive ? 1 : 0) - (indexes[slot] != ArchetypeTable.DEAD ? 1 : 0);
+    indexes[slot] = alive ? (int) cell : ArchetypeTable.DEAD;
+    return true;
+  }
+
+  @Override
+  ArchetypeColumn copy() {
+    ArchetypeColumn copy = new ArchetypeColumn(indexes.length);
+    System.arraycopy(indexes, 0, copy.indexes, 0, indexes.length);
+    copy.live = live;
+    return copy;
+  }
+}

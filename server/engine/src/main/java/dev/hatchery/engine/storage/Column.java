@@ -1,0 +1,110 @@
+package dev.hatchery.engine.storage;
+
+import dev.hatchery.engine.model.FieldType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One field's cells in one page. Each subclass holds some contents cheaply and refuses the rest,
+ * and {@link #widen} then moves them to one that fits. Only its store's writer changes a column,
+ * and not once it is frozen.
+ */
+public abstract sealed class Column
+    permits DenseColumn, SparseColumn, PackedColumn, ShapeColumn, ArchetypeColumn {
+  /** A column is sparse while fewer than one slot in this many is filled. */
+  static final int SPARSE_RATIO = 8;
+
+  final ColumnKey key;
+
+  /** The store's clock when this was made. At or before the last freeze, it is shared. */
+  long born;
+
+  /** The latest savepoint that can be restored without knowing of further writes to this. */
+  long savedFor;
+
+  /** Writes that were journaled one by one since this was last copied whole. */
+  int journaled;
+
+  Column(ColumnKey key) {
+    this.key = key;
+  }
+
+  /** The slot's {@link Cell}; absent past the end. */
+  public abstract double cell(int slot);
+
+  /** What a {@link Cell#REFERENCE} refers to; null for any other cell. */
+  @Nullable Object reference(int slot) {
+    return null;
+  }
+
+  /** Stores the cell if this kind of column can; it can always store an absent one. */
+  abstract boolean tryPut(int slot, double cell, @Nullable Object reference);
+
+  abstract Column copy();
+
+  /** Offers the arrays of a column that this one replaced, and that nothing can see any more. */
+  void recycle(Column retired) {}
+
+  /**
+   * The first {@code size} cells, in this column's own array if it has one, else in the scratch.
+   */
+  public double[] cells(int size, double[] scratch) {
+    for (int slot = 0; slot < size; slot++) {
+      scratch[slot] = cell(slot);
+    }
+    return scratch;
+  }
+
+  final @Nullable Object value(int slot) {
+    double cell = cell(slot);
+    if (Cell.isNumber(cell)) {
+      return cell;
+    }
+    return Cell.isBoolean(cell) ? Boolean.valueOf(Cell.isTrue(cell)) : reference(slot);
+  }
+
+  /**
+   * A column with this one's first {@code size} cells, and the given one.
+   *
+   * @param type the declared type of the field, if it has one
+   */
+  final Column widen(
+      int size, int slot, double cell, @Nullable Object reference, @Nullable FieldType type) {
+    int filled = 1;
+    int extent = slot + 1;
+    for (int i = 0; i < size; i++) {
+      if (!Cell.isAbsent(cell(i))) {
+        filled++;
+        extent = Math.max(extent, i + 1);
+      }
+    }
+    Column wider;
+    if (filled * SPARSE_RATIO < extent) {
+      wider = new SparseColumn(key, extent);
+    } else if (reference instanceof Shape shape) {
+      wider = new ShapeColumn(key, shape);
+    } else {
+      wider =
+          type != null && PackedColumn.packs(type)
+              ? new PackedColumn(key, type, Page.capacityFor(extent))
+              : new DenseColumn(key, Page.capacityFor(extent));
+    }
+    if (!copyTo(wider, size, slot, cell, reference)) {
+      wider = new DenseColumn(key, Page.capacityFor(extent));
+      copyTo(wider, size, slot, cell, reference);
+    }
+    wider.born = born;
+    wider.savedFor = savedFor;
+    wider.journaled = journaled;
+    return wider;
+  }
+
+  private boolean copyTo(
+      Column target, int size, int slot, double cell, @Nullable Object reference) {
+    for (int i = 0; i < size; i++) {
+      if (i != slot && !target.tryPut(i, cell(i), reference(i))) {
+        return false;
+      }
+    }
+    return target.tryPut(slot, cell, reference);
+  }
+}

@@ -1,0 +1,81 @@
+package dev.hatchery.engine.storage;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A cell for every slot. It holds anything, and kernels run over its array directly. */
+public final class DenseColumn extends Column {
+  private final double[] cells;
+  private @Nullable Object @Nullable [] references;
+  private double @Nullable [] spare;
+
+  DenseColumn(ColumnKey key, int capacity) {
+    this(key, new double[capacity]);
+    Arrays.fill(cells, Cell.ABSENT);
+  }
+
+  private DenseColumn(ColumnKey key, double[] cells) {
+    super(key);
+    this.cells = cells;
+  }
+
+  /** The cells themselves. Only a {@link Store#draft} may be written through this. */
+  public double[] array() {
+    return cells;
+  }
+
+  @Override
+  public double cell(int slot) {
+    return slot < cells.length ? cells[slot] : Cell.ABSENT;
+  }
+
+  @Override
+  @Nullable Object reference(int slot) {
+    return references == null || slot >= references.length ? null : references[slot];
+  }
+
+  @Override
+  boolean tryPut(int slot, double cell, @Nullable Object reference) {
+    if (slot >= cells.length) {
+      return Cell.isAbsent(cell);
+    }
+    cells[slot] = cell;
+    if (reference != null && references == null) {
+      references = new Object[cells.length];
+    }
+    if (references != null) {
+      references[slot] = reference;
+    }
+    return true;
+  }
+
+  @Override
+  public double[] cells(int size, double[] scratch) {
+    return size <= cells.length ? cells : super.cells(size, scratch);
+  }
+
+  @Override
+  DenseColumn copy() {
+    DenseColumn copy = successor(false);
+    System.arraycopy(cells, 0, copy.cells, 0, cells.length);
+    return copy;
+  }
+
+  /** A column like this one whose cells are yet to be filled in. */
+  DenseColumn successor(boolean takeSpare) {
+    DenseColumn next =
+        new DenseColumn(key, takeSpare && spare != null ? spare : new double[cells.length]);
+    if (takeSpare) {
+      spare = null;
+    }
+    next.references = references == null ? null : references.clone();
+    return next;
+  }
+
+  @Override
+  void recycle(Column retired) {
+    if (retired instanceof DenseColumn dense && dense.cells.length == cells.length) {
+      spare = dense.cells;
+    }
+  }
+}

@@ -1,0 +1,247 @@
+package dev.hatchery.engine.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hatchery.engine.model.FieldType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes cells so that they can be undone, and so that frozen rows never see them. Owned by the
+ * writer.
+ *
+ * <p>A few writes to a column are noted one by one. After that, or if the column is frozen, it is
+ * replaced by a copy and the original is kept, which covers all later writes of that savepoint.
+ * When an inner savepoint is released, entries that the outer one does not need are dropped, so the
+ * journal grows with what was touched and not with how often.
+ */
+final class Journal {
+  private static final int CELLS_BEFORE_COPY = 64;
+
+  /**
+   * The state to return to.
+   *
+   * @param end rows from here on are newer, and are undone by forgetting them
+   */
+  record Savepoint(
+      @Nullable Savepoint outer,
+      long stamp,
+      int entries,
+      int end,
+      int liveCount,
+      long bytes,
+      long deadBytes) {}
+
+  /** {@code savedFor} is the latest savepoint that an earlier entry already serves. */
+  private sealed interface Entry {
+    int row();
+
+    long savedFor();
+  }
+
+  private record OldCell(
+      int row, long savedFor, ColumnKey key, double cell, @Nullable Object reference)
+      implements Entry {}
+
+  private record OldColumn(int row, long savedFor, @Nullable Column old, Column replacement)
+      implements Entry {}
+
+  private final Store store;
+  private final Selections selections;
+  private final ArrayList<Entry> entries = new ArrayList<>();
+  private @Nullable Savepoint current;
+
+  // The current savepoint's, kept here for the hot path. With none, nothing is journaled.
+  private long stamp;
+  private int end;
+
+  /** Pages and columns born up to this time are shared with frozen rows. */
+  private long frozenAt;
+
+  private boolean ownsPageArray;
+
+  Journal(Store store, Selections selections) {
+    this.store = store;
+    this.selections = selections;
+    freeze();
+  }
+
+  void freeze() {
+    frozenAt = store.clock++;
+    ownsPageArray = false;
+  }
+
+  boolean isFrozen(Column column) {
+    return column.born <= frozenAt;
+  }
+
+  boolean isOpen() {
+    return current != null;
+  }
+
+  void begin() {
+    enter(
+        new Savepoint(
+            current,
+            ++store.clock,
+            entries.size(),
+            store.end(),
+            store.liveCount,
+            store.bytes,
+            store.deadBytes));
+  }
+
+  private void enter(@Nullable Savepoint savepoint) {
+    current = savepoint;
+    stamp = savepoint == null ? 0 : savepoint.stamp;
+    end = savepoint == null ? 0 : savepoint.end;
+  }
+
+  void release() {
+    Savepoint inner = requireNonNull(current);
+    enter(inner.outer);
+    int kept = inner.entries;
+    for (int i = inner.entries; i < entries.size(); i++) {
+      Entry entry = entries.get(i);
+      if (entry.row() < end && entry.savedFor() < stamp) {
+        entries.set(kept++, entry);
+      } else if (entry instanceof OldColumn retired
+          && retired.old != null
+          && !isFrozen(retired.old)
+          && !isFrozen(retired.replacement)) {
+        retired.replacement.recycle(retired.old);
+      }
+    }
+    while (entries.size() > kept) {
+      entries.remove(entries.size() - 1);
+    }
+  }
+
+  void rollBack() {
+    Savepoint savepoint = requireNonNull(current);
+    while (entries.size() > savepoint.entries) {
+      undo(entries.remove(entries.size() - 1));
+    }
+    forgetRowsFrom(savepoint.end);
+    store.liveCount = savepoint.liveCount;
+    store.bytes = savepoint.bytes;
+    store.deadBytes = savepoint.deadBytes;
+    enter(savepoint.outer);
+  }
+
+  /** Sets the row's cell in the column, which must be the page's current one for its key. */
+  void write(
+      int row, Column column, double cell, @Nullable Object reference, @Nullable FieldType type) {
+    int slot = row & Page.MASK;
+    Column target = column;
+    if (isFrozen(column) || (column.savedFor < stamp && row < end)) {
+      if (isFrozen(column) || ++column.journaled > CELLS_BEFORE_COPY) {
+        target = column.copy();
+        replace(row >> Page.BITS, column, target);
+      } else {
+        entries.add(
+            new OldCell(
+                row, column.savedFor, column.key, column.cell(slot), column.reference(slot)));
+      }
+    }
+    if (!target.tryPut(slot, cell, reference)) {
+      ownPage(row >> Page.BITS).put(target, slot, cell, reference, type);
+    }
+  }
+
+  /** Puts a column in the place of the old one, or adds it. */
+  void replace(int page, @Nullable Column old, Column replacement) {
+    replacement.born = store.clock;
+    replacement.savedFor = stamp;
+    if (page << Page.BITS < end) {
+      entries.add(
+          new OldColumn(page << Page.BITS, old == null ? 0 : old.savedFor, old, replacement));
+    }
+    ownPage(page).put(replacement);
+  }
+
+  /** The page, copied first if it is frozen. Its columns may still be. */
+  Page ownPage(int index) {
+    Page page = store.pages[index];
+    if (page.born <= frozenAt) {
+      page = new Page(store.clock, page);
+      setPage(index, page);
+    }
+    return page;
+  }
+
+  void setPage(int index, Page page) {
+    if (!ownsPageArray || index == store.pages.length) {
+      store.pages = Arrays.copyOf(store.pages, store.pageCount + store.pageCount / 8 + 1);
+      ownsPageArray = true;
+    }
+    store.pages[index] = page;
+  }
+
+  private void undo(Entry entry) {
+    Page page = ownPage(entry.row() >> Page.BITS);
+    if (entry instanceof OldCell old) {
+      boolean isArchetype = old.key.equals(ColumnKey.ARCHETYPE);
+      Column column = isArchetype ? page.archetypes : requireNonNull(page.column(old.key));
+      page.put(own(page, column), old.row & Page.MASK, old.cell, old.reference, null);
+      if (isArchetype) {
+        selections.changed(old.row);
+      }
+    } else if (entry instanceof OldColumn replaced) {
+      if (replaced.old == null) {
+        page.remove(replaced.replacement.key);
+        return;
+      }
+      for (int slot = 0;
+          replaced.old instanceof ArchetypeColumn old && slot < page.size();
+          slot++) {
+        if (old.index(slot) != page.archetypes.index(slot)) {
+          selections.changed(replaced.row + slot);
+        }
+      }
+      page.put(replaced.old);
+    }
+  }
+
+  private Column own(Page page, Column column) {
+    if (!isFrozen(column)) {
+      return column;
+    }
+    Column copy = column.copy();
+    copy.born = store.clock;
+    copy.savedFor = column.savedFor;
+    page.put(copy);
+    return copy;
+  }
+
+  private void forgetRowsFrom(int first) {
+    int oldEnd = store.end();
+    for (int row = first; row < oldEnd; row++) {
+      selections.changed(row);
+    }
+    int keptPages = (first + Page.MASK) >> Page.BITS;
+    if (keptPages < store.pageCount) {
+      store.pages = Arrays.copyOf(store.pages, keptPages);
+      store.pageCount = keptPages;
+      ownsPageArray = true;
+    }
+    if (store.end() > first) {
+      Page page = ownPage(keptPages - 1);
+      clear(page, page.archetypes, first & Page.MASK);
+      for (Column column : page.table()) {
+        if (column != null) {
+          clear(page, column, first & Page.MASK);
+        }
+      }
+      page.truncate(first & Page.MASK);
+    }
+  }
+
+  private void clear(Page page, Column column, int from) {
+    Column own = own(page, column);
+    for (int slot = from; slot < page.size(); slot++) {
+      own.tryPut(slot, Cell.ABSENT, null);
+    }
+  }
+}

@@ -1,0 +1,194 @@
+package dev.hatchery.engine.storage;
+
+import dev.hatchery.engine.model.FieldType;
+import dev.hatchery.engine.value.JsonObject;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Up to {@link #SIZE} rows in id order, and their columns. A deleted row keeps its slot and its
+ * cells until the store is compacted. Only its store's writer changes a page, and not once it is
+ * frozen.
+ */
+public final class Page {
+  public static final int BITS = 10;
+  public static final int SIZE = 1 << BITS;
+  public static final int MASK = SIZE - 1;
+
+  /** Bounds the cost of reading one row. Further fields go in their row's overflow object. */
+  static final int MAX_COLUMNS = 256;
+
+  final long born;
+  final long firstId;
+  ArchetypeColumn archetypes;
+  private int size;
+
+  /** Null while the ids are consecutive. */
+  private long @Nullable [] ids;
+
+  private boolean ownsIds;
+
+  /** An open-addressing table, at most half full. */
+  private @Nullable Column[] columns;
+
+  private int columnCount;
+  private boolean overflows;
+
+  Page(long born, long firstId) {
+    this.born = born;
+    this.firstId = firstId;
+    archetypes = new ArchetypeColumn(capacityFor(1));
+    archetypes.born = born;
+    columns = new Column[16];
+  }
+
+  /** A page that shares the other's columns. */
+  Page(long born, Page other) {
+    this.born = born;
+    firstId = other.firstId;
+    archetypes = other.archetypes;
+    size = other.size;
+    ids = other.ids;
+    columns = other.columns.clone();
+    columnCount = other.columnCount;
+    overflows = other.overflows;
+  }
+
+  /** Arrays grow in a few steps, so that a small world does not pay for whole pages. */
+  static int capacityFor(int slots) {
+    return slots <= 16 ? 16 : slots <= 128 ? 128 : SIZE;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public long id(int slot) {
+    return ids == null ? firstId + slot : ids[slot];
+  }
+
+  /** The id's slot, or as {@link Arrays#binarySearch} says where it would go. */
+  int slotOf(long id) {
+    if (ids != null) {
+      return Arrays.binarySearch(ids, 0, size, id);
+    }
+    return id < firstId ? ~0 : id - firstId < size ? (int) (id - firstId) : ~size;
+  }
+
+  /** Whether each slot that both pages have holds the same id. */
+  boolean alignsWith(Page other) {
+    int shared = Math.min(size, other.size);
+    if (ids == null || other.ids == null) {
+      return firstId == other.firstId && id(shared - 1) == other.id(shared - 1);
+    }
+    return ids == other.ids || Arrays.equals(ids, 0, shared, other.ids, 0, shared);
+  }
+
+  /** Adds a row with a higher id than any here, and returns its slot. */
+  int append(long id) {
+    if (ids != null || id != firstId + size) {
+      if (ids == null || !ownsIds || size == ids.length) {
+        long[] own = new long[capacityFor(size + 1)];
+        for (int slot = 0; slot < size; slot++) {
+          own[slot] = id(slot);
+        }
+        ids = own;
+        ownsIds = true;
+      }
+      ids[size] = id;
+    }
+    return size++;
+  }
+
+  /** Forgets the rows from a slot on. Their cells must be absent already. */
+  void truncate(int newSize) {
+    size = newSize;
+    ownsIds = false;
+  }
+
+  public @Nullable Column column(String field, @Nullable String member) {
+    int mask = columns.length - 1;
+    for (int i = ColumnKey.hash(field, member) & mask; ; i = (i + 1) & mask) {
+      Column column = columns[i];
+      if (column == null || column.key.is(field, member)) {
+        return column;
+      }
+    }
+  }
+
+  public @Nullable Column column(ColumnKey key) {
+    return column(key.field(), key.member());
+  }
+
+  /** The fields of a row that have no column. */
+  public JsonObject overflow(int slot) {
+    Column column = overflows ? column(ColumnKey.OVERFLOW) : null;
+    return column != null && column.reference(slot) instanceof JsonObject fields
+        ? fields
+        : JsonObject.EMPTY;
+  }
+
+  /** Whether any row may have an {@link #overflow}. */
+  public boolean overflows() {
+    return overflows;
+  }
+
+  int columnCount() {
+    return columnCount;
+  }
+
+  /** The columns in no useful order, among nulls. */
+  @Nullable Column[] table() {
+    return columns;
+  }
+
+  /** Adds a column, or replaces the one with its key. */
+  void put(Column column) {
+    if (column instanceof ArchetypeColumn replacement) {
+      archetypes = replacement;
+      return;
+    }
+    int mask = columns.length - 1;
+    int i = ColumnKey.hash(column.key.field(), column.key.member()) & mask;
+    for (Column other = columns[i];
+        other != null && !other.key.is(column.key.field(), column.key.member());
+        other = columns[i]) {
+      i = (i + 1) & mask;
+    }
+    boolean added = columns[i] == null;
+    columns[i] = column;
+    if (added) {
+      overflows |= column.key.equals(ColumnKey.OVERFLOW);
+      if (2 * ++columnCount > columns.length) {
+        rehash(2 * columns.length, null);
+      }
+    }
+  }
+
+  void remove(ColumnKey key) {
+    rehash(columns.length, key);
+  }
+
+  /**
+   * Stores a cell in one of this page's columns, which nothing else may see, widening it if need
+   * be.
+   */
+  void put(
+      Column column, int slot, double cell, @Nullable Object reference, @Nullable FieldType type) {
+    if (!column.tryPut(slot, cell, reference)) {
+      put(column.widen(size, slot, cell, reference, type));
+    }
+  }
+
+  private void rehash(int capacity, @Nullable ColumnKey leaveOut) {
+    @Nullable Column[] old = columns;
+    columns = new Column[capacity];
+    columnCount = 0;
+    overflows = false;
+    for (Column column : old) {
+      if (column != null && !column.key.equals(leaveOut)) {
+        put(column);
+      }
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.hatchery.engine.storage;
+
+import java.util.Arrays;
+
+/**
+ * A bitmap of rows, with a second level so that a walk skips what is empty 4,096 rows at a time.
+ */
+public final class RowSet {
+  private long[] words;
+  private long[] filledWords;
+  private int count;
+
+  RowSet() {
+    words = new long[1];
+    filledWords = new long[1];
+  }
+
+  RowSet(RowSet other) {
+    words = other.words.clone();
+    filledWords = other.filledWords.clone();
+    count = other.count;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  boolean contains(int row) {
+    return (word(row >> 6) & (1L << row)) != 0;
+  }
+
+  private long word(int index) {
+    return index < words.length ? words[index] : 0;
+  }
+
+  void flip(int row) {
+    int index = row >> 6;
+    if (index >= words.length) {
+      words = Arrays.copyOf(words, index + index / 2 + 1);
+      filledWords = Arrays.copyOf(filledWords, (words.length >> 6) + 1);
+    }
+    words[index] ^= 1L << row;
+    count += contains(row) ? 1 : -1;
+    if (words[index] == 0) {
+      filledWords[index >> 6] &= ~(1L << index);
+    } else {
+      filledWords[index >> 6] |= 1L << index;
+    }
+  }
+
+  /** The first member from this row on, or {@link Rows#NONE}. */
+  public int next(int from) {
+    long bits = word(from >> 6) >>> from;
+    if (bits != 0) {
+      return from + Long.numberOfTrailingZeros(bits);
+    }
+    int after = (from >> 6) + 1;
+    long mask = -1L << after;
+    for (int group = after >> 6; group < filledWords.length; group++, mask = -1) {
+      long filled = filledWords[group] & mask;
+      if (filled != 0) {
+        int index = (group << 6) + Long.numberOfTrailingZeros(filled);
+        return (index << 6) + Long.numberOfTrailingZeros(words[index]);
+      }
+    }
+    return Rows.NONE;
+  }
+
+  /** The first row from this one on that is no member, looking no further than the limit. */
+  public int nextGap(int from, int limit) {
+    for (int row = from; row < limit; row = (row | 63) + 1) {
+      long gaps = ~word(row >> 6) >>> row;
+      if (gaps != 0) {
+        return Math.min(limit, row + Long.numberOfTrailingZeros(gaps));
+      }
+    }
+    return limit;
+  }
+
+  /** How many members the page has. */
+  public int countInPage(int page) {
+    int total = 0;
+    for (int index = page << (Page.BITS - 6); index < (page + 1) << (Page.BITS - 6); index++) {
+      total += Long.bitCount(word(index));
+    }
+    return total;
+  }
+
+  public int[] toArray() {
+    int[] rows = new int[count];
+    for (int i = 0, row = next(0); i < count; i++, row = next(row + 1)) {
+      rows[i] = row;
+    }
+    return rows;
+  }
+}

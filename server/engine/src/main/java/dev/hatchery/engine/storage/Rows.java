@@ -1,0 +1,256 @@
+package dev.hatchery.engine.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hatchery.engine.model.Archetype;
+import dev.hatchery.engine.model.Entity;
+import dev.hatchery.engine.model.Groups;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Entities to read. A row is a page's index and a slot in one int; rows go in id order, and keep
+ * their numbers until the store commits. What {@link Store#freeze} returns never changes, and any
+ * thread may read it.
+ */
+public sealed class Rows permits Store {
+  public static final int NONE = -1;
+
+  Page[] pages;
+  int pageCount;
+  @Nullable Tags[] archetypes;
+  int liveCount;
+  long bytes;
+
+  /** What deleted rows hold on to, as far as is known. */
+  long deadBytes;
+
+  long clock;
+
+  Rows() {
+    pages = new Page[1];
+    archetypes = new Tags[8];
+  }
+
+  Rows(Rows other) {
+    pages = other.pages;
+    pageCount = other.pageCount;
+    archetypes = other.archetypes;
+    liveCount = other.liveCount;
+    bytes = other.bytes;
+    deadBytes = other.deadBytes;
+    clock = other.clock;
+  }
+
+  public final int liveCount() {
+    return liveCount;
+  }
+
+  /** The sum of {@link Entity#bytes}, which does not depend on how they are laid out. */
+  public final long bytes() {
+    return bytes;
+  }
+
+  public final Page page(int index) {
+    return pages[index];
+  }
+
+  /** One past the last row. */
+  public final int end() {
+    return pageCount == 0 ? 0 : ((pageCount - 1) << Page.BITS) + pages[pageCount - 1].size();
+  }
+
+  public final long id(int row) {
+    return pages[row >> Page.BITS].id(row & Page.MASK);
+  }
+
+  final int archetype(int row) {
+    return pages[row >> Page.BITS].archetypes.index(row & Page.MASK);
+  }
+
+  public final boolean isLive(int row) {
+    return archetype(row) != ArchetypeTable.DEAD;
+  }
+
+  /** The row's tags; none if it is deleted. */
+  public final Tags tags(int row) {
+    Tags tags = archetypes[archetype(row)];
+    return tags == null ? Tags.NONE : tags;
+  }
+
+  /** The row of a live entity, or {@link #NONE}. */
+  public final int rowOf(long id) {
+    int index = pageOf(id);
+    int slot = index < 0 ? NONE : pages[index].slotOf(id);
+    int row = (index << Page.BITS) + slot;
+    return slot >= 0 && isLive(row) ? row : NONE;
+  }
+
+  /** The first live row with a higher id, or {@link #NONE}. */
+  public final int rowAfter(long id) {
+    int index = pageOf(id);
+    if (index < 0) {
+      return nextLive(0);
+    }
+    int slot = pages[index].slotOf(id);
+    return nextLive((index << Page.BITS) + (slot < 0 ? ~slot : slot + 1));
+  }
+
+  /** The first live row from this one on, or {@link #NONE}. */
+  public final int nextLive(int from) {
+    int slot = from & Page.MASK;
+    for (int index = from >> Page.BITS; index < pageCount; index++, slot = 0) {
+      for (Page page = pages[index]; slot < page.size(); slot++) {
+        if (page.archetypes.index(slot) != ArchetypeTable.DEAD) {
+          return (index << Page.BITS) + slot;
+        }
+      }
+    }
+    return NONE;
+  }
+
+  /** The last page that starts at or before the id. */
+  private int pageOf(long id) {
+    if (pageCount == 0 || id < pages[0].firstId) {
+      return NONE;
+    }
+    // Gaps in the ids only move an entity to an earlier page, unless pages are left part-filled.
+    int guess = (int) Math.min((id - pages[0].firstId) >> Page.BITS, pageCount - 1);
+    if (pages[guess].firstId <= id && (guess + 1 == pageCount || id < pages[guess + 1].firstId)) {
+      return guess;
+    }
+    int low = 0;
+    int high = pageCount - 1;
+    while (low < high) {
+      int middle = (low + high + 1) >>> 1;
+      if (pages[middle].firstId <= id) {
+        low = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return low;
+  }
+
+  /**
+   * The cell in the row's column. An absent cell does not prove an absent value: see {@link #get}.
+   */
+  public final double cell(int row, String field, @Nullable String member) {
+    Column column = pages[row >> Page.BITS].column(field, member);
+    return column == null ? Cell.ABSENT : column.cell(row & Page.MASK);
+  }
+
+  /** The number at a field or a member, however it is stored, or NaN. */
+  public final double number(int row, ColumnKey key) {
+    double cell = cell(row, key.field(), key.member());
+    if (!Cell.isAbsent(cell)) {
+      return cell;
+    }
+    Object value = get(row, key.field());
+    if (value != null && key.member() != null) {
+      for (String step : key.member().split("\\.", -1)) {
+        value = value instanceof JsonObject object ? object.get(step) : null;
+      }
+    }
+    return Cell.of(value);
+  }
+
+  /** A field's stored value, or null. */
+  public final @Nullable Object get(int row, String field) {
+    Page page = pages[row >> Page.BITS];
+    Column column = page.column(field, null);
+    Object value = column == null ? null : valueOf(page, column, row & Page.MASK);
+    return value != null || !page.overflows() ? value : page.overflow(row & Page.MASK).get(field);
+  }
+
+  private static @Nullable Object valueOf(Page page, Column column, int slot) {
+    Object value = column.value(slot);
+    if (!(value instanceof Shape shape)) {
+      return value;
+    }
+    Object[] members = new Object[shape.members.length];
+    for (int i = 0; i < members.length; i++) {
+      members[i] =
+          requireNonNull(
+              requireNonNull(page.column(column.key.field(), shape.members[i])).value(slot));
+    }
+    return JsonObject.wrap(shape.members, members);
+  }
+
+  public final JsonObject data(int row) {
+    Page page = pages[row >> Page.BITS];
+    int slot = row & Page.MASK;
+    JsonObject overflow = page.overflow(slot);
+    String[] fields = overflow.keys().toArray(new String[overflow.size() + page.columnCount()]);
+    int count = overflow.size();
+    for (Column column : page.table()) {
+      if (column != null && column.key.member() == null && !Cell.isAbsent(column.cell(slot))) {
+        fields[count++] = column.key.field();
+      }
+    }
+    String[] sorted = count == fields.length ? fields : Arrays.copyOf(fields, count);
+    Arrays.sort(sorted);
+    Object[] values = new Object[count];
+    for (int i = 0; i < count; i++) {
+      values[i] = requireNonNull(get(row, sorted[i]));
+    }
+    return JsonObject.wrap(sorted, values);
+  }
+
+  /** An upper bound on the row's number of fields that costs nothing to find. */
+  public final int fieldCountBound(int row) {
+    Page page = pages[row >> Page.BITS];
+    return page.columnCount() + page.overflow(row & Page.MASK).size();
+  }
+
+  public final Groups groups(int row) {
+    Column column = pages[row >> Page.BITS].column(ColumnKey.GROUPS);
+    return column != null && column.reference(row & Page.MASK) instanceof Groups groups
+        ? groups
+        : Groups.NONE;
+  }
+
+  public final Entity entity(int row) {
+    return new Entity(id(row), tags(row), data(row), groups(row));
+  }
+
+  /** The row's {@link Entity#bytes}, without building the entity. */
+  public final long bytes(int row) {
+    Page page = pages[row >> Page.BITS];
+    int slot = row & Page.MASK;
+    long total = Values.bytes(page.overflow(slot)) + tags(row).bytes();
+    for (Column column : page.table()) {
+      if (column == null) {
+        continue;
+      }
+      if (column.key.member() == null) {
+        total +=
+            Cell.isNumber(column.cell(slot))
+                ? JsonObject.memberBytes(column.key.field(), true)
+                : JsonObject.memberBytes(column.key.field(), valueOf(page, column, slot));
+      } else if (column.reference(slot) instanceof Groups groups) {
+        total += groups.bytes();
+      }
+    }
+    return total;
+  }
+
+  /** The archetypes that have entities, by their tags. */
+  public final List<Archetype> archetypes() {
+    int[] counts = new int[archetypes.length];
+    for (int row = nextLive(0); row != NONE; row = nextLive(row + 1)) {
+      counts[archetype(row)]++;
+    }
+    return IntStream.range(0, counts.length)
+        .filter(index -> counts[index] > 0)
+        .mapToObj(index -> new Archetype(requireNonNull(archetypes[index]), counts[index]))
+        .sorted(Comparator.comparing(Archetype::tags))
+        .toList();
+  }
+}

@@ -1,0 +1,64 @@
+package dev.hatchery.engine.storage;
+
+import dev.hatchery.engine.model.Query;
+
+/**
+ * The rows that match one condition, shared by every system and loop that asks for it. It catches
+ * up when it is read, so a retag costs the same however many queries there are. Valid until the
+ * store commits; owned by the writer.
+ */
+public final class Selection {
+  private final Store store;
+  private final Selections changes;
+  private final Matcher matcher;
+  private RowSet rows = new RowSet();
+  private boolean lent;
+  private long seen = -1;
+
+  Selection(Store store, Selections changes, Query.Condition condition) {
+    this.store = store;
+    this.changes = changes;
+    matcher = new Matcher(store, condition);
+  }
+
+  /**
+   * The matches now. Later changes do not show in the result, which is the same object until one.
+   */
+  public RowSet members() {
+    catchUp();
+    lent = true;
+    return rows;
+  }
+
+  public int count() {
+    catchUp();
+    return rows.count();
+  }
+
+  /** The first match, or {@link Rows#NONE}. */
+  public int first() {
+    catchUp();
+    return rows.next(0);
+  }
+
+  public boolean matches(int row) {
+    return matcher.matches(row);
+  }
+
+  private void catchUp() {
+    if (seen != changes.count()) {
+      changes.replay(seen, this::review);
+      seen = changes.count();
+    }
+  }
+
+  private void review(int row) {
+    if (rows.contains(row) != (row < store.end() && matcher.matches(row))) {
+      if (lent) {
+        rows = new RowSet(rows);
+        lent = false;
+      }
+      rows.flip(row);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.hatchery.engine.storage;
+
+import dev.hatchery.engine.model.Query;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.IntConsumer;
+
+/** A store's cached queries, and the record of changed rows that they catch up from. */
+final class Selections {
+  private static final int RECENT = 1024;
+  private static final int MIN_CACHED = 128;
+  private static final int MAX_CACHED = 2048;
+  private static final int CACHED_BITS = 1 << 28;
+
+  private final Store store;
+  private final Map<Query.Condition, Selection> byRecency = new LinkedHashMap<>(16, 0.75f, true);
+  private final int[] recentRows = new int[RECENT];
+  private long[] pageChangedAt = new long[1];
+  private long count;
+
+  Selections(Store store) {
+    this.store = store;
+  }
+
+  Selection get(Query.Condition condition) {
+    Selection selection = byRecency.get(condition);
+    if (selection == null) {
+      int room = Math.max(MIN_CACHED, Math.min(MAX_CACHED, CACHED_BITS / (store.end() + 1)));
+      while (byRecency.size() >= room) {
+        byRecency.remove(byRecency.keySet().iterator().next());
+      }
+      selection = new Selection(store, this, condition);
+      byRecency.put(condition, selection);
+    }
+    return selection;
+  }
+
+  /** Forgets all selections, because rows or archetypes were renumbered. */
+  void clear() {
+    byRecency.clear();
+  }
+
+  long count() {
+    return count;
+  }
+
+  /** Notes that the row's archetype may have changed. */
+  void changed(int row) {
+    int page = row >> Page.BITS;
+    if (page >= pageChangedAt.length) {
+      pageChangedAt = Arrays.copyOf(pageChangedAt, 2 * page);
+    }
+    recentRows[(int) count++ & (RECENT - 1)] = row;
+    pageChangedAt[page] = count;
+  }
+
+  /**
+   * Visits at least the rows that changed after the count was {@code seen}; all, if that is
+   * negative.
+   */
+  void replay(long seen, IntConsumer visitor) {
+    if (seen < 0) {
+      for (int row = store.nextLive(0); row != Rows.NONE; row = store.nextLive(row + 1)) {
+        visitor.accept(row);
+      }
+    } else if (count - seen <= RECENT) {
+      for (long change = seen; change < count; change++) {
+        visitor.accept(recentRows[(int) change & (RECENT - 1)]);
+      }
+    } else {
+      for (int page = 0; page < pageChangedAt.length; page++) {
+        for (int slot = 0; pageChangedAt[page] > seen && slot < Page.SIZE; slot++) {
+          visitor.accept((page << Page.BITS) + slot);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,321 @@
+package dev.hatchery.engine.storage;
+
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.FieldType;
+import dev.hatchery.engine.model.Groups;
+import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
+import java.util.BitSet;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Entities to change, with nested savepoints. Owned by the world's writer. It knows nothing of
+ * components or limits: it keeps what it is given.
+ *
+ * <p>A field is in its page's column for that field, or else in the row's overflow object. An
+ * object with a few members, some of them numbers, is spread over a column for each member, so that
+ * kernels can reach {@code pos.x}. None of this shows in what is read back.
+ */
+public final class Store extends Rows {
+  private static final int MAX_SPREAD_MEMBERS = 16;
+
+  /** Spread objects leave the last of a page's columns to plain fields. */
+  private static final int MAX_COLUMNS_WITH_MEMBERS = Page.MAX_COLUMNS * 3 / 4;
+
+  private final Selections selections = new Selections(this);
+  private final ArchetypeTable table;
+  private final Journal journal;
+  private final @Nullable Shape[] recentShapes = new Shape[16];
+
+  public Store() {
+    this(new Rows());
+  }
+
+  /** A store that starts as those frozen rows, and shares their pages until it changes them. */
+  public Store(Rows frozen) {
+    super(frozen);
+    table = new ArchetypeTable(frozen.archetypes);
+    archetypes = table.sets();
+    journal = new Journal(this, selections);
+  }
+
+  /** The rows as they are now, for good. Each column is copied when it is next written. */
+  public Rows freeze() {
+    Rows frozen = new Rows(this);
+    journal.freeze();
+    return frozen;
+  }
+
+  /** Opens a savepoint. */
+  public void begin() {
+    journal.begin();
+  }
+
+  /** Undoes all since the innermost savepoint, and closes it. */
+  public void rollBack() {
+    journal.rollBack();
+    tidy();
+  }
+
+  /** Closes the innermost savepoint. Closing the outermost may renumber the rows. */
+  public void release() {
+    journal.release();
+    tidy();
+  }
+
+  public Selection select(Query.Condition condition) {
+    return selections.get(condition);
+  }
+
+  /** Adds an entity without data, whose id is higher than any here, and returns its row. */
+  public int append(long id, Tags tags) {
+    if (pageCount == 0 || pages[pageCount - 1].size() == Page.SIZE) {
+      journal.setPage(pageCount, new Page(clock, id));
+      pageCount++;
+    }
+    int row = ((pageCount - 1) << Page.BITS) + journal.ownPage(pageCount - 1).append(id);
+    setArchetype(row, table.indexOf(tags));
+    liveCount++;
+    bytes += Values.bytes(JsonObject.EMPTY) + tags.bytes();
+    return row;
+  }
+
+  /** Deletes a live row. Its fields can still be read and written until the store commits. */
+  public void delete(int row) {
+    long freed = bytes(row);
+    bytes -= freed;
+    deadBytes += freed;
+    liveCount--;
+    setArchetype(row, ArchetypeTable.DEAD);
+  }
+
+  /** Adds or removes tags of a live row, and says whether that changed anything. */
+  public boolean retag(int row, Tags change, boolean adds) {
+    int from = archetype(row);
+    int to = table.step(from, change, adds);
+    if (to != from) {
+      bytes -= tags(row).bytes();
+      setArchetype(row, to);
+      bytes += tags(row).bytes();
+    }
+    return to != from;
+  }
+
+  private void setArchetype(int row, int index) {
+    if (archetypes != table.sets()) {
+      archetypes = table.sets();
+    }
+    journal.write(
+        row,
+        pages[row >> Page.BITS].archetypes,
+        index == ArchetypeTable.DEAD ? Cell.ABSENT : index,
+        null,
+        null);
+    selections.changed(row);
+  }
+
+  public void setGroups(int row, Groups groups) {
+    grow(row, groups.bytes() - groups(row).bytes());
+    put(
+        row,
+        ColumnKey.GROUPS.field(),
+        ColumnKey.GROUPS.member(),
+        groups.isEmpty() ? null : groups,
+        null);
+  }
+
+  /**
+   * Replaces one number in a column by another, which changes nothing else about the entity.
+   *
+   * @return false, having done nothing, if there is no number there
+   */
+  public boolean replaceNumber(int row, String field, @Nullable String member, double number) {
+    Column column = pages[row >> Page.BITS].column(field, member);
+    if (column == null || !Cell.isNumber(column.cell(row & Page.MASK))) {
+      return false;
+    }
+    journal.write(row, column, number, null, null);
+    return true;
+  }
+
+  /** Replaces a number or a boolean in the page's current column by another. */
+  public void replaceCell(int row, Column column, double cell) {
+    journal.write(row, column, cell, null, null);
+  }
+
+  /**
+   * A column like a dense or packed one, to fill with new numbers or booleans and then {@link
+   * #install}. Other threads may ask for drafts of different columns while the writer changes
+   * nothing.
+   */
+  public Column draft(Column column) {
+    boolean takeSpare = !journal.isFrozen(column);
+    return column instanceof DenseColumn dense
+        ? dense.successor(takeSpare)
+        : ((PackedColumn) column).successor(takeSpare);
+  }
+
+  /** Puts a filled draft in the place of its column, which then serves as the undo copy. */
+  public void install(int page, Column column, Column draft) {
+    journal.replace(page, column, draft);
+  }
+
+  /**
+   * Sets a field to a stored value, or removes it by null.
+   *
+   * @param component the field's component, if it has one, which lets it be packed
+   * @return whether the field was absent before
+   */
+  public boolean set(
+      int row, String field, @Nullable Object value, @Nullable ComponentDef component) {
+    Object old = get(row, field);
+    grow(row, JsonObject.memberBytes(field, value) - JsonObject.memberBytes(field, old));
+    Page page = pages[row >> Page.BITS];
+    Column column = page.column(field, null);
+    JsonObject overflow = page.overflow(row & Page.MASK);
+    if (overflow.get(field) != null || (column == null && page.columnCount() >= Page.MAX_COLUMNS)) {
+      setOverflow(row, overflow.with(field, value));
+      return old == null;
+    }
+    Shape oldShape =
+        column != null && column.reference(row & Page.MASK) instanceof Shape shape ? shape : null;
+    JsonObject spread =
+        value instanceof JsonObject object && spreads(page, field, object, component)
+            ? object
+            : null;
+    if (oldShape != null) {
+      for (String member : oldShape.members) {
+        if (spread == null || spread.get(member) == null) {
+          put(row, field, member, null, null);
+        }
+      }
+    }
+    for (int i = 0; spread != null && i < spread.size(); i++) {
+      put(
+          row,
+          field,
+          spread.key(i),
+          spread.value(i),
+          component == null ? null : component.fields().get(spread.key(i)));
+    }
+    put(
+        row,
+        field,
+        null,
+        spread == null ? value : shapeOf(field, spread),
+        component == null ? null : component.type());
+    return old == null;
+  }
+
+  /** Gives a row that was just appended its data. */
+  public void fill(int row, JsonObject data, Map<String, ComponentDef> components) {
+    // One very wide entity must not use up the columns that its neighbours need.
+    JsonObject overflow =
+        data.size() <= Page.MAX_COLUMNS / 2
+            ? JsonObject.EMPTY
+            : data.only(field -> pages[row >> Page.BITS].column(field, null) == null);
+    for (int i = 0; i < data.size(); i++) {
+      if (overflow.isEmpty() || overflow.get(data.key(i)) == null) {
+        set(row, data.key(i), data.value(i), components.get(data.key(i)));
+      }
+    }
+    if (!overflow.isEmpty()) {
+      grow(row, Values.bytes(overflow) - Values.bytes(JsonObject.EMPTY));
+      setOverflow(row, overflow);
+    }
+  }
+
+  private void setOverflow(int row, JsonObject fields) {
+    put(
+        row,
+        ColumnKey.OVERFLOW.field(),
+        ColumnKey.OVERFLOW.member(),
+        fields.isEmpty() ? null : fields,
+        null);
+  }
+
+  private static boolean spreads(
+      Page page, String field, JsonObject object, @Nullable ComponentDef component) {
+    if (object.size() > MAX_SPREAD_MEMBERS && (component == null || component.type() != null)) {
+      return false;
+    }
+    boolean anyScalar = false;
+    int newColumns = 0;
+    for (int i = 0; i < object.size(); i++) {
+      anyScalar |= !Cell.isReference(Cell.of(object.value(i)));
+      newColumns += page.column(field, object.key(i)) == null ? 1 : 0;
+    }
+    return anyScalar
+        && (newColumns == 0 || page.columnCount() + newColumns <= MAX_COLUMNS_WITH_MEMBERS);
+  }
+
+  private Shape shapeOf(String field, JsonObject object) {
+    int bucket = field.hashCode() & (recentShapes.length - 1);
+    Shape shape = recentShapes[bucket];
+    if (shape == null || !shape.describes(object)) {
+      shape = new Shape(object);
+      recentShapes[bucket] = shape;
+    }
+    return shape;
+  }
+
+  private void put(
+      int row,
+      String field,
+      @Nullable String member,
+      @Nullable Object value,
+      @Nullable FieldType type) {
+    Column column = pages[row >> Page.BITS].column(field, member);
+    if (column == null) {
+      if (value == null) {
+        return;
+      }
+      column = new SparseColumn(new ColumnKey(field, member).interned(), 0);
+      journal.replace(row >> Page.BITS, null, column);
+    }
+    double cell = Cell.of(value);
+    journal.write(row, column, cell, Cell.isReference(cell) ? value : null, type);
+  }
+
+  private void grow(int row, long change) {
+    if (change == 0) {
+      return;
+    }
+    if (isLive(row)) {
+      bytes += change;
+    } else {
+      deadBytes += change;
+    }
+  }
+
+  /**
+   * Between transactions, reclaims deleted rows and unused archetypes once they are worth a pass.
+   */
+  private void tidy() {
+    if (journal.isOpen()) {
+      return;
+    }
+    if (deadBytes > bytes / 4 + 8192) {
+      pages = Compactor.compact(this);
+      pageCount = pages.length;
+      deadBytes = 0;
+      selections.clear();
+    }
+    if (table.wantsSweep(end())) {
+      BitSet used = new BitSet();
+      for (int row = nextLive(0); row != NONE; row = nextLive(row + 1)) {
+        used.set(archetype(row));
+      }
+      table.sweep(used);
+      archetypes = table.sets();
+      selections.clear();
+    }
+  }
+
+  int archetypeCount() {
+    return table.size();
+  }
+}
