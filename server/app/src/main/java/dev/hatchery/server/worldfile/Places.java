@@ -1,0 +1,63 @@
+package dev.hatchery.server.worldfile;
+
+import static dev.hatchery.server.worldfile.WorldFileException.NO_LINE;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
+import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
+import com.fasterxml.jackson.core.filter.TokenFilter.Inclusion;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.json.DocumentJson;
+import dev.hatchery.engine.model.WorldDocument;
+import dev.hatchery.server.worldfile.Transcript.ScriptPlace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the file and line that a fault is about. */
+record Places(
+    Path file,
+    DocumentJson.Source json,
+    WorldDocument document,
+    Map<JsonPointer, ScriptPlace> scripts) {
+
+  WorldFileException explain(Fault fault) {
+    JsonPointer definition = definitionOf(fault);
+    if (definition == null) {
+      return new WorldFileException(file, NO_LINE, fault.describe());
+    }
+    ScriptPlace script = scripts.get(definition);
+    Integer line = fault.line();
+    if (script == null || line == null) {
+      return new WorldFileException(file, lineOf(definition), fault.describe());
+    }
+    return script.lineByLine()
+        ? new WorldFileException(
+            script.file(), script.firstLine() + line - 1, fault.withoutLine().describe())
+        : new WorldFileException(
+            file, script.firstLine(), (line == 1 ? fault.withoutLine() : fault).describe());
+  }
+
+  private @Nullable JsonPointer definitionOf(Fault fault) {
+    if (fault.module() != null) {
+      return JsonPointer.compile("/modules").appendProperty(fault.module());
+    }
+    int index =
+        document.definitions().systems().stream().map(SystemDef::name).toList().indexOf(fault.system() == null ? "" : fault.system());
+    return index < 0 ? null : JsonPointer.compile("/systems").appendIndex(index);
+  }
+
+  private int lineOf(JsonPointer pointer) {
+    try (JsonParser whole = json.open();
+        JsonParser part =
+            new FilteringParserDelegate(
+                whole, new JsonPointerBasedFilter(pointer), Inclusion.ONLY_INCLUDE_ALL, false)) {
+      return part.nextToken() == null ? NO_LINE : whole.currentTokenLocation().getLineNr();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
