@@ -1,0 +1,40 @@
+/** The parts of Ace and Swagger UI that the pages use. Both are loaded as classic scripts. */
+
+declare function SwaggerUIBundle(options: {
+  url: string;
+  dom_id: string;
+  validatorUrl: null;
+}): void;
+
+declare namespace ace {
+  function edit(element: HTMLElement, options: Record<string, string | number | boolean>): Editor;
+
+  class Range {
+    constructor(startRow: number, startColumn: number, endRow: number, endColumn: number);
+  }
+
+  interface Editor {
+    session: Session;
+    commands: {
+      addCommand(command: {
+        name: string;
+        bindKey: Record<"win" | "mac", string>;
+        exec(): void;
+      }): void;
+      removeCommands(names: string[]): void;
+    };
+    textInput: { getElement(): HTMLElement };
+    renderer: { setScrollMargin(top: number, bottom: number): void };
+    scrollToLine(row: number, center: boolean): void;
+    destroy(): void;
+  }
+
+  interface Session {
+    getValue(): string;
+    setValue(text: string): void;
+    setAnnotations(annotations: { row: number; text: string; type: "error" }[]): void;
+    addMarker(range: Range, className: string, type: "fullLine"): number;
+    removeMarker(id: number): void;
+    on(event: "change", listener: () => void): void;
+  }
+}
