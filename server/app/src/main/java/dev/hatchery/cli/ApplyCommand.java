@@ -1,0 +1,82 @@
+package dev.hatchery.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.hatchery.client.Applied;
+import dev.hatchery.client.ConflictException;
+import dev.hatchery.client.Hatchery;
+import dev.hatchery.client.HatcheryException;
+import dev.hatchery.client.InvalidRequestException;
+import dev.hatchery.client.ScriptException;
+import dev.hatchery.client.World;
+import dev.hatchery.engine.json.DocumentJson;
+import dev.hatchery.engine.json.JsonOutput;
+import dev.hatchery.server.worldfile.WorldFile;
+import dev.hatchery.server.worldfile.WorldFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "apply",
+    description = "Create a world from a file, or update a live one's definitions and keep its state.")
+final class ApplyCommand extends ClientCommand {
+  @Parameters(paramLabel = "FILE", description = "A world document, in JSON or YAML.")
+  private Path file = Path.of("");
+
+  @Option(names = "--watch", description = "Apply again whenever it or one of its scripts is saved.")
+  private boolean watch;
+
+  @Option(names = "--start", description = "Start the world's clock afterwards.")
+  private boolean start;
+
+  @Option(names = "--dry-run", description = "Change nothing, and say what would change.")
+  private boolean dryRun;
+
+  @Override
+  void run(Hatchery hatchery) throws InterruptedException {
+    if (!watch) {
+      apply(hatchery, WorldFile.read(file));
+      return;
+    }
+    while (true) {
+      FileWatch files = new FileWatch();
+      try {
+        apply(hatchery, WorldFile.read(file, files::add));
+      } catch (HatcheryException | WorldFileException e) {
+        report(e);
+      }
+      files.awaitChange();
+    }
+  }
+
+  private void apply(Hatchery hatchery, WorldFile source) {
+    World world = hatchery.world(source.document().name());
+    byte[] document = JsonOutput.json(out -> DocumentJson.write(out, source.document()));
+    Applied applied;
+    try {
+      applied = (dryRun ? world.dryRun() : world).apply(new RawValue(new String(document, UTF_8)));
+    } catch (InvalidRequestException | ScriptException | ConflictException e) {
+      throw source.explain(faultOf(e.problem()));
+    }
+    if (start && !dryRun) {
+      world.start();
+    }
+    print(applied, world.name() + ": " + describe(applied) + (dryRun ? " (dry run)" : ""));
+  }
+
+  private static String describe(Applied applied) {
+    if (applied.created()) {
+      return "created";
+    }
+    List<String> changes = new ArrayList<>();
+    applied.added().forEach(name -> changes.add("added " + name));
+    applied.changed().forEach(name -> changes.add("changed " + name));
+    applied.removed().forEach(name -> changes.add("removed " + name));
+    return changes.isEmpty() ? "up to date" : String.join(", ", changes);
+  }
+}

@@ -1,0 +1,156 @@
+package dev.hatchery.cli;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.hatchery.client.ConnectionException;
+import dev.hatchery.client.Hatchery;
+import dev.hatchery.client.HatcheryException;
+import dev.hatchery.client.Problem;
+import dev.hatchery.client.ProblemException;
+import dev.hatchery.client.UnavailableException;
+import dev.hatchery.client.UnknownOutcomeException;
+import dev.hatchery.server.worldfile.Fault;
+import dev.hatchery.server.worldfile.WorldFileException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** A command that talks to a running server. Results go to standard output, and all else to error. */
+abstract class ClientCommand implements Callable<Integer> {
+  static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .defaultPropertyInclusion(JsonInclude.Value.ALL_NON_NULL)
+          .build();
+
+  @Spec
+  @SuppressWarnings("NullAway.Init")
+  private CommandSpec spec;
+
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "The server (HATCHERY_URL; default: ${DEFAULT-VALUE}).",
+      defaultValue = "${env:HATCHERY_URL:-http://127.0.0.1:8420}")
+  private String url = "";
+
+  @Option(
+      names = "--token",
+      paramLabel = "TOKEN",
+      description = "The token to send (HATCHERY_TOKEN).",
+      defaultValue = "${env:HATCHERY_TOKEN:-}")
+  private String token = "";
+
+  @Option(
+      names = "--trust",
+      paramLabel = "PEM",
+      description = "Trust only these certificates for https.")
+  private @Nullable Path trust;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "How long to wait for an answer (default: ${DEFAULT-VALUE}).")
+  private int timeoutSeconds = 600;
+
+  @Option(names = "--json", description = "Print results and errors as JSON.")
+  boolean json;
+
+  abstract void run(Hatchery hatchery) throws IOException, InterruptedException;
+
+  @Override
+  public final Integer call() throws IOException {
+    try (Hatchery hatchery = connect()) {
+      run(hatchery);
+      return ExitCode.OK;
+    } catch (HatcheryException | WorldFileException e) {
+      return report(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return ExitCode.OK;
+    }
+  }
+
+  /** Prints a failure, and returns the exit code that it calls for. */
+  final int report(RuntimeException failure) {
+    boolean unreachable =
+        failure instanceof ConnectionException
+            || failure instanceof UnavailableException
+            || failure instanceof UnknownOutcomeException;
+    if (failure instanceof ProblemException refusal) {
+      Problem problem = refusal.problem();
+      note(json ? toJson(problem) : "hatchery: " + describe(problem));
+    } else {
+      String detail = String.valueOf(failure.getMessage());
+      String prefix = failure instanceof WorldFileException ? "" : "hatchery: ";
+      note(json ? toJson(Map.of("detail", detail)) : prefix + detail);
+    }
+    return unreachable ? ExitCode.UNREACHABLE : ExitCode.FAILED;
+  }
+
+  final PrintWriter out() {
+    return spec.commandLine().getOut();
+  }
+
+  /** Prints {@code value} under {@code --json}, and {@code text} otherwise. */
+  final void print(Object value, String text) {
+    Terminal.line(out(), json ? toJson(value) : text);
+  }
+
+  /** Prints what scripts printed and were warned of. Under {@code --json} the result holds it. */
+  final void printNotes(List<String> logs, List<String> warnings) {
+    if (!json) {
+      logs.stream().flatMap(String::lines).forEach(this::note);
+      warnings.forEach(warning -> note("warning: " + warning));
+    }
+  }
+
+  final void note(String text) {
+    Terminal.line(spec.commandLine().getErr(), text);
+  }
+
+  final ParameterException misuse(String message) {
+    return new ParameterException(spec.commandLine(), message);
+  }
+
+  static String toJson(Object value) {
+    return JSON.valueToTree(value).toString();
+  }
+
+  static String describe(Problem problem) {
+    String remedy = problem.status() == 401 ? "; pass --token or set HATCHERY_TOKEN" : "";
+    return faultOf(problem).describe() + remedy;
+  }
+
+  static Fault faultOf(Problem p) {
+    return new Fault(p.detail(), p.system(), p.module(), p.line(), p.entity(), p.tick());
+  }
+
+  private Hatchery connect() {
+    try {
+      Hatchery.Builder client =
+          Hatchery.builder()
+              .address(url)
+              .timeout(Duration.ofSeconds(timeoutSeconds))
+              .retryFor(Duration.ofSeconds(1));
+      if (!token.isBlank()) {
+        client.token(token.strip());
+      }
+      if (trust != null) {
+        client.trust(trust);
+      }
+      return client.build();
+    } catch (IllegalArgumentException e) {
+      throw misuse(String.valueOf(e.getMessage()));
+    }
+  }
+}
