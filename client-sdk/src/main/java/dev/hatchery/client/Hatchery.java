@@ -135,7 +135,7 @@ public final class Hatchery implements AutoCloseable {
   /** Collects a client's settings. It belongs to one thread. */
   public static final class Builder {
     private final List<Address> addresses = new ArrayList<>();
-    private @Nullable Supplier<String> token;
+    private Supplier<String> token = () -> "";
     private Duration timeout = Duration.ofSeconds(60);
     private @Nullable Duration retryFor;
     private @Nullable SSLContext tls;
@@ -150,9 +150,9 @@ public final class Hatchery implements AutoCloseable {
       return this;
     }
 
-    /** Sends this token with every request. */
-    public Builder token(String token) {
-      return token(() -> token);
+    /** Sends this token with every request. Null or blank is none, as an open server needs. */
+    public Builder token(@Nullable String token) {
+      return token(() -> token == null ? "" : token);
     }
 
     /** Asks for the token before every request and reconnection, so that it can be renewed. */

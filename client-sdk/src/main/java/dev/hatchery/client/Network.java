@@ -32,7 +32,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
@@ -83,9 +82,9 @@ final class Network implements Executor {
   /** The headers of every request. It may call the user's token source, so not on the loop. */
   HttpHeaders headers(Address address) {
     HttpHeaders headers = new DefaultHttpHeaders().set(HttpHeaderNames.HOST, address.authority());
-    Supplier<String> token = settings.token();
-    if (token != null) {
-      headers.set(HttpHeaderNames.AUTHORIZATION, "Bearer " + token.get().strip());
+    String token = settings.token().get().strip();
+    if (!token.isEmpty()) {
+      headers.set(HttpHeaderNames.AUTHORIZATION, "Bearer " + token);
     }
     return headers;
   }
@@ -112,6 +111,8 @@ final class Network implements Executor {
         new Bootstrap()
             .group(loop)
             .channel(NioSocketChannel.class)
+            // The host is resolved already, and a resolver would start Netty's global thread.
+            .disableResolver()
             .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) patience)
             // A refusal of a large body can arrive after writing it has failed.
             .option(ChannelOption.AUTO_CLOSE, false)
@@ -143,7 +144,14 @@ final class Network implements Executor {
   }
 
   void onLoop(Runnable task) {
-    unlessClosed(() -> loop.execute(task));
+    unlessClosed(
+        () ->
+            loop.execute(
+                () -> {
+                  if (!closed) {
+                    task.run();
+                  }
+                }));
   }
 
   /** Runs a task on a worker after a delay, unless the returned action cancels it first. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** What {@link Hatchery.Builder} collects. */
 record Settings(
     List<Address> addresses,
-    @Nullable Supplier<String> token,
+    Supplier<String> token,
     Duration timeout,
     Duration retryFor,
     @Nullable SSLContext tls) {}

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the client does when the network or the server lets it down. */
@@ -155,6 +156,17 @@ class TransportTest {
     assertThat(server.seen)
         .extracting(Seen::authorization)
         .containsExactly("Bearer t1", "Bearer t2");
+  }
+
+  @ParameterizedTest
+  @NullSource
+  @ValueSource(strings = {"", " "})
+  void aBlankTokenIsNone(String token) throws IOException {
+    builder.token(token);
+
+    world(COUNTED).count("");
+
+    assertThat(server.seen.get(0).authorization()).isNull();
   }
 
   @Test
