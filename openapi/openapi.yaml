@@ -357,9 +357,6 @@ paths:
       tags: [Systems]
       summary: List systems in run order
       x-role: reader
-      parameters:
-        - $ref: '#/components/parameters/at'
-        - $ref: '#/components/parameters/atSeq'
       responses:
         '200':
           description: The systems.
@@ -377,9 +374,6 @@ paths:
       tags: [Systems]
       summary: Read a system
       x-role: reader
-      parameters:
-        - $ref: '#/components/parameters/at'
-        - $ref: '#/components/parameters/atSeq'
       responses:
         '200':
           description: The system.
@@ -393,7 +387,7 @@ paths:
       summary: Create or replace a system
       description: >-
         A replaced system keeps its place in the schedule. With `dryRun`, tries one tick with this
-        system in place and adds that tick's report to the reply.
+        system in place, and answers with that tick's report and `diff` instead.
       x-role: admin
       parameters:
         - $ref: '#/components/parameters/dryRun'
@@ -1372,10 +1366,18 @@ components:
         field: {type: string, description: 'The entity''s field, or the path of the request''s member.'}
         op: {type: integer, description: The index of the failing op in a batch.}
         system: {type: string}
-        line: {type: integer, description: The line of the script.}
+        module: {type: string, description: 'The module that `line` is in, if it is in one.'}
+        line: {type: integer, description: 'The line of the script, or of the malformed body or document.'}
         entity: {type: integer, format: int64}
         tick: {type: integer, format: int64}
         traceback: {type: string}
+        seq: {type: integer, format: int64, description: 'After a failed tick: the world''s, with the earlier ticks.'}
+        logs: {type: array, items: {type: string}, description: 'After a failed tick: of the earlier ticks.'}
+        errors: {type: array, items: {type: object}, description: 'After a failed tick: of the earlier ticks.'}
+        warnings: {type: array, items: {type: string}, description: 'After a failed tick: of the earlier ticks.'}
+        truncated: {type: array, items: {type: string}}
+        rows: {type: array, items: {type: object}, description: 'After a failed tick: of the earlier ticks.'}
+        diff: {$ref: '#/components/schemas/Diff'}
       example:
         status: 422
         code: script_error
@@ -1423,6 +1425,7 @@ components:
         next: {type: integer, format: int64, nullable: true}
         tick: {type: integer, format: int64}
         seq: {type: integer, format: int64}
+        warnings: {type: array, items: {type: string}, description: Tags of the query that look misspelt.}
       example: {entities: [{id: 7, tags: [mov, red], data: {x: 64}}], next: null, tick: 10, seq: 12}
     Spawn:
       type: object
@@ -1456,6 +1459,7 @@ components:
       required: [count]
       properties:
         count: {type: integer, format: int64}
+        warnings: {type: array, items: {type: string}, description: Tags of the query that look misspelt.}
       example: {count: 12}
     ArchetypeList:
       type: object
@@ -1559,6 +1563,7 @@ components:
         detail: {type: string}
         field: {type: string}
         system: {type: string}
+        module: {type: string}
         line: {type: integer}
         entity: {type: integer, format: int64}
         tick: {type: integer, format: int64}
@@ -1653,14 +1658,14 @@ components:
       allOf:
         - $ref: '#/components/schemas/SystemDefinition'
         - type: object
-          required: [tier, warnings, lastError]
+          required: [warnings]
           properties:
             tier: {type: string, enum: [kernel, general, native]}
             tierLine: {type: integer, description: The line that keeps it from the kernel tier.}
             tierReason: {type: string, description: Why it does not run in the kernel tier.}
             warnings: {type: array, items: {type: string}}
             lastError: {$ref: '#/components/schemas/LastError'}
-            meanMillis: {type: number, format: double, description: The recent mean time of one run.}
+            meanMillis: {type: number, format: double, description: The mean time of a run since it was loaded.}
             tick: {type: integer, format: int64, description: In a dry run.}
             seq: {type: integer, format: int64, description: In a dry run.}
             logs: {type: array, items: {type: string}, description: In a dry run.}
@@ -1837,6 +1842,8 @@ components:
       required: [logs, seq]
       properties:
         result: {$ref: '#/components/schemas/Value'}
+        tick: {type: integer, format: int64}
+        errors: {type: array, items: {$ref: '#/components/schemas/Problem'}}
         logs: {type: array, items: {type: string}}
         warnings: {type: array, items: {type: string}}
         truncated: {type: array, items: {type: string}}
@@ -1870,14 +1877,18 @@ components:
       required: [events]
       properties:
         events: {type: array, items: {$ref: '#/components/schemas/Event'}}
-      example: {events: [{name: jump, data: {height: 2}, sender: player-7}]}
+      example: {events: [{id: 1, tick: 10, name: jump, data: {height: 2}, sender: player-7}]}
     Event:
       type: object
-      required: [name]
+      required: [id, tick, name]
       properties:
+        id: {type: integer, format: int64}
+        tick: {type: integer, format: int64, description: When it happens; it is handled in the tick after.}
         name: {type: string}
         data: {$ref: '#/components/schemas/Value'}
-        sender: {type: string}
+        sender: {type: string, description: The subject of the minted token that sent it.}
+        to: {type: array, items: {type: string}, description: The only players that it reaches.}
+        about: {type: integer, format: int64, description: It reaches only players who can see this entity.}
 
     Hash:
       type: object
@@ -1925,6 +1936,7 @@ components:
       required: [changes]
       properties:
         changes: {type: array, items: {$ref: '#/components/schemas/FieldChange'}}
+        truncated: {type: array, items: {type: string}, description: Names `changes` if they were cut at their limit.}
       example: {changes: [{tick: 2, by: 'system:poison', field: hp, old: 10, new: 7}]}
     FieldChange:
       type: object

@@ -8,13 +8,24 @@ import java.util.Locale;
  */
 public enum Limit {
   // Requests
-  MAX_BODY_BYTES(Sizes.heapShare(64, 16 * Sizes.MIB), "bytes in a request body"),
-  MAX_DOCUMENT_BYTES(Sizes.GIB, "bytes in a world document"),
-  MAX_BUFFERED_BYTES(Sizes.heapShare(64, Sizes.GIB), "bytes of request bodies in hand at once"),
-  MAX_REQUESTS(4096, "requests in progress"),
-  MAX_TRANSFERS(4, "imports and exports in progress"),
-  MAX_PAGE_ENTITIES(100_000, "entities in a page"),
+  MAX_HEADER_BYTES(64 * Sizes.KIB, "bytes in a request's URL and headers"),
+  MAX_BODY_BYTES(Sizes.heapShare(64, 64 * Sizes.MIB), "bytes in a request body"),
+  MAX_DOCUMENT_BYTES(2 * Sizes.GIB, "bytes in a world document"),
+  MAX_DOCUMENT_PART_BYTES(
+      Sizes.heapShare(8, 4 * Sizes.GIB),
+      "bytes of memory for one entity of a world document, or for all but its entities"),
+  MAX_SCRIPT_CHARS(4 * Sizes.MIB, "characters in a script"),
+  MAX_BATCH_OPS(250_000, "ops in a batch"),
+  MAX_PAGE_ENTITIES(1_000_000, "entities in a page"),
   MAX_REQUEST_TICKS(1_000_000, "ticks in a request"),
+
+  // Load
+  MAX_CONNECTIONS(20_000, "open connections, sockets included"),
+  MAX_REQUESTS(4096, "requests in progress"),
+  MAX_BUFFERED_BYTES(Sizes.heapShare(64, Sizes.GIB), "bytes of request bodies in hand at once"),
+  MAX_TRANSFERS(128, "long bodies and replies in transit"),
+  MAX_IMPORTS(2, "long world documents in hand at once"),
+  MAX_WORLD_READS(2, "filters, hashes and diffs running for one world; others wait"),
 
   // Subjects
   MAX_SUBJECT_RATE(10_000, "requests and messages a second from one subject"),

@@ -24,7 +24,8 @@ public record ServerConfig(
     @Nullable Tls tls,
     int threads,
     @Nullable Path plugins,
-    ServerLimits limits) {
+    ServerLimits limits,
+    WorldLimits worldLimits) {
 
   /** A certificate chain and its private key, as PEM files. */
   public record Tls(Path certificate, Path key) {}
@@ -35,6 +36,9 @@ public record ServerConfig(
     }
     if (threads < 1) {
       throw new IllegalArgumentException("--threads must be at least 1");
+    }
+    if (adminToken != null && !adminToken.matches("\\p{Graph}+")) {
+      throw new IllegalArgumentException("--admin-token must be ASCII without spaces, and not empty");
     }
     allowedOrigins = List.copyOf(allowedOrigins);
   }
@@ -62,6 +66,7 @@ public record ServerConfig(
     private int threads = Runtime.getRuntime().availableProcessors();
     private @Nullable Path plugins;
     private ServerLimits limits = ServerLimits.DEFAULTS;
+    private WorldLimits worldLimits = WorldLimits.DEFAULTS;
 
     private Builder() {}
 
@@ -115,10 +120,14 @@ public record ServerConfig(
       return this;
     }
 
+    public Builder worldLimits(WorldLimits worldLimits) {
+      this.worldLimits = worldLimits;
+      return this;
+    }
+
     public ServerConfig build() {
       return new ServerConfig(
-          host, port, storage, adminToken, jwtSecret, allowedOrigins, tls, threads, plugins,
-          limits);
+          host, port, storage, adminToken, jwtSecret, allowedOrigins, tls, threads, plugins, limits, worldLimits);
     }
   }
 }

@@ -19,6 +19,8 @@ public enum ErrorCode {
   SCRIPT_ERROR(422),
   BUDGET_EXCEEDED(422),
   RATE_LIMITED(429),
+  /** A fault in Hatchery itself, which no input should cause. */
+  INTERNAL(500),
   UNAVAILABLE(503);
 
   private final int status;

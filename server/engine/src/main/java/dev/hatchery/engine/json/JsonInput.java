@@ -173,6 +173,11 @@ public final class JsonInput {
     return value(0, false);
   }
 
+  /** Any value, as the field of this name: a refusal names it. */
+  public @Nullable Object field(String name) {
+    return field(name, false);
+  }
+
   /** An array of stored values. */
   public JsonArray array() {
     return array(0);

@@ -46,9 +46,9 @@ public final class SystemJson {
 
   private SystemJson() {}
 
-  /** Writes a system's definition and how it runs, but for its warnings, into an open object. */
-  public static JsonOutput writeStatusMembers(JsonOutput out, SystemStatus status) {
-    writeMembers(out, status.definition()).put("tier", status.tier().word());
+  /** Writes a system's definition and how it runs. */
+  public static void writeStatus(JsonOutput out, SystemStatus status) {
+    writeMembers(out.begin(), status.definition()).put("tier", status.tier().word());
     SystemStatus.Obstacle obstacle = status.obstacle();
     if (obstacle != null) {
       out.put("tierLine", obstacle.line()).put("tierReason", obstacle.reason());
@@ -57,7 +57,7 @@ public final class SystemJson {
       out.put("meanMillis", status.totalNanos() / NANOS_PER_MILLI / status.runs());
     }
     ProblemJson.write(out.name("lastError"), status.lastError());
-    return out;
+    out.put("warnings", status.warnings()).end();
   }
 
   /** Reads a system, which must name itself unless its place gives it a name. */
