@@ -1,12 +1,17 @@
 package dev.hatchery.lua;
 
+import dev.hatchery.lua.compiler.ChunkCompiler;
+import dev.hatchery.lua.library.Libraries;
 import dev.hatchery.lua.runtime.Chunk;
 import dev.hatchery.lua.runtime.LuaHost;
 import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaThreads;
+import dev.hatchery.lua.syntax.FunctionNode;
+import dev.hatchery.lua.syntax.Parser;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Compiles Lua source, and makes the states that run it. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Lua {
   private Lua() {}
 
@@ -16,7 +21,7 @@ public final class Lua {
    * @throws LuaSyntaxError if it is malformed or past a limit
    */
   public static Chunk compile(String source, String name) {
-    throw new UnsupportedOperationException(name);
+    return compile(() -> Parser.chunk(source, name), name);
   }
 
   /**
@@ -24,16 +29,22 @@ public final class Lua {
    * end} is taken as returning that.
    */
   public static Chunk compileSystem(String source, String name) {
-    throw new UnsupportedOperationException(name);
+    return compile(() -> Parser.system(source, name), name);
   }
 
   /** Compiles one expression, as a chunk that returns a function of the given parameters. */
   public static Chunk compileExpression(String source, String name, List<String> parameters) {
-    throw new UnsupportedOperationException(name);
+    return compile(() -> Parser.expression(source, name, parameters), name);
   }
 
   /** Makes a state with the standard libraries. */
   public static LuaState newState(LuaHost host) {
-    return new LuaState(host);
+    LuaState state = new LuaState(host);
+    Libraries.install(state);
+    return state;
+  }
+
+  private static Chunk compile(Supplier<FunctionNode> parser, String name) {
+    return LuaThreads.call(() -> ChunkCompiler.compile(parser.get(), name));
   }
 }

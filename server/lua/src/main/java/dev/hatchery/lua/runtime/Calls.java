@@ -13,14 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Calls {
   private Calls() {}
 
-  /** How a protected call ended. */
-  public sealed interface Outcome {}
-
-  /** It returned these results. */
-  public record Returned(@Nullable Object results) implements Outcome {}
-
-  /** It raised this value. */
-  public record Raised(@Nullable Object value) implements Outcome {}
+  /** How a protected call ended: with its results, or with the error's value as the only one. */
+  public record Outcome(boolean succeeded, @Nullable Object results) {}
 
   private static final class Pending {
     final LuaFunction function;
@@ -66,7 +60,7 @@ public final class Calls {
     int trampoline = state.trampoline;
     int parkedCount = state.parkedCount;
     try {
-      return new Returned(handler(value).invoke(state, arguments));
+      return new Outcome(true, handler(value).invoke(state, arguments));
     } catch (LuaError error) {
       state.depth = depth;
       state.trampoline = trampoline;
@@ -75,7 +69,7 @@ public final class Calls {
       if (error.value() instanceof String message) {
         state.allocateString(message.length());
       }
-      return new Raised(error.value());
+      return new Outcome(false, error.value());
     }
   }
 
@@ -148,7 +142,7 @@ public final class Calls {
     @Override
     public @Nullable Object invoke(LuaState state, @Nullable Object[] arguments) {
       if (handler(state) instanceof LuaFunction handler) {
-        return handler.invoke(state, Varargs.join(results(value), arguments, state));
+        return handler.invoke(state, Varargs.prepend(value, arguments, state));
       }
       throw Values.wrongType("call", value, operand);
     }

@@ -13,10 +13,14 @@ public final class Cell {
   private @Nullable Saved runRecord;
   private boolean savedInCall;
 
-  public Cell(@Nullable Object value, LuaState state) {
+  private Cell(@Nullable Object value, LuaState state) {
     state.allocate(BYTES);
     this.birth = state.journal.nextBirth();
     this.value = value;
+  }
+
+  public static Cell of(@Nullable Object value, LuaState state) {
+    return new Cell(value, state);
   }
 
   public @Nullable Object get() {

@@ -126,7 +126,7 @@ final class Journal {
   }
 
   void noteStored(@Nullable Object value) {
-    if (value != null && !(value instanceof Double) && !(value instanceof Boolean)) {
+    if (value != null && !(value instanceof Number) && !(value instanceof Boolean)) {
       escaped = true;
     }
   }

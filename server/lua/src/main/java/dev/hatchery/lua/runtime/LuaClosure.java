@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 public abstract class LuaClosure extends LuaFunction {
   final long birth;
 
-  protected LuaClosure(LuaState state) {
+  protected LuaClosure(LuaState state, int upvalues) {
+    state.allocate(Costs.CLOSURE_BYTES + (long) upvalues * Costs.SLOT_BYTES);
     birth = state.journal.nextBirth();
   }
 

@@ -72,21 +72,22 @@ public abstract class LuaFunction {
     return invoke(state, results(a, b, c, d, e));
   }
 
-  /** Calls it with an {@link Unboxed} argument, for its first result in that form. */
+  /**
+   * Calls it in {@link Unboxed} form. The last argument and the outcome are results, so either may
+   * be a parked array.
+   */
   public double callUnboxed(LuaState state, double a) {
-    return Unboxed.of(first(call(state, Unboxed.box(a, state))), state);
+    return Unboxed.of(Varargs.spread(this, state, Unboxed.box(a, state)), state);
   }
 
-  /** Calls it with {@link Unboxed} arguments, for its first result in that form. */
   public double callUnboxed(LuaState state, double a, double b) {
     Object second = Unboxed.box(b, state);
-    return Unboxed.of(first(call(state, Unboxed.box(a, state), second)), state);
+    return Unboxed.of(Varargs.spread(this, state, Unboxed.box(a, state), second), state);
   }
 
-  /** Calls it with {@link Unboxed} arguments, for its first result in that form. */
   public double callUnboxed(LuaState state, double a, double b, double c) {
     Object third = Unboxed.box(c, state);
     Object second = Unboxed.box(b, state);
-    return Unboxed.of(first(call(state, Unboxed.box(a, state), second, third)), state);
+    return Unboxed.of(Varargs.spread(this, state, Unboxed.box(a, state), second, third), state);
   }
 }

@@ -254,10 +254,9 @@ public final class LuaState extends Meter {
   private void describe(LuaError error, LuaTable table) {
     Object handler = Metamethods.of(table, "__tostring", this);
     Object description = table.getField("message");
-    if (handler != null
-        && Calls.protect(handler, LuaFunction.results(table), this)
-            instanceof Calls.Returned returned) {
-      description = LuaFunction.first(returned.results());
+    if (handler != null) {
+      Calls.Outcome outcome = Calls.protect(handler, LuaFunction.results(table), this);
+      description = outcome.succeeded() ? LuaFunction.first(outcome.results()) : description;
     }
     if (description instanceof String message) {
       error.describe(message);

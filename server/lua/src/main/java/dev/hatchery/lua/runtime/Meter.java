@@ -13,7 +13,7 @@ public abstract class Meter {
 
   private static final int CHECKPOINT_STEPS = 100_000;
   private static final int FREE_VALUES = 16;
-  private static final int MAX_STRING_LENGTH = 1 << 30;
+  private static final int MAX_LENGTH = 1 << 29;
   private static final Budget UNLIMITED = new Budget(1L << 62, 1L << 62, 1L << 62, 0);
 
   final LuaHost host;
@@ -56,15 +56,25 @@ public abstract class Meter {
   }
 
   /** The same, when only part of the string adds to the memory in use. */
-  final void allocateString(long length, long newBytes) {
-    allocate(length > MAX_STRING_LENGTH ? UNLIMITED.callBytes() : Costs.STRING_BYTES + newBytes);
+  public final void allocateString(long length, long newBytes) {
+    allocate(Costs.STRING_BYTES + newBytes);
+    checkLength(length);
     charge(4 + length / Costs.COPIED_BYTES_PER_STEP);
+  }
+
+  /** Refuses a string or a list that no budget could make room for. */
+  public final void checkLength(long length) {
+    if (length > Math.min(MAX_LENGTH, budget.callBytes())) {
+      throw new BudgetExceeded(
+          BudgetExceeded.Kind.CALL_BYTES, Math.min(MAX_LENGTH, budget.callBytes()));
+    }
   }
 
   /** Counts the bytes and steps of making a list of arguments or results. */
   public final void allocateValues(long count) {
     if (count > FREE_VALUES) {
       allocate(count * Costs.SLOT_BYTES / 2);
+      checkLength(count);
     }
     charge(count);
   }

@@ -27,6 +27,16 @@ public final class Unboxed {
     return isParked(value) ? unpark(state) : Double.valueOf(value);
   }
 
+  /** The first of some unboxed results. */
+  public static double first(double results, LuaState state) {
+    return isParked(results) ? of(LuaFunction.first(unpark(state)), state) : results;
+  }
+
+  /** Turns the start, limit or step of a {@code for} loop into a number. */
+  public static double bound(double value, String role, LuaState state) {
+    return isParked(value) ? convertBound(role, state) : value;
+  }
+
   /** For a variable kept as a double and an object: the object to store beside the double. */
   public static @Nullable Object companion(double value, LuaState state) {
     return isParked(value) ? unpark(state) : null;
@@ -107,6 +117,14 @@ public final class Unboxed {
 
   public static boolean equal(double a, double b, LuaState state) {
     return Double.isNaN(a - b) ? compareSlowly(BinaryOp.EQUAL, a, b, state) : a == b;
+  }
+
+  private static double convertBound(String role, LuaState state) {
+    Double number = Values.toNumber(unpark(state), state);
+    if (number == null) {
+      throw new LuaError("'for' " + role + " must be a number");
+    }
+    return number;
   }
 
   private static double slowly(BinaryOp op, double a, double b, LuaState state) {

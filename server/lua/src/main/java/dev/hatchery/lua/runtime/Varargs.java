@@ -32,6 +32,36 @@ public final class Varargs {
     return Arrays.copyOfRange(arguments, index, arguments.length);
   }
 
+  /** Calls a function with some results as its last arguments. */
+  public static @Nullable Object spread(
+      LuaFunction function, LuaState state, @Nullable Object last) {
+    return last instanceof Object[] all ? function.invoke(state, all) : function.call(state, last);
+  }
+
+  public static @Nullable Object spread(
+      LuaFunction function, LuaState state, @Nullable Object a, @Nullable Object last) {
+    return last instanceof Object[]
+        ? function.invoke(state, prepend(a, last, state))
+        : function.call(state, a, last);
+  }
+
+  public static @Nullable Object spread(
+      LuaFunction function,
+      LuaState state,
+      @Nullable Object a,
+      @Nullable Object b,
+      @Nullable Object last) {
+    return last instanceof Object[]
+        ? function.invoke(state, join(LuaFunction.results(a, b), last, state))
+        : function.call(state, a, b, last);
+  }
+
+  /** A new array of one value followed by some results. */
+  public static @Nullable Object[] prepend(
+      @Nullable Object first, @Nullable Object results, LuaState state) {
+    return join(new @Nullable Object[] {first}, results, state);
+  }
+
   /** A new array of some values followed by some results. */
   public static @Nullable Object[] join(
       @Nullable Object[] head, @Nullable Object results, LuaState state) {

@@ -1,0 +1,56 @@
+package dev.hatchery.lua.compiler;
+
+import dev.hatchery.lua.syntax.Expr;
+import java.util.List;
+
+/** Upper estimates of the bytecode that operations compile to. */
+final class CodeSize {
+  /** HotSpot compiles no method above 8,000 bytes; this leaves room for entry and exit. */
+  static final int METHOD = 7_600;
+
+  /** An operation above this size is evaluated in parts. */
+  static final int OPERATION = 2_400;
+
+  private static final int OP = 18;
+  private static final int JUMP = 12;
+  private static final int LEAF = 9;
+  private static final int LIST_ITEM = 5;
+  private static final int UPVALUE = 12;
+  private static final int OPERATOR = 12;
+  private static final int CALL = 30;
+
+  private CodeSize() {}
+
+  static int of(Op op, Body body) {
+    boolean simple = op instanceof Op.Target || op instanceof Op.Jump || op instanceof Op.Evaluate;
+    return (simple ? JUMP : OP) + of(op.operands(), body, Integer.MAX_VALUE);
+  }
+
+  /** Stops counting soon after the limit, so that asking about a huge tree is cheap. */
+  static int of(List<Expr> exprs, Body body, int limit) {
+    int size = exprs.size() > 2 ? LIST_ITEM * exprs.size() : 0;
+    for (int i = 0; i < exprs.size() && size <= limit; i++) {
+      Expr expr = exprs.get(i);
+      size += expr instanceof Expr.Name ? LEAF : own(expr);
+      List<Expr> children = body.children(expr);
+      boolean named = expr instanceof Expr.Index && Trees.fieldName(expr) != null;
+      size += of(named ? children.subList(0, 1) : children, body, limit - size);
+    }
+    return size;
+  }
+
+  private static int own(Expr expr) {
+    if (expr instanceof Expr.Closure closure) {
+      return OPERATOR + UPVALUE * closure.function().upvalues().size();
+    } else if (expr instanceof Expr.Call || expr instanceof Expr.Table) {
+      return CALL;
+    } else if (expr instanceof Expr.MethodCall) {
+      return CALL + OPERATOR;
+    } else if (expr instanceof Expr.Index || expr instanceof Expr.Global) {
+      return OPERATOR + LIST_ITEM;
+    } else if (expr instanceof Expr.Binary binary && !binary.op().isArithmetic()) {
+      return 2 * OPERATOR;
+    }
+    return Trees.isLiteral(expr) ? LIST_ITEM : OPERATOR;
+  }
+}

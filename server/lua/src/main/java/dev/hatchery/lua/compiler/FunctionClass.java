@@ -1,0 +1,177 @@
+package dev.hatchery.lua.compiler;
+
+import static org.objectweb.asm.Opcodes.ACONST_NULL;
+import static org.objectweb.asm.Opcodes.ARETURN;
+import static org.objectweb.asm.Opcodes.ASTORE;
+import static org.objectweb.asm.Opcodes.CHECKCAST;
+import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
+import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
+import static org.objectweb.asm.Opcodes.RETURN;
+
+import dev.hatchery.lua.runtime.Calls;
+import dev.hatchery.lua.runtime.LuaClosure;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.Meter;
+import dev.hatchery.lua.runtime.Varargs;
+import dev.hatchery.lua.syntax.FunctionNode;
+import dev.hatchery.lua.syntax.Variable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Type;
+
+/** Generates the {@link LuaClosure} subclass of one function, with a field for each upvalue. */
+final class FunctionClass {
+  private final Unit unit;
+  private final FunctionNode function;
+  private final ClassBuilder builder;
+
+  private FunctionClass(Unit unit) {
+    this.unit = unit;
+    this.function = unit.body().function;
+    this.builder = new ClassBuilder(unit.className(), LuaClosure.class);
+  }
+
+  static void generate(Unit unit, ChunkLoader loader) {
+    FunctionClass generator = new FunctionClass(unit);
+    generator.constructor();
+    generator.reflection();
+    generator.main(loader);
+    if (!unit.takesArray()) {
+      generator.adapters();
+    }
+    generator.builder.finish(loader);
+  }
+
+  private void constructor() {
+    Code code = builder.method("<init>", Code.CLOSURE_CONSTRUCTOR);
+    code.load(0);
+    code.state();
+    code.push(function.upvalues().size());
+    String descriptor =
+        Type.getMethodDescriptor(Type.VOID_TYPE, Type.getType(LuaState.class), Type.INT_TYPE);
+    code.visitMethodInsn(
+        INVOKESPECIAL, Type.getInternalName(LuaClosure.class), "<init>", descriptor, false);
+    code.finish(RETURN);
+  }
+
+  private void reflection() {
+    builder.getter(LuaClosure.class, "prototype", unit.prototype(List.of()));
+    Code code = builder.override(LuaClosure.class, "captures", 0);
+    code.array(
+        function.upvalues().size(),
+        i -> {
+          Variable upvalue = function.upvalues().get(i);
+          code.load(0);
+          if (!upvalue.equals(unit.body().self)) {
+            Class<?> type = Variables.rawType(upvalue);
+            builder.field(Variables.upvalueField(i), type);
+            code.visitFieldInsn(
+                GETFIELD, builder.name, Variables.upvalueField(i), Type.getDescriptor(type));
+          }
+        });
+    code.finish(ARETURN);
+  }
+
+  private void main(ChunkLoader loader) {
+    int arity = function.parameters().size();
+    Code code = unit.takesArray() ? invoke() : call(arity);
+    if (unit.plan().isSplit()) {
+      enter(code, false);
+      code.constant(segments(loader), Segment.Chain.class);
+      code.state();
+      code.load(0);
+      code.load(OpEmitter.FIRST_ARGUMENT);
+      code.call(Segment.Chain.class, "run");
+      code.finish(ARETURN);
+    } else {
+      OpEmitter ops =
+          new OpEmitter(code, unit, 0, OpEmitter.FIRST_ARGUMENT + (unit.takesArray() ? 1 : arity));
+      enter(code, ops.hasSmallFrame());
+      ops.emitAll();
+    }
+  }
+
+  private void enter(Code code, boolean smallFrame) {
+    Label entered = new Label();
+    code.state();
+    code.push(function.weight());
+    code.push(smallFrame ? Meter.SMALL_FRAMES : Meter.LARGE_FRAMES);
+    code.call(Calls.class, "enter");
+    code.jumpIf(true, entered);
+    code.load(0);
+    if (unit.takesArray()) {
+      code.load(OpEmitter.FIRST_ARGUMENT);
+    } else {
+      code.array(function.parameters().size(), i -> code.load(OpEmitter.FIRST_ARGUMENT + i));
+    }
+    code.callWithState(Calls.class, "onBigStack");
+    code.visitInsn(ARETURN);
+    code.visitLabel(entered);
+  }
+
+  private Segment.Chain segments(ChunkLoader loader) {
+    List<String> names = new ArrayList<>();
+    for (int segment = 0; segment < unit.plan().segments(); segment++) {
+      ClassBuilder part = new ClassBuilder(builder.name + "Part" + segment, Segment.class);
+      part.emptyConstructor();
+      Code code = part.override(Segment.class, "run", Members.ANY_ARITY);
+      code.load(Variables.SEGMENT_CLOSURE);
+      code.visitTypeInsn(CHECKCAST, builder.name);
+      code.visitVarInsn(ASTORE, Variables.SEGMENT_CLOSURE);
+      new OpEmitter(code, unit, segment, Variables.SEGMENT_ENTRY + 1).emitAll();
+      part.finish(loader);
+      names.add(part.name);
+    }
+    return new Segment.Chain(loader, names, unit.plan().frameSize());
+  }
+
+  /** Every other entry point pads or cuts its arguments, and calls the one that has the code. */
+  private void adapters() {
+    for (int count = 0; count <= LuaFunction.MAX_DIRECT_ARGUMENTS; count++) {
+      int given = count;
+      if (given != function.parameters().size()) {
+        Code code = call(given);
+        forward(
+            code,
+            i -> {
+              if (i < given) {
+                code.load(OpEmitter.FIRST_ARGUMENT + i);
+              } else {
+                code.visitInsn(ACONST_NULL);
+              }
+            });
+      }
+    }
+    Code code = invoke();
+    forward(
+        code,
+        i -> {
+          code.load(OpEmitter.FIRST_ARGUMENT);
+          code.push(i);
+          code.call(Varargs.class, "argument");
+        });
+  }
+
+  private void forward(Code code, IntConsumer argument) {
+    int arity = function.parameters().size();
+    code.load(0);
+    code.state();
+    IntStream.range(0, arity).forEach(argument);
+    String descriptor = Members.find(LuaFunction.class, "call", 1 + arity).descriptor();
+    code.visitMethodInsn(INVOKEVIRTUAL, builder.name, "call", descriptor, false);
+    code.finish(ARETURN);
+  }
+
+  private Code call(int arity) {
+    return builder.override(LuaFunction.class, "call", 1 + arity);
+  }
+
+  private Code invoke() {
+    return builder.override(LuaFunction.class, "invoke", Members.ANY_ARITY);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.hatchery.lua.compiler;
+
+import dev.hatchery.lua.runtime.Costs;
+import dev.hatchery.lua.runtime.LuaClosure;
+import dev.hatchery.lua.runtime.LuaState;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A part of a function that is too long for one JVM method. The compiler generates the subclasses.
+ */
+public abstract class Segment {
+  /** A frame up to this long is part of the stack, which is bounded by depth instead of bytes. */
+  private static final int FREE_FRAME_SLOTS = 512;
+
+  /** A jump to an operation in another segment. */
+  record Exit(int segment, int entry) {}
+
+  /** All of a function's segments. */
+  public static final class Chain {
+    private final ChunkLoader loader;
+    private final List<String> classNames;
+
+    /** Filled in on first use. Threads may race to do so, since segments have no state. */
+    private final @Nullable Segment[] segments;
+
+    private final int frameSize;
+
+    Chain(ChunkLoader loader, List<String> classNames, int frameSize) {
+      this.loader = loader;
+      this.classNames = classNames;
+      this.segments = new Segment[classNames.size()];
+      this.frameSize = frameSize;
+    }
+
+    /** Runs the function, which has been entered, and returns its results. */
+    public @Nullable Object run(LuaState state, LuaClosure closure, @Nullable Object[] arguments) {
+      state.allocate((long) Math.max(0, frameSize - FREE_FRAME_SLOTS) * Costs.SLOT_BYTES);
+      @Nullable Object[] frame = new Object[frameSize];
+      frame[Plan.ARGUMENTS] = arguments;
+      Object outcome = segment(0).run(state, closure, frame, 0);
+      while (outcome instanceof Exit exit) {
+        outcome = segment(exit.segment).run(state, closure, frame, exit.entry);
+      }
+      return outcome;
+    }
+
+    private Segment segment(int index) {
+      Segment segment = segments[index];
+      if (segment == null) {
+        segment = loader.instantiate(classNames.get(index), Segment.class);
+        segments[index] = segment;
+      }
+      return segment;
+    }
+  }
+
+  /** Runs from an operation until the function returns its results, or leaves by an exit. */
+  protected abstract @Nullable Object run(
+      LuaState state, LuaClosure closure, @Nullable Object[] frame, int entry);
+}

@@ -1,0 +1,79 @@
+package dev.hatchery.lua.compiler;
+
+import static org.objectweb.asm.Opcodes.ILOAD;
+import static org.objectweb.asm.Opcodes.ISTORE;
+
+import dev.hatchery.lua.runtime.LuaException;
+import dev.hatchery.lua.runtime.Prototype;
+import dev.hatchery.lua.syntax.Expr;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The places in one method where an error can arise. The code keeps the current one's index in a
+ * local, which costs nothing once compiled, and the method's handler reports it.
+ */
+final class Sites {
+  private static final int MAX_NAME_LENGTH = 200;
+
+  private final Code code;
+  private final Body body;
+  private final int slot;
+  private final Map<Prototype.Site, Integer> indexes = new LinkedHashMap<>();
+
+  Sites(Code code, Body body, int slot) {
+    this.code = code;
+    this.body = body;
+    this.slot = slot;
+  }
+
+  void at(int line, Expr... operands) {
+    at(line, List.of(operands));
+  }
+
+  void at(int line, List<Expr> operands) {
+    enter(new Prototype.Site(line, false, operands.stream().map(this::origin).toList()));
+  }
+
+  /** Operand 0 is what is called, and the arguments follow, with any receiver first. */
+  void atCall(Expr call, boolean tail) {
+    List<Prototype.Origin> origins = new ArrayList<>();
+    if (call instanceof Expr.MethodCall method) {
+      origins.add(named("method", method.name()));
+    }
+    Trees.children(call).forEach(child -> origins.add(origin(child)));
+    enter(new Prototype.Site(call.line(), tail, List.copyOf(origins)));
+  }
+
+  /** Takes a {@link LuaException}, and tells it that it leaves from the current site. */
+  void report(Unit unit) {
+    code.constant(unit.prototype(List.copyOf(indexes.keySet())), Prototype.class);
+    code.visitVarInsn(ILOAD, slot);
+    code.call(LuaException.class, "leave");
+  }
+
+  private void enter(Prototype.Site site) {
+    code.push(indexes.computeIfAbsent(site, unused -> indexes.size()));
+    code.visitVarInsn(ISTORE, slot);
+  }
+
+  private Prototype.Origin origin(Expr operand) {
+    Expr expr = body.original(operand);
+    if (expr instanceof Expr.Name name) {
+      return named(
+          body.lives.containsKey(name.variable()) ? "local" : "upvalue", Trees.nameOf(expr));
+    } else if (expr instanceof Expr.Index index) {
+      return named(
+          Trees.nameOf(index.target()).equals("_ENV") ? "global" : "field", Trees.nameOf(expr));
+    }
+    return expr instanceof Expr.Global
+        ? named("global", Trees.nameOf(expr))
+        : Prototype.Origin.UNKNOWN;
+  }
+
+  private static Prototype.Origin named(String kind, String name) {
+    return new Prototype.Origin(kind, name.length() > MAX_NAME_LENGTH ? "?" : name);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.hatchery.lua.compiler;
+
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.Prototype;
+import java.util.List;
+
+/** One function, ready to be compiled. */
+record Unit(String chunkName, Analysis analysis, Body body, Plan plan) {
+  List<Op> ops(int segment) {
+    return body.ops.subList(plan.start(segment), plan.start(segment + 1));
+  }
+
+  String className() {
+    return analysis.className(body.function);
+  }
+
+  /** Whether its code is in {@code invoke}, rather than in the {@code call} of its own arity. */
+  boolean takesArray() {
+    return plan.isSplit()
+        || body.function.vararg()
+        || body.function.parameters().size() > LuaFunction.MAX_DIRECT_ARGUMENTS;
+  }
+
+  Prototype prototype(List<Prototype.Site> sites) {
+    return new Prototype(chunkName, body.function, sites);
+  }
+}

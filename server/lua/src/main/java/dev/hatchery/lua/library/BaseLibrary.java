@@ -1,0 +1,179 @@
+package dev.hatchery.lua.library;
+
+import dev.hatchery.lua.runtime.AnyTable;
+import dev.hatchery.lua.runtime.Args;
+import dev.hatchery.lua.runtime.Builtin;
+import dev.hatchery.lua.runtime.Calls;
+import dev.hatchery.lua.runtime.HostTable;
+import dev.hatchery.lua.runtime.Indexing;
+import dev.hatchery.lua.runtime.Iteration;
+import dev.hatchery.lua.runtime.LuaError;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.runtime.Metamethods;
+import dev.hatchery.lua.runtime.Operators;
+import dev.hatchery.lua.runtime.Values;
+import dev.hatchery.lua.runtime.Varargs;
+import dev.hatchery.lua.value.LuaStrings;
+import dev.hatchery.lua.value.NumberParser;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The global functions. */
+final class BaseLibrary {
+  private static final int PRINT_STEPS = 40;
+  private static final int PROTECT_STEPS = 6;
+  private static final Double ZERO = 0.0;
+
+  private BaseLibrary() {}
+
+  static Library create() {
+    return new Library("")
+        .constant("_VERSION", "Lua 5.2")
+        .function("assert", BaseLibrary::check)
+        .function("error", BaseLibrary::error)
+        .function("getmetatable", BaseLibrary::getMetatable)
+        .function(
+            "ipairs",
+            (state, args) -> iterate(args, "__ipairs", Iteration.NEXT_ELEMENT, ZERO, state))
+        .function(Iteration.NEXT)
+        .function("pairs", (state, args) -> iterate(args, "__pairs", Iteration.NEXT, null, state))
+        .function("pcall", BaseLibrary::pcall)
+        .function("print", BaseLibrary::print)
+        .function(
+            "rawequal",
+            (state, args) -> Operators.rawEqual(Args.any(args, 0), Args.any(args, 1), state))
+        .function(
+            "rawget",
+            (state, args) -> Indexing.rawGet(Args.table(args, 0), Args.any(args, 1), state))
+        .function("rawlen", (state, args) -> (double) rawLength(Args.get(args, 0)))
+        .function("rawset", BaseLibrary::rawSet)
+        .function("require", (state, args) -> state.require(Args.string(args, 0, state)))
+        .function("select", BaseLibrary::select)
+        .function("setmetatable", BaseLibrary::setMetatable)
+        .function("tonumber", BaseLibrary::toNumber)
+        .function("tostring", (state, args) -> Values.display(Args.any(args, 0), state))
+        .function("type", (state, args) -> Values.typeName(Args.any(args, 0)))
+        .function("unpack", TableLibrary::unpack)
+        .function("xpcall", BaseLibrary::xpcall);
+  }
+
+  private static Object check(LuaState state, @Nullable Object[] args) {
+    if (Values.isTruthy(Args.get(args, 0))) {
+      return args;
+    }
+    Object message = Args.get(args, 1);
+    throw LuaError.of(message == null ? "assertion failed!" : message, 1);
+  }
+
+  private static Object error(LuaState state, @Nullable Object[] args) {
+    throw LuaError.of(Args.get(args, 0), Args.integer(args, 1, 1, state));
+  }
+
+  private static Object pcall(LuaState state, @Nullable Object[] args) {
+    state.charge(PROTECT_STEPS);
+    Calls.Outcome outcome = Calls.protect(Args.any(args, 0), Varargs.from(args, 1, state), state);
+    return Varargs.prepend(outcome.succeeded(), outcome.results(), state);
+  }
+
+  /** With no {@code debug} library, a handler cannot tell that the stack has already unwound. */
+  private static Object xpcall(LuaState state, @Nullable Object[] args) {
+    state.charge(PROTECT_STEPS);
+    Object handler = Args.any(args, 1);
+    Calls.Outcome outcome = Calls.protect(args[0], Varargs.from(args, 2, state), state);
+    if (outcome.succeeded()) {
+      return Varargs.prepend(true, outcome.results(), state);
+    }
+    Calls.Outcome handled = Calls.protect(handler, LuaFunction.all(outcome.results()), state);
+    return LuaFunction.results(false, LuaFunction.first(handled.results()));
+  }
+
+  private static @Nullable Object getMetatable(LuaState state, @Nullable Object[] args) {
+    Object guard = Metamethods.of(Args.any(args, 0), "__metatable", state);
+    return guard != null ? guard : Metamethods.metatable(args[0], state);
+  }
+
+  private static Object setMetatable(LuaState state, @Nullable Object[] args) {
+    if (!(Args.table(args, 0) instanceof LuaTable table)) {
+      throw Args.bad(0, "a stored value cannot have a metatable; wrap it in a table of your own");
+    }
+    if (args.length < 2 || !(args[1] == null || args[1] instanceof LuaTable)) {
+      throw Args.bad(
+          1,
+          Args.get(args, 1) instanceof HostTable
+              ? "a stored value cannot be a metatable"
+              : "nil or table expected");
+    }
+    if (Metamethods.of(table, "__metatable", state) != null) {
+      throw new LuaError("cannot change a protected metatable");
+    }
+    table.setMetatable((LuaTable) args[1]);
+    return table;
+  }
+
+  private static Object iterate(
+      @Nullable Object[] args,
+      String event,
+      Builtin step,
+      @Nullable Object control,
+      LuaState state) {
+    Object handler = Metamethods.of(Args.get(args, 0), event, state);
+    if (handler == null) {
+      return LuaFunction.results(step, Args.table(args, 0), control);
+    }
+    return Arrays.copyOf(LuaFunction.all(Calls.handler(handler).call(state, args[0])), 3);
+  }
+
+  private static Object print(LuaState state, @Nullable Object[] args) {
+    Buffer line = new Buffer(state);
+    for (int i = 0; i < args.length; i++) {
+      (i == 0 ? line : line.add('\t')).add(Values.display(args[i], state));
+    }
+    String bytes = line.finish();
+    state.charge(PRINT_STEPS + bytes.length());
+    state.host().print(LuaStrings.toTextLossy(bytes));
+    return LuaFunction.NONE;
+  }
+
+  private static int rawLength(@Nullable Object value) {
+    if (value instanceof String string) {
+      return string.length();
+    } else if (value instanceof AnyTable table) {
+      return table.length();
+    }
+    throw Args.bad(0, "table or string expected");
+  }
+
+  private static Object rawSet(LuaState state, @Nullable Object[] args) {
+    AnyTable table = Args.table(args, 0);
+    Indexing.rawSet(table, Args.any(args, 1), Args.any(args, 2), state);
+    return table;
+  }
+
+  private static Object select(LuaState state, @Nullable Object[] args) {
+    if (Args.get(args, 0) instanceof String selector && selector.startsWith("#")) {
+      return args.length - 1.0;
+    }
+    int index = Args.integer(args, 0, state);
+    int from = index < 0 ? args.length + index : index;
+    if (from < 1) {
+      throw Args.bad(0, "index out of range");
+    }
+    return Varargs.from(args, from, state);
+  }
+
+  private static @Nullable Object toNumber(LuaState state, @Nullable Object[] args) {
+    if (Args.get(args, 1) == null) {
+      return Values.toNumber(Args.any(args, 0), state);
+    }
+    String digits = Args.string(args, 0, state);
+    int base = Args.integer(args, 1, state);
+    if (base < Character.MIN_RADIX || base > Character.MAX_RADIX) {
+      throw Args.bad(1, "base out of range");
+    }
+    state.charge(2L * digits.length());
+    double number = NumberParser.parse(digits, base);
+    return Double.isNaN(number) ? null : number;
+  }
+}

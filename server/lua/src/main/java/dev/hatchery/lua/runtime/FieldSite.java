@@ -1,0 +1,134 @@
+package dev.hatchery.lua.runtime;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One place in compiled code that reads or writes a constant name. It remembers where the name was
+ * last found. That is only a hint, checked on each use, so states on any threads may share it.
+ */
+public final class FieldSite {
+  private final String name;
+  private final long filterBit;
+  private int hint;
+
+  /** Takes an interned name. */
+  public FieldSite(String name) {
+    this.name = name;
+    this.filterBit = KeyIndex.filterBit(name);
+  }
+
+  public static @Nullable Object get(@Nullable Object target, FieldSite site, LuaState state) {
+    if (target instanceof LuaTable table) {
+      Object value = site.atHint(table);
+      return value != null ? value : site.search(table, state);
+    }
+    return target instanceof HostTable host
+        ? host.getField(site.name)
+        : site.ofString(target, state);
+  }
+
+  /** {@link #get}, as an {@link Unboxed} value. */
+  public static double getUnboxed(@Nullable Object target, FieldSite site, LuaState state) {
+    if (target instanceof HostTable host) {
+      double number = host.getNumber(site.name);
+      if (!Double.isNaN(number)) {
+        return number;
+      }
+    }
+    return Unboxed.of(get(target, site, state), state);
+  }
+
+  public static void set(
+      @Nullable Object target, @Nullable Object value, FieldSite site, LuaState state) {
+    if (target instanceof LuaTable table) {
+      int position = site.hint;
+      if (table.birth > state.journal.callStart && site.holds(table, position)) {
+        table.values[position] = value;
+      } else {
+        site.store(table, value, state);
+      }
+    } else if (target instanceof HostTable host) {
+      host.setField(site.name, value);
+    } else {
+      Indexing.setThroughMetatable(target, site.name, value, state);
+    }
+  }
+
+  /** {@link #set}, of an {@link Unboxed} value. */
+  public static void setUnboxed(
+      @Nullable Object target, double value, FieldSite site, LuaState state) {
+    if (target instanceof HostTable host && !Double.isNaN(value)) {
+      host.setNumber(site.name, value);
+    } else {
+      set(target, Unboxed.box(value, state), site, state);
+    }
+  }
+
+  private @Nullable Object atHint(LuaTable table) {
+    int position = hint;
+    return isAt(table, position) ? table.values[position] : null;
+  }
+
+  private boolean holds(LuaTable table, int position) {
+    return isAt(table, position) && table.values[position] != null;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A miss only costs a search, which interns the key.
+  private boolean isAt(LuaTable table, int position) {
+    @Nullable Object[] keys = table.keys;
+    return position < keys.length && keys[position] == name;
+  }
+
+  private int locate(LuaTable table) {
+    if ((table.filter & filterBit) == 0) {
+      return -1;
+    }
+    int position = hint;
+    if (isAt(table, position)) {
+      return position;
+    }
+    position = table.find(name);
+    if (position >= 0) {
+      hint = position;
+      if (!isAt(table, position)) {
+        table.keys[position] = name;
+      }
+    }
+    return position;
+  }
+
+  /** Follows a chain of tables, as classes make, without leaving this site's hint. */
+  private @Nullable Object search(LuaTable first, LuaState state) {
+    LuaTable table = first;
+    for (int hops = 0; ; hops++) {
+      int position = locate(table);
+      Object value = position < 0 ? null : table.values[position];
+      if (value != null || table.metatable == null) {
+        return value;
+      }
+      if (hops == Indexing.MAX_CHAIN
+          || !(table.metatable.indexHandler() instanceof LuaTable parent)) {
+        return Indexing.getThroughMetatable(table, name, state);
+      }
+      state.chargeLater(Costs.LOOKUP_STEPS);
+      table = parent;
+    }
+  }
+
+  private @Nullable Object ofString(@Nullable Object target, LuaState state) {
+    return target instanceof String
+            && state.stringMetatable().indexHandler() instanceof LuaTable library
+        ? search(library, state)
+        : Indexing.getThroughMetatable(target, name, state);
+  }
+
+  private void store(LuaTable table, @Nullable Object value, LuaState state) {
+    int position = locate(table);
+    boolean present = position >= 0 && table.values[position] != null;
+    if (present || Metamethods.of(table, Metamethods.NEW_INDEX, state) == null) {
+      table.setEntry(position, name, value, name);
+    } else {
+      Indexing.setThroughMetatable(table, name, value, state);
+    }
+  }
+}

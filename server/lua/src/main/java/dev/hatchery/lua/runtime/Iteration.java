@@ -1,0 +1,128 @@
+package dev.hatchery.lua.runtime;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a generic {@code for} loop. Over {@link #NEXT} and {@link #NEXT_ELEMENT} it walks an
+ * ordinary table directly, with no calls.
+ */
+public abstract class Iteration {
+  private static final int CALL_STEPS = 8;
+
+  /** {@code next}. */
+  public static final Builtin NEXT = new Builtin("next", Iteration::nextPair);
+
+  /** The function that {@code ipairs} returns. */
+  public static final Builtin NEXT_ELEMENT = new Builtin("ipairs iterator", Iteration::nextElement);
+
+  private Iteration() {}
+
+  /** Starts a loop over the results that follow its {@code in}. */
+  public static Iteration start(@Nullable Object results) {
+    Object function = Varargs.result(results, 0);
+    Object subject = Varargs.result(results, 1);
+    Object control = Varargs.result(results, 2);
+    if (subject instanceof LuaTable table) {
+      if (function == NEXT && control == null) {
+        return new Pairs(table);
+      }
+      if (function == NEXT_ELEMENT && control instanceof Double start && start == 0) {
+        return new Elements(table);
+      }
+    }
+    return new Calling(Calls.handler(function), subject, control);
+  }
+
+  /** Moves on; false at the end. */
+  public abstract boolean next(LuaState state);
+
+  /** The value of one of the loop's variables. */
+  public abstract @Nullable Object get(int variable);
+
+  private static @Nullable Object nextPair(LuaState state, @Nullable Object[] arguments) {
+    AnyTable table = Args.table(arguments, 0);
+    state.charge(Costs.LOOKUP_STEPS);
+    if (table instanceof LuaTable plain) {
+      int cursor = plain.advance(plain.cursorOf(Args.get(arguments, 1)));
+      return cursor == 0
+          ? null
+          : LuaFunction.results(plain.keyAt(cursor), plain.valueAtCursor(cursor));
+    }
+    Object key = table.nextKey(Args.get(arguments, 1));
+    return key == null ? null : LuaFunction.results(key, Indexing.rawGet(table, key, state));
+  }
+
+  private static @Nullable Object nextElement(LuaState state, @Nullable Object[] arguments) {
+    int position = Args.integer(arguments, 1, state) + 1;
+    Object value = Args.table(arguments, 0).getAt(position);
+    return value == null ? null : LuaFunction.results((double) position, value);
+  }
+
+  private static final class Pairs extends Iteration {
+    private final LuaTable table;
+    private int cursor;
+
+    Pairs(LuaTable table) {
+      this.table = table;
+    }
+
+    @Override
+    public boolean next(LuaState state) {
+      cursor = table.advance(cursor);
+      return cursor != 0;
+    }
+
+    @Override
+    public @Nullable Object get(int variable) {
+      return variable == 0
+          ? table.keyAt(cursor)
+          : variable == 1 ? table.valueAtCursor(cursor) : null;
+    }
+  }
+
+  private static final class Elements extends Iteration {
+    private final LuaTable table;
+    private int position;
+
+    Elements(LuaTable table) {
+      this.table = table;
+    }
+
+    @Override
+    public boolean next(LuaState state) {
+      return position < table.length && table.sequence[position++] != null;
+    }
+
+    @Override
+    public @Nullable Object get(int variable) {
+      if (variable == 0) {
+        return (double) position;
+      }
+      return variable == 1 ? table.sequence[position - 1] : null;
+    }
+  }
+
+  private static final class Calling extends Iteration {
+    private final LuaFunction function;
+    private final @Nullable Object subject;
+    private @Nullable Object results;
+
+    Calling(LuaFunction function, @Nullable Object subject, @Nullable Object control) {
+      this.function = function;
+      this.subject = subject;
+      this.results = control;
+    }
+
+    @Override
+    public boolean next(LuaState state) {
+      state.charge(CALL_STEPS);
+      results = function.call(state, subject, get(0));
+      return get(0) != null;
+    }
+
+    @Override
+    public @Nullable Object get(int variable) {
+      return Varargs.result(results, variable);
+    }
+  }
+}
