@@ -72,7 +72,7 @@ public final class LuaState extends Meter {
       throw failed(failure);
     } finally {
       journal.endLoad(firstBirth);
-      endBudget();
+      endLoadBudget();
     }
   }
 

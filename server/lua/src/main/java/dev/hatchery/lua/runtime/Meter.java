@@ -28,6 +28,11 @@ public abstract class Meter {
   private long bytesLeft = UNLIMITED.callBytes();
   private long keptBytes;
   private long stepsOfLastRun;
+  private long bytesOfLastLoad;
+
+  /** The steps that the run has been given in all, used or not. */
+  private long granted;
+
   private boolean limited;
 
   Meter(LuaHost host) {
@@ -81,12 +86,24 @@ public abstract class Meter {
 
   /** The steps used by the current run or load, or else by the last one. */
   public final long stepsUsed() {
-    return limited ? budget.steps() - reserve - slice : stepsOfLastRun;
+    return limited ? granted - stepsLeft() : stepsOfLastRun;
   }
 
   /** The steps that the current run may still use; negative once it has overrun. */
   public final long stepsLeft() {
     return reserve + slice;
+  }
+
+  /** Changes the steps that the run may still use, even after an overrun. The count goes on. */
+  public final void setStepsLeft(long steps) {
+    granted += steps - stepsLeft();
+    slice = Math.min(steps, Math.max(slice, 0));
+    reserve = steps - slice;
+  }
+
+  /** The bytes that the last load allocated, which bounds what it left behind. */
+  public final long bytesOfLastLoad() {
+    return bytesOfLastLoad;
   }
 
   /** The bytes allocated by the current call, or else by the run's last one. */
@@ -117,10 +134,16 @@ public abstract class Meter {
   final void beginBudget(Budget newBudget) {
     budget = newBudget;
     limited = true;
+    granted = budget.steps();
     slice = Math.min(budget.steps(), CHECKPOINT_STEPS);
     reserve = budget.steps() - slice;
     keptBytes = 0;
     resetCall(false);
+  }
+
+  final void endLoadBudget() {
+    bytesOfLastLoad = bytesUsed();
+    endBudget();
   }
 
   final void endBudget() {
