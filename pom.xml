@@ -220,7 +220,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <arg>${errorprone.flags} -Xep:NullAway:ERROR</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -28,7 +28,7 @@ public record ComponentDef(
     @Nullable Object defaultValue,
     @Nullable String init)
     implements Definition {
-  private static final int MAX_MEMBERS = 256;
+  private static final int MAX_MEMBERS = 64;
 
   public ComponentDef {
     name = Names.tag(name);

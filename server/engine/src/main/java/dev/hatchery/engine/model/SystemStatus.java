@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * How a system runs and has run. None of this is part of the world's state.
  *
  * @param obstacle what keeps a script out of the kernel tier; null unless the tier is general
- * @param lastError its latest failure, until it runs without one or is replaced
+ * @param lastError its latest failure since it was defined
  * @param lastSteps the steps that its latest run took
  * @param totalNanos the time taken by all {@code runs} since it was loaded
  */

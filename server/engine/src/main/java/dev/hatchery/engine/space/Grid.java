@@ -113,17 +113,21 @@ public final class Grid {
 
   private int test(
       int from, int to, double[] point, double radius, int firstRow, IntArrayList found) {
-    double scale = radius > HUGE ? 1 / HUGE / 1e10 : 1;
-    double limit = (radius * scale) * (radius * scale);
     for (int i = from; i < to; i++) {
-      double dx = (coordinates[3 * i] - point[0]) * scale;
-      double dy = (coordinates[3 * i + 1] - point[1]) * scale;
-      double dz = (coordinates[3 * i + 2] - point[2]) * scale;
-      if (dx * dx + dy * dy + dz * dz <= limit && rows[i] >= firstRow) {
+      if (isWithin(coordinates, 3 * i, point, radius) && rows[i] >= firstRow) {
         found.add(rows[i]);
       }
     }
     return to - from;
+  }
+
+  /** Whether the x, y and z at an offset are at most {@code radius} from the point. */
+  public static boolean isWithin(double[] coordinates, int offset, double[] point, double radius) {
+    double scale = radius > HUGE ? 1e-10 / HUGE : 1;
+    double dx = (coordinates[offset] - point[0]) * scale;
+    double dy = (coordinates[offset + 1] - point[1]) * scale;
+    double dz = (coordinates[offset + 2] - point[2]) * scale;
+    return dx * dx + dy * dy + dz * dz <= (radius * scale) * (radius * scale);
   }
 
   /** Two lines of cells may share buckets, and so find a point twice. */

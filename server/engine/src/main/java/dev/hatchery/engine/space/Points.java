@@ -3,6 +3,8 @@ package dev.hatchery.engine.space;
 import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.value.JsonObject;
+import java.util.Arrays;
 import java.util.List;
 
 /** The positions of some rows at one instant, in row order. Immutable. A flat world has z = 0. */
@@ -51,6 +53,14 @@ public final class Points {
       }
     }
     return true;
+  }
+
+  /** The same, from an entity's data. */
+  public static boolean read(JsonObject data, List<ColumnKey> keys, double[] into) {
+    for (int axis = 0; axis < keys.size(); axis++) {
+      into[axis] = keys.get(axis).numberIn(data.get(keys.get(axis).field()));
+    }
+    return Arrays.stream(into).allMatch(Cell::isNumber);
   }
 
   public int size() {

@@ -25,7 +25,12 @@ public final class Space {
 
   /** Reads a row's x, y and perhaps z into an array, and says whether it had a position. */
   public boolean position(int row, double[] into) {
-    return row < rows.end() && Points.read(rows, row, keys, into, 0);
+    return Points.read(rows, row, keys, into, 0);
+  }
+
+  /** Whether the row existed at that instant. */
+  public boolean covers(int row) {
+    return row < rows.end();
   }
 
   /** A grid for that radius, if one is built. */

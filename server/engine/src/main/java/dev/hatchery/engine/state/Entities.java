@@ -16,7 +16,6 @@ import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Store;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
-import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -199,20 +198,15 @@ public final class Entities {
     }
   }
 
-  /** Leaves the tag on exactly the rows that pass the test, and returns how many do. */
-  public int tagExactly(Tags tag, IntPredicate test) {
-    int count = 0;
-    for (int row = store.nextLive(0); row != Rows.NONE; row = store.nextLive(row + 1)) {
-      boolean wanted = test.test(row);
-      setTags(row, tag, wanted);
-      count += wanted ? 1 : 0;
-    }
-    return count;
-  }
-
   /** Leaves the tag on exactly those groups' members, and returns how many they are. */
   public int enableGroups(Tags tag, Groups groups) {
-    return tagExactly(tag, row -> store.groups(row).containsAny(groups));
+    int count = 0;
+    for (int row = store.nextLive(0); row != Rows.NONE; row = store.nextLive(row + 1)) {
+      boolean member = store.groups(row).containsAny(groups);
+      setTags(row, tag, member);
+      count += member ? 1 : 0;
+    }
+    return count;
   }
 
   /** Adds or removes group labels. Does nothing to a deleted entity. */

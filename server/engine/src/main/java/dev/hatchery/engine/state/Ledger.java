@@ -24,9 +24,13 @@ public final class Ledger {
   Set<String> started = Set.of();
   Set<String> players = Set.of();
   long tick;
+
   long nextId = 1;
   long nextEventId = 1;
   long runsSinceTick;
+
+  /** What the top levels of its scripts allocated. */
+  long loadedBytes;
 
   /** Set by {@code world.stop()}, and cleared when the next command begins. */
   boolean stopping;
@@ -48,6 +52,7 @@ public final class Ledger {
     nextId = other.nextId;
     nextEventId = other.nextEventId;
     runsSinceTick = other.runsSinceTick;
+    loadedBytes = other.loadedBytes;
     stopping = other.stopping;
   }
 
@@ -101,7 +106,11 @@ public final class Ledger {
 
   /** What all this counts toward the world's size. */
   public long bytes() {
-    return definitions.bytes() + Values.bytes(resources) + events.bytes() + graveyard.bytes();
+    return definitions.bytes()
+        + loadedBytes
+        + Values.bytes(resources)
+        + events.bytes()
+        + graveyard.bytes();
   }
 
   public Progress progress() {

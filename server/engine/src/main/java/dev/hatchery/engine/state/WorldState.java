@@ -220,6 +220,11 @@ public final class WorldState {
             .collect(Collectors.toUnmodifiableSet());
   }
 
+  public void setLoadedBytes(long bytes) {
+    ledger.loadedBytes = bytes;
+    checkSize();
+  }
+
   /** Continues from an export, once its definitions are set. */
   public void resume(Progress progress) {
     ledger.tick = progress.tick();

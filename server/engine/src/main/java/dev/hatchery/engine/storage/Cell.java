@@ -1,5 +1,6 @@
 package dev.hatchery.engine.storage;
 
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,15 @@ public final class Cell {
   public static final double TRUE = Double.longBitsToDouble(TRUE_BITS);
   public static final double REFERENCE = Double.longBitsToDouble(REFERENCE_BITS);
 
+  private static final double[] ABSENT_PAGE =
+      DoubleStream.generate(() -> ABSENT).limit(Page.SIZE).toArray();
+
   private Cell() {}
+
+  /** The cells of a column that a page lacks. The array is shared, and must not be changed. */
+  public static double[] absentPage() {
+    return ABSENT_PAGE;
+  }
 
   public static double of(@Nullable Object value) {
     if (value instanceof Double number) {

@@ -1,5 +1,6 @@
 package dev.hatchery.engine.storage;
 
+import dev.hatchery.engine.value.JsonObject;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +32,33 @@ public record ColumnKey(String field, @Nullable String member) {
   }
 
   /** Scripts' constants are interned, so a key that is too compares to them by identity. */
-  ColumnKey interned() {
+  public ColumnKey interned() {
     return new ColumnKey(field.intern(), member == null ? null : member.intern());
   }
 
   @Override
   public String toString() {
     return member == null ? field : field + "." + member;
+  }
+
+  /** The cell that this key reaches in its field's value. A member may itself be a path. */
+  public double numberIn(@Nullable Object fieldValue) {
+    Object value = fieldValue;
+    if (value != null && member != null) {
+      for (String step : member.split("\\.", -1)) {
+        value = value instanceof JsonObject object ? object.get(step) : null;
+      }
+    }
+    return Cell.of(value);
+  }
+
+  /** The merge patch of an entity's data that sets what this key reaches. */
+  public JsonObject patchSetting(double number) {
+    Object value = number;
+    String[] steps = member == null ? new String[0] : member.split("\\.", -1);
+    for (int i = steps.length - 1; i >= 0; i--) {
+      value = JsonObject.EMPTY.with(steps[i], value);
+    }
+    return JsonObject.EMPTY.with(field, value);
   }
 }

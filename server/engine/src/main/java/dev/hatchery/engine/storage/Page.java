@@ -67,6 +67,16 @@ public final class Page {
     return ids == null ? firstId + slot : ids[slot];
   }
 
+  public void copyIds(long[] into) {
+    if (ids != null) {
+      System.arraycopy(ids, 0, into, 0, size);
+      return;
+    }
+    for (int slot = 0; slot < size; slot++) {
+      into[slot] = firstId + slot;
+    }
+  }
+
   /** The id's slot, or as {@link Arrays#binarySearch} says where it would go. */
   int slotOf(long id) {
     if (ids != null) {

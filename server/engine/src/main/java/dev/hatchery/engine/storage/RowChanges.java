@@ -1,5 +1,6 @@
 package dev.hatchery.engine.storage;
 
+import dev.hatchery.engine.value.Values;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
 import java.util.Objects;
@@ -22,6 +23,32 @@ public final class RowChanges {
    */
   public static long[] between(Rows old, Rows now) {
     return new RowChanges(old, now).merge();
+  }
+
+  /** Roughly the memory of the columns that one set of rows has and the other does not share. */
+  public static long unsharedBytes(Rows rows, Rows other) {
+    long total = 8L * rows.pageCount;
+    for (int index = 0; index < rows.pageCount; index++) {
+      Page page = rows.page(index);
+      Page twin = index < other.pageCount ? other.page(index) : null;
+      if (page.equals(twin)) {
+        continue;
+      }
+      total += 4L * (page.size() + page.table().length);
+      for (Column column : page.table()) {
+        Column counterpart = column == null || twin == null ? null : twin.column(column.key);
+        for (int slot = 0;
+            column != null && !column.equals(counterpart) && slot < page.size();
+            slot++) {
+          Object reference = column.reference(slot);
+          boolean own =
+              reference != null
+                  && (counterpart == null || !reference.equals(counterpart.reference(slot)));
+          total += Double.BYTES + (own ? Values.bytes(reference) : 0);
+        }
+      }
+    }
+    return total;
   }
 
   private long[] merge() {

@@ -86,6 +86,16 @@ public final class RowSet {
     return total;
   }
 
+  /** Lists the page's members as slots. */
+  public void slotsInPage(int page, int[] into) {
+    int next = 0;
+    for (int base = 0; base < Page.SIZE; base += Long.SIZE) {
+      for (long bits = word(((page << Page.BITS) + base) >> 6); bits != 0; bits &= bits - 1) {
+        into[next++] = base + Long.numberOfTrailingZeros(bits);
+      }
+    }
+  }
+
   public int[] toArray() {
     int[] rows = new int[count];
     for (int i = 0, row = next(0); i < count; i++, row = next(row + 1)) {

@@ -11,7 +11,9 @@ import dev.hatchery.engine.value.Values;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -152,33 +154,29 @@ public sealed class Rows permits Store {
     if (!Cell.isAbsent(cell)) {
       return cell;
     }
-    Object value = get(row, key.field());
-    if (value != null && key.member() != null) {
-      for (String step : key.member().split("\\.", -1)) {
-        value = value instanceof JsonObject object ? object.get(step) : null;
-      }
-    }
-    return Cell.of(value);
+    return key.numberIn(get(row, key.field()));
   }
 
   /** A field's stored value, or null. */
   public final @Nullable Object get(int row, String field) {
+    Object value = peek(row, field);
+    return value instanceof Shape shape
+        ? assemble(pages[row >> Page.BITS], field, shape, row & Page.MASK)
+        : value;
+  }
+
+  /** As {@link #get}, but an object that is spread over columns gives only a stand-in. */
+  public final @Nullable Object peek(int row, String field) {
     Page page = pages[row >> Page.BITS];
     Column column = page.column(field, null);
-    Object value = column == null ? null : valueOf(page, column, row & Page.MASK);
+    Object value = column == null ? null : column.value(row & Page.MASK);
     return value != null || !page.overflows() ? value : page.overflow(row & Page.MASK).get(field);
   }
 
-  private static @Nullable Object valueOf(Page page, Column column, int slot) {
-    Object value = column.value(slot);
-    if (!(value instanceof Shape shape)) {
-      return value;
-    }
+  private static JsonObject assemble(Page page, String field, Shape shape, int slot) {
     Object[] members = new Object[shape.members.length];
     for (int i = 0; i < members.length; i++) {
-      members[i] =
-          requireNonNull(
-              requireNonNull(page.column(column.key.field(), shape.members[i])).value(slot));
+      members[i] = requireNonNull(requireNonNull(page.column(field, shape.members[i])).value(slot));
     }
     return JsonObject.wrap(shape.members, members);
   }
@@ -229,11 +227,15 @@ public sealed class Rows permits Store {
       if (column == null) {
         continue;
       }
-      if (column.key.member() == null) {
+      String field = column.key.field();
+      if (column.key.member() == null && !Cell.isAbsent(column.cell(slot))) {
+        Object reference = column.reference(slot);
         total +=
-            Cell.isNumber(column.cell(slot))
-                ? JsonObject.memberBytes(column.key.field(), true)
-                : JsonObject.memberBytes(column.key.field(), valueOf(page, column, slot));
+            JsonObject.slotBytes(field)
+                + Values.bytes(
+                    reference instanceof Shape shape
+                        ? assemble(page, field, shape, slot)
+                        : reference);
       } else if (column.reference(slot) instanceof Groups groups) {
         total += groups.bytes();
       }
@@ -252,5 +254,15 @@ public sealed class Rows permits Store {
         .mapToObj(index -> new Archetype(requireNonNull(archetypes[index]), counts[index]))
         .sorted(Comparator.comparing(Archetype::tags))
         .toList();
+  }
+
+  /** The sets of tags in use, and perhaps some that lately were. */
+  public final Stream<Tags> tagSets() {
+    return Arrays.stream(archetypes).filter(Objects::nonNull);
+  }
+
+  /** Whether some entity has, or lately had, that field. */
+  public final boolean hasColumn(String field) {
+    return Arrays.stream(pages, 0, pageCount).anyMatch(page -> page.column(field, null) != null);
   }
 }

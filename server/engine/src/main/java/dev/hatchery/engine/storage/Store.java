@@ -1,5 +1,7 @@
 package dev.hatchery.engine.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Groups;
@@ -141,9 +143,11 @@ public final class Store extends Rows {
     return true;
   }
 
-  /** Replaces a number or a boolean in the page's current column by another. */
+  /** Replaces a number or a boolean by another, in a column that was the page's in this command. */
   public void replaceCell(int row, Column column, double cell) {
-    journal.write(row, column, cell, null, null);
+    // An earlier write may have put a copy in its place.
+    journal.write(
+        row, requireNonNull(pages[row >> Page.BITS].column(column.key)), cell, null, null);
   }
 
   /**
@@ -315,7 +319,8 @@ public final class Store extends Rows {
     }
   }
 
-  int archetypeCount() {
+  /** How many sets of tags are known, some perhaps no longer in use. */
+  public int archetypeCount() {
     return table.size();
   }
 }

@@ -19,7 +19,7 @@ public final class JsonArray {
     long total = 48;
     int deepest = 0;
     for (Object item : items) {
-      total += 20 + Values.bytes(item);
+      total = Math.min(total + 20 + Values.bytes(item), Values.MAX_BYTES);
       deepest = Math.max(deepest, Values.depth(item));
     }
     bytes = total;

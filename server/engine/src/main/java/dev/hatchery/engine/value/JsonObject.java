@@ -35,7 +35,7 @@ public final class JsonObject {
     long total = 32;
     int deepest = 0;
     for (int i = 0; i < keys.length; i++) {
-      total += memberBytes(keys[i], values[i]);
+      total = Math.min(total + memberBytes(keys[i], values[i]), Values.MAX_BYTES);
       deepest = Math.max(deepest, Values.depth(values[i]));
     }
     bytes = total;
@@ -63,9 +63,27 @@ public final class JsonObject {
     return new JsonObject(sortedKeys, values);
   }
 
+  /**
+   * An object of the first {@code count} keys, distinct but in any order, and their stored values.
+   */
+  public static JsonObject sorting(String[] keys, Object[] values, int count) {
+    String[] sorted = Arrays.copyOf(keys, count);
+    Arrays.sort(sorted);
+    Object[] placed = new Object[count];
+    for (int i = 0; i < count; i++) {
+      placed[Arrays.binarySearch(sorted, keys[i])] = values[i];
+    }
+    return new JsonObject(sorted, placed);
+  }
+
   /** What one member counts toward a world's size. */
   public static long memberBytes(String key, @Nullable Object value) {
-    return value == null ? 0 : 16 + key.length() + Values.bytes(value);
+    return value == null ? 0 : slotBytes(key) + Values.bytes(value);
+  }
+
+  /** The same, apart from its value. */
+  public static long slotBytes(String key) {
+    return 16L + key.length();
   }
 
   public int size() {

@@ -11,6 +11,9 @@ public final class Values {
   /** Whole numbers up to this size are exact. */
   public static final long MAX_EXACT = 1L << 53;
 
+  /** Sizes stop here, past any limit: a value that shares its parts can double at each level. */
+  static final long MAX_BYTES = 1L << 48;
+
   private Values() {}
 
   /**

@@ -1,0 +1,145 @@
+package dev.hatchery.engine;
+
+import dev.hatchery.engine.command.Op;
+import dev.hatchery.engine.command.Result;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.error.Problem;
+import dev.hatchery.engine.error.Wording;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.run.Runner;
+import dev.hatchery.engine.run.Steps;
+import dev.hatchery.engine.script.Where;
+import dev.hatchery.engine.state.Entities;
+import dev.hatchery.engine.state.WorldState;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.storage.Store;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Applies the ops of one batch, inside its command's transaction. */
+final class BatchWriter {
+  private static final int STEPS_PER_MATCH = 20;
+  private static final int MATCHES_BETWEEN_PAUSES = 8192;
+
+  private final WorldState state;
+  private final Store store;
+  private final Entities entities;
+  private final Steps steps;
+  private final Runnable pacer;
+
+  BatchWriter(WorldState state, Runner runner, Runnable pacer) {
+    this.state = state;
+    this.pacer = pacer;
+    store = state.store();
+    entities = runner.entities();
+    steps = runner.steps();
+  }
+
+  Result apply(List<Op> ops) {
+    List<Result> results = new ArrayList<>(ops.size());
+    for (Op op : ops) {
+      try {
+        results.add(apply(op));
+      } catch (HatcheryException e) {
+        throw e.with(problem -> problem.withOp(results.size()));
+      }
+    }
+    return new Result.OfOps(results);
+  }
+
+  private Result apply(Op op) {
+    if (op instanceof Op.Create create) {
+      long first = state.ledger().nextId();
+      entities.spawn(entities.plan(create.spawn()), create.spawn().count());
+      return new Result.Ids(first, create.spawn().count());
+    } else if (op instanceof Op.Update update) {
+      update.data().keys().forEach(Names::field);
+      return each(
+          update.target(), 1 + update.data().size(), row -> entities.patch(row, update.data()));
+    } else if (op instanceof Op.Tag tag) {
+      return each(tag.target(), 1, row -> entities.setTags(row, tag.tags(), true));
+    } else if (op instanceof Op.Untag untag) {
+      return each(untag.target(), 1, row -> entities.setTags(row, untag.tags(), false));
+    } else if (op instanceof Op.Group group) {
+      return each(
+          group.target(),
+          4 + group.groups().labels().size(),
+          row -> entities.setGroups(row, group.groups(), true));
+    } else if (op instanceof Op.Ungroup ungroup) {
+      return each(ungroup.target(), 4, row -> entities.setGroups(row, ungroup.groups(), false));
+    } else if (op instanceof Op.Delete delete) {
+      boolean gone = delete.target() instanceof Op.ById one && store.rowOf(one.id()) == Rows.NONE;
+      return gone ? new Result.Count(0) : each(delete.target(), 1, entities::delete);
+    } else if (op instanceof Op.EnableGroups enable) {
+      steps.charge((long) STEPS_PER_MATCH * store.liveCount());
+      return new Result.Count(entities.enableGroups(Tags.parse(enable.tag()), enable.groups()));
+    } else if (op instanceof Op.SetResource resource) {
+      steps.charge(state.ledger().resources().size());
+      state.setResource(resource.name(), resource.value());
+    } else if (op instanceof Op.Emit emit) {
+      state.emit(emit.name(), emit.data(), 0, emit.sender(), null, null);
+    } else {
+      expect((Op.Expect) op);
+    }
+    return Result.NONE;
+  }
+
+  private void expect(Op.Expect expect) {
+    int row = store.rowOf(expect.id());
+    if (narrow(row == Rows.NONE ? new int[0] : new int[] {row}, expect.where()).length == 0) {
+      String why =
+          row == Rows.NONE
+              ? "it does not exist"
+              : Wording.quote(String.valueOf(expect.where())) + " does not hold";
+      throw new HatcheryException(
+          new Problem(ErrorCode.CONFLICT, "entity " + expect.id() + " is not as expected: " + why)
+              .withEntity(expect.id()));
+    }
+  }
+
+  private Result each(Op.Target target, int weight, IntConsumer change) {
+    int[] rows;
+    if (target instanceof Op.Matching matching) {
+      steps.charge(store.liveCount());
+      rows =
+          narrow(
+              store.select(matching.filter().query().condition()).members().toArray(),
+              matching.filter().where());
+      steps.charge((long) STEPS_PER_MATCH * weight * rows.length);
+    } else {
+      rows = new int[] {entities.rowOf(((Op.ById) target).id())};
+    }
+    for (int i = 0; i < rows.length; i++) {
+      try {
+        change.accept(rows[i]);
+      } catch (HatcheryException e) {
+        long id = store.id(rows[i]);
+        throw e.with(problem -> problem.withEntity(id));
+      }
+      if ((i + 1) % MATCHES_BETWEEN_PAUSES == 0) {
+        pacer.run();
+      }
+    }
+    return new Result.Count(rows.length);
+  }
+
+  private int[] narrow(int[] rows, @Nullable String expression) {
+    if (expression == null || expression.isBlank()) {
+      return rows;
+    }
+    Where where = new Where(expression, null, pacer);
+    int[] matches =
+        where.search(
+            store,
+            state.ledger(),
+            steps.forRun(),
+            test -> Arrays.stream(rows).filter(test).toArray());
+    steps.charge(where.stepsUsed());
+    return matches;
+  }
+}

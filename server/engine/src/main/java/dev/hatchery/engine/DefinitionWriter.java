@@ -1,0 +1,110 @@
+package dev.hatchery.engine;
+
+import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.command.Result;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.Definition;
+import dev.hatchery.engine.model.Definitions;
+import dev.hatchery.engine.model.Groups;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.model.Settings;
+import dev.hatchery.engine.model.Spawn;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.model.TemplateDef;
+import dev.hatchery.engine.run.Program;
+import dev.hatchery.engine.run.Runner;
+import dev.hatchery.engine.state.WorldState;
+import dev.hatchery.engine.value.JsonObject;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Applies changes of definitions, inside their command's transaction. The caller keeps the new
+ * program.
+ */
+final class DefinitionWriter {
+  private final WorldState state;
+  private final Runner runner;
+
+  DefinitionWriter(WorldState state, Runner runner) {
+    this.state = state;
+    this.runner = runner;
+  }
+
+  Result define(Definition definition) {
+    Definitions old = state.ledger().definitions();
+    replace(old.with(definition), List.of(definition));
+    if (definition instanceof TemplateDef template) {
+      runner
+          .entities()
+          .plan(
+              new Spawn(Tags.NONE, JsonObject.EMPTY, Groups.NONE, template.name(), null, 1, null));
+    } else if (definition instanceof SystemDef) {
+      runner.status(definition.name()).warnings().forEach(runner.report()::warn);
+    }
+    return new Result.Stored(old.find(definition.kind(), definition.name()) == null);
+  }
+
+  void undefine(Definition.Kind kind, String name) {
+    Definitions old = state.ledger().definitions();
+    Definitions rest = old.without(kind, old.get(kind, name).name());
+    try {
+      replace(rest, List.of());
+    } catch (HatcheryException e) {
+      throw e.with(
+          problem ->
+              problem.as(
+                  ErrorCode.CONFLICT,
+                  "the "
+                      + kind.singular()
+                      + " '"
+                      + name
+                      + "' is still needed: "
+                      + problem.detail()));
+    }
+  }
+
+  void apply(Command.Apply document) {
+    Settings old = state.ledger().settings();
+    Settings given = document.settings();
+    state.setSettings(
+        new Settings(
+            old.seed(),
+            given.hz(),
+            given.stages(),
+            given.position(),
+            given.limits().over(old.limits()),
+            given.historyTicks(),
+            old.durable()));
+    replace(document.definitions(), all(document.definitions()));
+    JsonObject present = state.ledger().resources();
+    state.setResources(
+        document.resources().only(name -> present.get(Names.check("resource", name)) == null));
+  }
+
+  static List<Definition> all(Definitions definitions) {
+    return Arrays.stream(Definition.Kind.values())
+        .flatMap(kind -> definitions.all(kind).stream())
+        .toList();
+  }
+
+  private void replace(Definitions definitions, List<Definition> given) {
+    Map<String, ComponentDef> oldComponents = state.ledger().components();
+    state.setDefinitions(definitions);
+    state.checkSize();
+    Program program = runner.program().rebuild(state.ledger());
+    given.forEach(program::vet);
+    state.setLoadedBytes(program.loadedBytes());
+    runner.use(program);
+    for (Definition definition : given) {
+      if (definition instanceof ComponentDef component
+          && !component.equals(oldComponents.get(component.name()))) {
+        runner.entities().conform(component);
+      }
+    }
+  }
+}

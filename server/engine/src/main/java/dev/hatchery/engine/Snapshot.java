@@ -1,0 +1,259 @@
+package dev.hatchery.engine;
+
+import dev.hatchery.engine.model.Archetype;
+import dev.hatchery.engine.model.Definitions;
+import dev.hatchery.engine.model.Diff;
+import dev.hatchery.engine.model.Entity;
+import dev.hatchery.engine.model.Event;
+import dev.hatchery.engine.model.Filter;
+import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.Settings;
+import dev.hatchery.engine.model.Spawn;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.model.WorldDocument;
+import dev.hatchery.engine.run.QueryAdvice;
+import dev.hatchery.engine.script.Library;
+import dev.hatchery.engine.space.Grid;
+import dev.hatchery.engine.space.Space;
+import dev.hatchery.engine.state.Ledger;
+import dev.hatchery.engine.state.WorldState;
+import dev.hatchery.engine.storage.RowChanges;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A world at one instant. It never changes, any thread may read it, and it shares what it can. */
+public final class Snapshot {
+  private final Rows rows;
+  private final Ledger ledger;
+  private final Library library;
+  private final long seq;
+  private @Nullable Space space;
+
+  Snapshot(Rows rows, Ledger ledger, Library library, long seq) {
+    this.rows = rows;
+    this.ledger = ledger;
+    this.library = library;
+    this.seq = seq;
+  }
+
+  Rows rows() {
+    return rows;
+  }
+
+  Ledger ledger() {
+    return ledger;
+  }
+
+  Library library() {
+    return library;
+  }
+
+  long nextId() {
+    return ledger.nextId();
+  }
+
+  WorldState thaw() {
+    return new WorldState(rows, ledger);
+  }
+
+  public long tick() {
+    return ledger.tick();
+  }
+
+  public long seq() {
+    return seq;
+  }
+
+  public long entityCount() {
+    return rows.liveCount();
+  }
+
+  /** See {@link World#bytes}. */
+  public long bytes() {
+    return rows.bytes() + ledger.bytes();
+  }
+
+  public Settings settings() {
+    return ledger.settings();
+  }
+
+  public Definitions definitions() {
+    return ledger.definitions();
+  }
+
+  public JsonObject resources() {
+    return ledger.resources();
+  }
+
+  /** The pending and delayed events, in the order that they will be handled. */
+  public List<Event> events() {
+    return ledger.events().upTo(Long.MAX_VALUE);
+  }
+
+  /** The subjects that have joined and not left. */
+  public Set<String> players() {
+    return ledger.players();
+  }
+
+  public @Nullable Entity entity(long id) {
+    int row = rows.rowOf(id);
+    return row == Rows.NONE ? null : rows.entity(row);
+  }
+
+  /** The entity with only those fields, which are all that is read. */
+  public @Nullable Entity entity(long id, Collection<String> fields) {
+    int row = rows.rowOf(id);
+    if (row == Rows.NONE) {
+      return null;
+    }
+    JsonObject data = JsonObject.EMPTY;
+    for (String field : fields) {
+      data = data.with(field, rows.get(row, field));
+    }
+    return new Entity(id, rows.tags(row), data, rows.groups(row));
+  }
+
+  public @Nullable Tags tags(long id) {
+    int row = rows.rowOf(id);
+    return row == Rows.NONE ? null : rows.tags(row);
+  }
+
+  /** Up to {@code limit} matches with ids above {@code afterId}, ascending. */
+  public List<Entity> find(Filter filter, long afterId, int limit) {
+    return filter(filter, null)
+        .search(this, afterId, matches -> matches.limit(limit).mapToObj(rows::entity).toList());
+  }
+
+  /** The ids of what {@link #find} gives. */
+  public long[] ids(Filter filter, long afterId, int limit) {
+    return filter(filter, null)
+        .search(this, afterId, matches -> matches.limit(limit).mapToLong(rows::id).toArray());
+  }
+
+  public long count(Filter filter) {
+    return filter(filter, null).search(this, 0, IntStream::count);
+  }
+
+  /**
+   * Compiles a filter, to use on this and other snapshots of the world.
+   *
+   * @param player what its {@code where} sees under that name
+   */
+  public EntityFilter filter(Filter filter, @Nullable String player) {
+    return new EntityFilter(filter, player);
+  }
+
+  /** The archetypes that have entities, by their tags. */
+  public List<Archetype> archetypes() {
+    return rows.archetypes();
+  }
+
+  /**
+   * What looks like a slip in the query: a tag that nothing has, but that is a field or close to a
+   * tag.
+   */
+  public List<String> warnings(Query query) {
+    return QueryAdvice.warnings(rows, definitions(), query);
+  }
+
+  /** The entity's two or three coordinates, or null if it lacks one or does not exist. */
+  public double @Nullable [] position(long id) {
+    int row = rows.rowOf(id);
+    double[] point = new double[settings().position().size()];
+    return row != Rows.NONE && space().position(row, point) ? point : null;
+  }
+
+  /** The ascending ids of the entities at most {@code radius} from a point. */
+  public long[] near(double[] point, double radius) {
+    IntArrayList found = new IntArrayList();
+    space().grid(radius).search(inSpace(point), radius, 0, found);
+    long[] ids = new long[found.size()];
+    Arrays.setAll(ids, i -> rows.id(found.getInt(i)));
+    return ids;
+  }
+
+  /** Whether {@link #near} would find that entity. */
+  public boolean isNear(long id, double[] point, double radius) {
+    double[] position = position(id);
+    return position != null && Grid.isWithin(Arrays.copyOf(position, 3), 0, inSpace(point), radius);
+  }
+
+  private double[] inSpace(double[] point) {
+    return Arrays.copyOf(Arrays.copyOf(point, settings().position().size()), 3);
+  }
+
+  private synchronized Space space() {
+    if (space == null) {
+      space = new Space(rows, settings().position());
+    }
+    return space;
+  }
+
+  /**
+   * The ascending ids of all entities spawned, deleted or changed between the two snapshots, and
+   * perhaps a few that were not. The cost follows the pages that the snapshots do not share.
+   */
+  public long[] changedSince(Snapshot older) {
+    return RowChanges.between(older.rows, rows);
+  }
+
+  /** Roughly the memory that this keeps alive beyond what the other does. */
+  public long bytesNotIn(Snapshot other) {
+    return RowChanges.unsharedBytes(rows, other.rows)
+        + Values.bytes(Diff.ofResources(other.resources(), resources()));
+  }
+
+  /** What would turn the other snapshot into this one. */
+  public Diff diffFrom(Snapshot other) {
+    List<Entity> entered = new ArrayList<>();
+    List<Diff.Change> changed = new ArrayList<>();
+    List<Long> left = new ArrayList<>();
+    for (long id : changedSince(other)) {
+      Entity old = other.entity(id);
+      Entity now = entity(id);
+      if (now == null) {
+        left.add(id);
+      } else if (old == null) {
+        entered.add(now);
+      } else {
+        Optional.ofNullable(Diff.Change.between(old, now)).ifPresent(changed::add);
+      }
+    }
+    return new Diff(entered, changed, left, Diff.ofResources(other.resources(), resources()));
+  }
+
+  /**
+   * A digest of the tick count, entities, resources and pending events, the same on every machine.
+   */
+  public String hash() {
+    return StateDigest.of(this);
+  }
+
+  /** An export, whose entities are read as they are asked for. */
+  public WorldDocument toDocument(String name) {
+    return new WorldDocument(
+        name,
+        settings(),
+        definitions(),
+        resources(),
+        ledger.progress(),
+        () -> entities().map(Spawn::of).iterator());
+  }
+
+  Stream<Entity> entities() {
+    return IntStream.iterate(
+            rows.nextLive(0), row -> row != Rows.NONE, row -> rows.nextLive(row + 1))
+        .mapToObj(rows::entity);
+  }
+}

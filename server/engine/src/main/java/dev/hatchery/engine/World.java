@@ -1,0 +1,328 @@
+package dev.hatchery.engine;
+
+import dev.hatchery.engine.columns.Workers;
+import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.command.Outcome;
+import dev.hatchery.engine.command.Result;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.Definitions;
+import dev.hatchery.engine.model.Entity;
+import dev.hatchery.engine.model.Event;
+import dev.hatchery.engine.model.Limit;
+import dev.hatchery.engine.model.Limits;
+import dev.hatchery.engine.model.Progress;
+import dev.hatchery.engine.model.Schedule;
+import dev.hatchery.engine.model.Settings;
+import dev.hatchery.engine.model.SystemStatus;
+import dev.hatchery.engine.model.WorldDocument;
+import dev.hatchery.engine.run.Program;
+import dev.hatchery.engine.run.Report;
+import dev.hatchery.engine.run.Runner;
+import dev.hatchery.engine.script.Library;
+import dev.hatchery.engine.state.Entities;
+import dev.hatchery.engine.state.EntityLoader;
+import dev.hatchery.engine.state.WorldState;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.value.JsonObject;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One world. It changes only by {@link #apply}, and has no thread or clock of its own: use it from
+ * one thread at a time, and give other threads a {@link #snapshot}.
+ *
+ * <pre>{@code
+ * World world = World.create(WorldDocument.named("arena"), EngineOptions.standard());
+ * world.apply(new Command.Create(Spawn.of("mov", Map.of("x", 0))));
+ * world.apply(new Command.Define(
+ *     SystemDef.builder("right").query("mov").script("function(e) e.x += 1 end").build()));
+ * world.apply(new Command.Tick(null));
+ * Entity moved = world.snapshot().entity(1);
+ * }</pre>
+ *
+ * <p>Every refusal is a {@link HatcheryException}, and leaves the world as it was.
+ */
+public final class World {
+  private final WorldState state;
+  private final EngineOptions options;
+  private final Runner runner;
+  private WorldObserver observer = WorldObserver.NONE;
+  private long seq;
+  private @Nullable Snapshot snapshot;
+
+  private World(WorldState state, Library library, long seq, EngineOptions options) {
+    this.state = state;
+    this.seq = seq;
+    this.options = options;
+    Program program =
+        new Program(
+            state.ledger(),
+            library,
+            new Program.Tools(options.natives(), options.pacer(), options.kernels()));
+    runner =
+        new Runner(
+            state,
+            program,
+            new Workers(options.helpers(), options.threads(), options.pacer()),
+            (system, nanos) -> observer.ran(system, nanos, this::entityNow));
+    runner.use(program);
+  }
+
+  /**
+   * A new or imported world. Limits that the document leaves out are the options' defaults. Past
+   * the options' maxima a document is refused, but an export has its limits lowered, so that it
+   * still opens.
+   */
+  public static World create(WorldDocument document, EngineOptions options) {
+    Limits asked = document.settings().limits();
+    if (document.progress() == null) {
+      asked.checkWithin(options.maxima());
+    }
+    Limits limits = asked.over(options.defaults()).cappedAt(options.maxima());
+    return load(
+        document, limits, document.progress() == null ? limits : options.maxima(), 0, options);
+  }
+
+  /** A world from a document that a host stored, with its limits as they are. */
+  public static World restore(WorldDocument document, long seq, EngineOptions options) {
+    Limits none =
+        new Limits(
+            Arrays.stream(Limit.values())
+                .collect(Collectors.toMap(limit -> limit, limit -> Long.MAX_VALUE)));
+    return load(document, document.settings().limits(), none, seq, options);
+  }
+
+  /** An export may be over its own limits, since they can be lowered: it is loaded under others. */
+  private static World load(
+      WorldDocument document, Limits limits, Limits whileLoading, long seq, EngineOptions options) {
+    Progress progress = document.progress();
+    WorldState state = new WorldState(document.settings().withLimits(limits));
+    state.begin();
+    state.setDefinitions(document.definitions());
+    if (progress == null) {
+      state.checkSize();
+    }
+    World world = new World(state, Library.EMPTY, seq, options);
+    state.setSettings(document.settings().withLimits(whileLoading));
+    state.setLoadedBytes(world.runner.program().loadedBytes());
+    state.setResources(document.resources());
+    if (progress == null) {
+      DefinitionWriter.all(document.definitions()).forEach(world.runner.program()::vet);
+      new EntityLoader(state, world.runner.entities()).load(document.entities());
+    } else {
+      new EntityLoader(state, new Entities(state, Entities.Initializer.NONE))
+          .load(document.entities());
+      state.resume(progress);
+      state.checkSize();
+    }
+    state.setSettings(document.settings().withLimits(limits));
+    state.release();
+    return world;
+  }
+
+  /** An independent copy that continues as the original would, at the same {@code seq}. */
+  public static World from(Snapshot snapshot, EngineOptions options) {
+    return new World(snapshot.thaw(), snapshot.library(), snapshot.seq(), options);
+  }
+
+  /**
+   * A copy to stand as a new world, with another seed if one is given, and those resources
+   * replaced.
+   */
+  public static World fork(
+      Snapshot snapshot, @Nullable Long seed, JsonObject resources, EngineOptions options) {
+    WorldState state = snapshot.thaw();
+    state.begin();
+    if (seed != null) {
+      state.setSettings(snapshot.settings().withSeed(seed));
+    }
+    state.setResources(resources);
+    state.release();
+    return new World(state, snapshot.library(), 0, options);
+  }
+
+  /** The past, as the commit after the present. Ids given out since are not given out again. */
+  public static World rewind(Snapshot past, Snapshot present, EngineOptions options) {
+    WorldState state = past.thaw();
+    state.reserveIdsBelow(present.nextId());
+    return new World(state, past.library(), present.seq() + 1, options);
+  }
+
+  /** Applies the command whole and raises {@link #seq} by one, or throws and changes nothing. */
+  public Outcome apply(Command command) {
+    Program program = runner.program();
+    long firstEvent = state.ledger().nextEventId();
+    runner.beginCommand();
+    state.begin();
+    Result result;
+    try {
+      result = execute(command);
+      state.release();
+    } finally {
+      long tick = state.ledger().tick();
+      if (state.depth() > 0) {
+        state.rollBackTo(0);
+        runner.use(program);
+      }
+      for (Report.Line line : runner.report().lines()) {
+        observer.printed(tick, line.system(), line.text());
+      }
+    }
+    snapshot = null;
+    return runner
+        .report()
+        .toOutcome(tick(), ++seq, result, streamed(command, firstEvent), state.ledger().stopping());
+  }
+
+  private Result execute(Command command) {
+    if (command instanceof Command.Tick tick) {
+      runner.tick(dt(tick.dt()));
+    } else if (command instanceof Command.Batch batch) {
+      return new BatchWriter(state, runner, options.pacer()).apply(batch.ops());
+    } else if (command instanceof Command.Run run) {
+      runner.run(run.system(), dt(run.dt()));
+    } else if (command instanceof Command.Eval eval) {
+      return new Result.OfValue(runner.eval(eval.script(), eval.args(), dt(null)));
+    } else if (command instanceof Command.Define define) {
+      return new DefinitionWriter(state, runner).define(define.definition());
+    } else if (command instanceof Command.Undefine undefine) {
+      new DefinitionWriter(state, runner).undefine(undefine.kind(), undefine.name());
+    } else if (command instanceof Command.Apply document) {
+      new DefinitionWriter(state, runner).apply(document);
+    } else {
+      return write(command, runner.entities());
+    }
+    return Result.NONE;
+  }
+
+  private Result write(Command command, Entities entities) {
+    if (command instanceof Command.Create create) {
+      return entityAt(entities.spawn(entities.plan(create.spawn()), 1));
+    } else if (command instanceof Command.Patch patch) {
+      int row = entities.rowOf(patch.id());
+      entities.patch(row, patch.data());
+      return entityAt(row);
+    } else if (command instanceof Command.Retag retag) {
+      int row = entities.rowOf(retag.id());
+      entities.setTags(row, retag.remove().minus(retag.add()), false);
+      entities.setTags(row, retag.add(), true);
+      return entityAt(row);
+    } else if (command instanceof Command.SetResource resource) {
+      boolean created = resource(resource.name()) == null;
+      state.setResource(resource.name(), resource.value());
+      return new Result.Stored(created);
+    } else if (command instanceof Command.Delete delete) {
+      int row = state.store().rowOf(delete.id());
+      if (row != Rows.NONE) {
+        entities.delete(row);
+      }
+    } else if (command instanceof Command.PostEvent event) {
+      state.emit(event.name(), event.data(), 0, event.sender(), null, null);
+    } else if (command instanceof Command.Presence presence) {
+      state.setPresent(presence.subject(), presence.present());
+    } else if (command instanceof Command.SetHz rate) {
+      state.setSettings(settings().withHz(rate.hz()));
+    } else if (command instanceof Command.ClearEvents) {
+      state.clearEvents();
+    }
+    return Result.NONE;
+  }
+
+  /**
+   * A tick streams all that happened in it; a script between ticks, what it raised without delay.
+   */
+  private List<Event> streamed(Command command, long firstEvent) {
+    if (command instanceof Command.Tick) {
+      return state.ledger().events().upTo(tick());
+    }
+    boolean raised =
+        (command instanceof Command.Eval || command instanceof Command.Run)
+            && state.ledger().nextEventId() > firstEvent;
+    return raised
+        ? state.ledger().events().upTo(tick()).stream()
+            .filter(event -> event.id() >= firstEvent)
+            .toList()
+        : List.of();
+  }
+
+  private double dt(@Nullable Double given) {
+    return given != null ? given : 1 / settings().hz();
+  }
+
+  private Result entityAt(int row) {
+    return new Result.OfEntity(state.store().entity(row));
+  }
+
+  private @Nullable Entity entityNow(long id) {
+    int row = state.store().rowOf(id);
+    return row == Rows.NONE ? null : state.store().entity(row);
+  }
+
+  /**
+   * The world as it is now, for any thread and for good. Taking one is cheap, but each column that
+   * is written afterwards is then copied rather than reused.
+   */
+  public Snapshot snapshot() {
+    if (snapshot == null) {
+      snapshot =
+          new Snapshot(
+              state.store().freeze(), state.freezeLedger(), runner.program().library(), seq);
+    }
+    return snapshot;
+  }
+
+  /** Tells that observer of what happens from now on, in place of any other. */
+  public void observe(WorldObserver newObserver) {
+    observer = newObserver;
+  }
+
+  public long tick() {
+    return state.ledger().tick();
+  }
+
+  public long seq() {
+    return seq;
+  }
+
+  public long entityCount() {
+    return state.store().liveCount();
+  }
+
+  /** The size that {@link Limit#WORLD_BYTES} bounds: a fixed estimate, the same on every JVM. */
+  public long bytes() {
+    return state.bytes();
+  }
+
+  public Settings settings() {
+    return state.ledger().settings();
+  }
+
+  public Definitions definitions() {
+    return state.ledger().definitions();
+  }
+
+  public @Nullable Object resource(String name) {
+    return state.ledger().resources().get(name);
+  }
+
+  /** The subjects that have joined and not left. */
+  public Set<String> players() {
+    return state.ledger().players();
+  }
+
+  /** Every system, in run order. */
+  public List<SystemStatus> systems() {
+    return runner.statuses();
+  }
+
+  public SystemStatus system(String name) {
+    return runner.status(name);
+  }
+
+  public Schedule schedule() {
+    return runner.program().schedule();
+  }
+}

@@ -1,0 +1,50 @@
+package dev.hatchery.engine.columns;
+
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.FieldType;
+import dev.hatchery.engine.storage.ColumnKey;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Code that reads and writes only its own entity's cells: a kernel, or a native system. */
+public interface ColumnLoop {
+  /** What a run returns to give up on the whole pass. */
+  int ABORT = -1;
+
+  /**
+   * A column that the loop uses.
+   *
+   * @param type the component's type for it, or null
+   */
+  record Use(ColumnKey key, boolean written, @Nullable FieldType type) {
+    public static Use of(ColumnKey key, boolean written, Map<String, ComponentDef> components) {
+      ComponentDef component = components.get(key.field());
+      FieldType type =
+          component == null
+              ? null
+              : key.member() == null ? component.type() : component.fields().get(key.member());
+      return new Use(key, written, type);
+    }
+  }
+
+  /** In the order of {@link Frame#in} and {@link Frame#out}. */
+  List<Use> uses();
+
+  /** Whether it reads {@link Frame#ids}. */
+  boolean needsIds();
+
+  /** Whether it can only run over a whole block from index 0, and not over parts of one. */
+  boolean needsWholeBlocks();
+
+  /**
+   * Runs for the indexes in a range, setting each one's cell in every written column.
+   *
+   * @return {@code to}; or the first index that it leaves for its caller, having set nothing for
+   *     it; or {@link #ABORT}
+   */
+  int runRange(Frame frame, int from, int to);
+
+  /** The same for the indexes that {@link Frame#slots} holds in that range. */
+  int runSlots(Frame frame, int from, int to);
+}

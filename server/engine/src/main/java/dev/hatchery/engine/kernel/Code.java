@@ -1,0 +1,119 @@
+package dev.hatchery.engine.kernel;
+
+import static org.objectweb.asm.Opcodes.GOTO;
+import static org.objectweb.asm.Opcodes.IFEQ;
+import static org.objectweb.asm.Opcodes.IFNE;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The body of a kernel's loop, as instructions that can be written out more than once. Every value
+ * passes through a register, so the operand stack is empty at each jump, and any point can leave
+ * the entity.
+ */
+final class Code {
+  /** A JVM local that holds a double. */
+  static final class Register {
+    /** Temporaries are numbered from 0; the others get their place when the loop is written. */
+    final int temporary;
+
+    Register(int temporary) {
+      this.temporary = temporary;
+    }
+  }
+
+  /** A place to jump to. */
+  static final class Target {}
+
+  interface Instruction {
+    void writeTo(LoopWriter out);
+  }
+
+  /** Leaves the entity to the general tier. */
+  final Target bail = new Target();
+
+  private final List<Instruction> instructions = new ArrayList<>();
+  private int temporaries;
+  private int mostTemporaries;
+
+  void add(Instruction instruction) {
+    instructions.add(instruction);
+  }
+
+  List<Instruction> instructions() {
+    return instructions;
+  }
+
+  int size() {
+    return instructions.size();
+  }
+
+  void truncate(int size) {
+    instructions.subList(size, instructions.size()).clear();
+  }
+
+  Register temporary() {
+    mostTemporaries = Math.max(mostTemporaries, temporaries + 1);
+    return new Register(temporaries++);
+  }
+
+  int temporariesInUse() {
+    return temporaries;
+  }
+
+  void freeTemporariesFrom(int first) {
+    temporaries = first;
+  }
+
+  int mostTemporaries() {
+    return mostTemporaries;
+  }
+
+  void place(Target target) {
+    add(out -> out.place(target));
+  }
+
+  void jump(Target target) {
+    add(out -> out.jump(GOTO, target));
+  }
+
+  void move(Register to, Operand from) {
+    add(
+        out -> {
+          out.push(from);
+          out.store(to);
+        });
+  }
+
+  /** Calls a static method on numbers or cells, and holds its result. */
+  Register call(Class<?> owner, String method, List<Operand> arguments) {
+    Register result = temporary();
+    add(
+        out -> {
+          arguments.forEach(out::push);
+          out.invoke(owner, method, "(" + "D".repeat(arguments.size()) + ")D");
+          out.store(result);
+        });
+    return result;
+  }
+
+  /** Jumps if a static test of numbers or cells gives that answer. */
+  void jumpIf(boolean answer, Class<?> owner, String test, List<Operand> arguments, Target target) {
+    add(
+        out -> {
+          arguments.forEach(out::push);
+          out.invoke(owner, test, "(" + "D".repeat(arguments.size()) + ")Z");
+          out.jump(answer ? IFNE : IFEQ, target);
+        });
+  }
+
+  void bailUnless(Class<?> owner, String test, Operand... arguments) {
+    jumpIf(false, owner, test, List.of(arguments), bail);
+  }
+
+  /** Counts steps as the general tier would; in a loop, also gives up past the limit. */
+  void charge(int steps, boolean inLoop) {
+    add(out -> out.charge(steps, inLoop));
+  }
+}

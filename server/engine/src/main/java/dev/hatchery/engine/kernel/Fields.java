@@ -1,0 +1,205 @@
+package dev.hatchery.engine.kernel;
+
+import static org.objectweb.asm.Opcodes.IFEQ;
+import static org.objectweb.asm.Opcodes.L2D;
+
+import dev.hatchery.engine.columns.ColumnLoop;
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.FieldType;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.script.ResourceTable;
+import dev.hatchery.engine.script.WorldTable;
+import dev.hatchery.engine.storage.Cell;
+import dev.hatchery.engine.storage.ColumnKey;
+import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.value.LuaStrings;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compiles reads and writes of {@code a.b}: the entity's fields, resources, and constant tables.
+ */
+final class Fields {
+  private static final int MAX_NAME_BYTES = 64;
+
+  private final Code code;
+  private final Inputs inputs;
+  private final Conversions conversions;
+  private final Query query;
+  private final Map<String, ComponentDef> components;
+
+  Fields(
+      Code code,
+      Inputs inputs,
+      Conversions conversions,
+      Query query,
+      Map<String, ComponentDef> components) {
+    this.code = code;
+    this.inputs = inputs;
+    this.conversions = conversions;
+    this.query = query;
+    this.components = components;
+  }
+
+  /** The Lua string that a key is known to be. */
+  static String name(Operand key, int line) {
+    if (key instanceof Operand.Constant constant
+        && constant.value() instanceof String name
+        && name.length() <= MAX_NAME_BYTES
+        && LuaStrings.toText(name) != null) {
+      return name;
+    }
+    throw new Unsupported(line, "indexes with something other than a fixed name");
+  }
+
+  Operand read(Operand target, String name, int line) {
+    String text = LuaStrings.toTextLossy(name);
+    if (target instanceof Operand.Self) {
+      return Names.isId(text) ? id() : load(key(text, null, line), false);
+    }
+    if (target instanceof Operand.Named parent && parent.key.member() == null) {
+      parent.indexed = true;
+      return load(new ColumnKey(parent.key.field(), text), parent.isResource);
+    }
+    Object table = target instanceof Operand.Constant constant ? constant.value() : null;
+    if (table instanceof LuaTable plain && plain.metatable() == null) {
+      return new Operand.Constant(plain.getField(name));
+    }
+    if (table instanceof WorldTable world) {
+      return name.equals("tick")
+          ? new Operand.Held(inputs.tick, true)
+          : new Operand.Constant(world.constant(name));
+    }
+    if (table instanceof ResourceTable && text.equals(name)) {
+      return load(new ColumnKey(text, null), true);
+    }
+    throw new Unsupported(
+        line,
+        table instanceof LuaTable
+            ? "indexes a table that has a metatable"
+            : target instanceof Operand.Named
+                ? "reaches more than one level into a stored value"
+                : "indexes " + Conversions.describe(target));
+  }
+
+  private Operand id() {
+    Code.Register id = code.temporary();
+    code.add(
+        out -> {
+          out.pushId();
+          out.operate(L2D);
+          out.store(id);
+        });
+    return new Operand.Held(id, true);
+  }
+
+  private Operand load(ColumnKey key, boolean isResource) {
+    Operand.Named named = new Operand.Named(key, isResource, code.temporary());
+    code.add(
+        out -> {
+          if (named.isLoaded()) {
+            out.load(isResource ? out.inputs.resource(key) : out.inputs.column(key));
+            out.store(named.register);
+            out.push(named);
+            // An absent member may mean that there is no object, which is an error to index.
+            out.invoke(CellOps.class, key.member() == null ? "isKnown" : "isScalar", "(D)Z");
+            out.jump(IFEQ, code.bail);
+          }
+        });
+    return named;
+  }
+
+  /** Whether an assignment to this reaches only the entity's own data or a resource. */
+  static boolean isStored(Operand target) {
+    return target instanceof Operand.Self || target instanceof Operand.Named || isResources(target);
+  }
+
+  private static boolean isResources(Operand target) {
+    return target instanceof Operand.Constant constant && constant.value() instanceof ResourceTable;
+  }
+
+  /** The column that an assignment writes. */
+  ColumnKey writable(Operand target, String name, int line) {
+    String text = LuaStrings.toTextLossy(name);
+    if (isResources(target) || (target instanceof Operand.Named named && named.isResource)) {
+      throw new Unsupported(line, "writes a resource");
+    }
+    ColumnKey key;
+    if (target instanceof Operand.Self && !Names.isId(text)) {
+      key = key(text, null, line);
+    } else if (target instanceof Operand.Named parent && parent.key.member() == null) {
+      parent.indexed = true;
+      key = key(parent.key.field(), text, line);
+    } else {
+      throw new Unsupported(line, "writes to something other than a field of its own entity");
+    }
+    if (query.readOnly().contains(key.field())) {
+      throw new Unsupported(line, "writes '" + key.field() + "', which its query takes as ':in'");
+    }
+    return key;
+  }
+
+  /** Writes a number or a boolean over another. Any other write changes more than a cell. */
+  void write(ColumnKey key, Operand value, int line) {
+    if (value instanceof Operand.Constant constant
+        && !(constant.value() instanceof Double || constant.value() instanceof Boolean)) {
+      throw new Unsupported(
+          line,
+          constant.value() == null
+              ? "removes the field '" + key + "'"
+              : "stores " + Conversions.describe(value) + " in '" + key + "'");
+    }
+    Operand stored = fit(value, ColumnLoop.Use.of(key, true, components).type(), key, line);
+    code.add(
+        out -> {
+          out.inputs.written.add(key);
+          out.load(out.inputs.column(key));
+          out.invoke(CellOps.class, "isScalar", "(D)Z");
+          out.jump(IFEQ, code.bail);
+          out.push(stored);
+          out.store(out.inputs.column(key));
+        });
+  }
+
+  private Operand fit(Operand value, @Nullable FieldType type, ColumnKey key, int line) {
+    if (type == FieldType.BOOL) {
+      Operand cell = conversions.cell(value, line);
+      code.bailUnless(Cell.class, "isBoolean", cell);
+      return cell;
+    }
+    if (type != null && !type.isNumber() && type != FieldType.ANY) {
+      throw new Unsupported(line, "writes '" + key + "', which is of type " + type.word());
+    }
+    if ((type == null || type == FieldType.ANY) && !Conversions.isNumber(value)) {
+      Operand cell = conversions.cell(value, line);
+      code.bailUnless(CellOps.class, "isStorableCell", cell);
+      return new Operand.Held(code.call(CellOps.class, "storedCell", List.of(cell)), false);
+    }
+    Operand number = conversions.number(value, line);
+    if (type == FieldType.FLOAT) {
+      number = new Operand.Held(code.call(CellOps.class, "toFloat", List.of(number)), true);
+    }
+    if (type != null && type.isWhole()) {
+      code.bailUnless(
+          CellOps.class,
+          "isWholeWithin",
+          number,
+          new Operand.Constant(type.min()),
+          new Operand.Constant(type.max()));
+    } else {
+      code.bailUnless(CellOps.class, "isStorable", number);
+    }
+    return new Operand.Held(code.call(CellOps.class, "stored", List.of(number)), true);
+  }
+
+  private ColumnKey key(String field, @Nullable String member, int line) {
+    ComponentDef component = components.get(field);
+    if (component != null && component.type() == FieldType.TAG) {
+      throw new Unsupported(
+          line, "uses the tag '" + field + "' as a field; put it in the query instead");
+    }
+    return new ColumnKey(field, member);
+  }
+}

@@ -1,0 +1,42 @@
+package dev.hatchery.engine.kernel;
+
+import dev.hatchery.engine.storage.ColumnKey;
+import org.jspecify.annotations.Nullable;
+
+/** What an expression is known to be while compiling. */
+sealed interface Operand {
+  /** A Lua value that is the same for every entity and every run. */
+  record Constant(@Nullable Object value) implements Operand {}
+
+  /** The entity that the system is called on. */
+  record Self() implements Operand {}
+
+  /**
+   * A value in a register that is not written again while this is in use.
+   *
+   * @param isNumber if so it may be any double, NaN included; otherwise it is a cell
+   */
+  record Held(Code.Register register, boolean isNumber) implements Operand {}
+
+  /**
+   * A field or a resource as it was when it was read. It is only loaded if it is used as a value,
+   * since {@code e.pos} in {@code e.pos.x} is not.
+   */
+  final class Named implements Operand {
+    final ColumnKey key;
+    final boolean isResource;
+    final Code.Register register;
+    boolean indexed;
+    boolean usedAsValue;
+
+    Named(ColumnKey key, boolean isResource, Code.Register register) {
+      this.key = key;
+      this.isResource = isResource;
+      this.register = register;
+    }
+
+    boolean isLoaded() {
+      return usedAsValue || !indexed;
+    }
+  }
+}

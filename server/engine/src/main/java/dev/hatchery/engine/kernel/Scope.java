@@ -1,0 +1,53 @@
+package dev.hatchery.engine.kernel;
+
+import dev.hatchery.lua.runtime.LuaClosure;
+import dev.hatchery.lua.syntax.Variable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The variables and exits of one function as it is compiled in line. */
+final class Scope {
+  final LuaClosure closure;
+  final @Nullable Scope caller;
+  final int depth;
+  final Code.Target exit = new Code.Target();
+
+  /**
+   * Variables that are never assigned again stand for their operand; the others have a register.
+   */
+  final Map<Variable, Operand> fixed = new HashMap<>();
+
+  final Map<Variable, Code.Register> mutable = new HashMap<>();
+  final Map<Integer, Code.Target> labels = new HashMap<>();
+  final Deque<Code.Target> loopExits = new ArrayDeque<>();
+
+  /** Where each {@code return} puts its values. */
+  final List<Code.Register> results = new ArrayList<>();
+
+  /** The most values that any {@code return} gives. */
+  int resultCount;
+
+  /** Whether the code being compiled is reached only by some entities. */
+  boolean conditional;
+
+  /**
+   * How many returns and jumps have been compiled; what follows one in a branch is conditional too.
+   */
+  int exits;
+
+  Scope(LuaClosure closure, @Nullable Scope caller) {
+    this.closure = closure;
+    this.caller = caller;
+    depth = caller == null ? 0 : caller.depth + 1;
+    conditional = caller != null && caller.conditional;
+  }
+
+  Code.Target label(int id) {
+    return labels.computeIfAbsent(id, unused -> new Code.Target());
+  }
+}

@@ -1,0 +1,182 @@
+package dev.hatchery.engine.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.Event;
+import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.script.Script;
+import dev.hatchery.engine.script.ScriptErrors;
+import dev.hatchery.engine.script.Session;
+import dev.hatchery.engine.state.WorldState;
+import dev.hatchery.lua.runtime.BudgetExceeded;
+import dev.hatchery.lua.runtime.LuaException;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.value.LuaRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The calls of one run of a script in the general tier, each with its random stream and its undo.
+ */
+final class Calls {
+  private static final long NO_ENTITY = 0;
+
+  final Session session;
+  final LuaState lua;
+
+  private final Runner runner;
+  private final WorldState state;
+  private final LoadedSystem system;
+  private final LuaFunction function;
+  private final boolean undoable;
+  private final long runKey;
+  private final Double dt;
+  private boolean outOfSteps;
+  private boolean overran;
+
+  /** With {@code undoable}, a call that fails is undone and reported, and the run goes on. */
+  Calls(
+      Runner runner,
+      LoadedSystem system,
+      Session session,
+      boolean undoable,
+      long runKey,
+      double dt) {
+    this.runner = runner;
+    this.state = runner.state;
+    this.system = system;
+    this.session = session;
+    this.undoable = undoable;
+    this.runKey = runKey;
+    this.dt = dt;
+    Script script = requireNonNull(system.script);
+    lua = script.lua();
+    function = script.function();
+  }
+
+  /** Whether a run that skips its failures has no steps left for more calls. */
+  boolean outOfSteps() {
+    return outOfSteps;
+  }
+
+  /** Whether any skipped failure was a budget's. */
+  boolean overran() {
+    return overran;
+  }
+
+  void once() {
+    call(runKey, NO_ENTITY, null, null, null, null);
+  }
+
+  void onEntity(long id, Object entity) {
+    call(LuaRandom.key(runKey, id), id, entity, null, null, null);
+  }
+
+  void onEvent(Event event) {
+    call(LuaRandom.key(runKey, event.id()), NO_ENTITY, event, null, null, null);
+  }
+
+  void onPair(int first, Query firstQuery, int second, Query secondQuery) {
+    long id = state.store().id(first);
+    long key = LuaRandom.key(LuaRandom.key(runKey, id), state.store().id(second));
+    call(
+        key,
+        id,
+        session.argument(first, firstQuery),
+        session.argument(second, secondQuery),
+        null,
+        null);
+  }
+
+  /** Calls it on three or four entities. */
+  void onTuple(int[] rows, Query query) {
+    long key = runKey;
+    for (int row : rows) {
+      key = LuaRandom.key(key, state.store().id(row));
+    }
+    call(
+        key,
+        state.store().id(rows[0]),
+        session.argument(rows[0], query),
+        session.argument(rows[1], query),
+        session.argument(rows[2], query),
+        rows.length > 3 ? session.argument(rows[3], query) : null);
+  }
+
+  private void call(
+      long key,
+      long entity,
+      @Nullable Object a,
+      @Nullable Object b,
+      @Nullable Object c,
+      @Nullable Object d) {
+    int mark = session.beginCall(undoable);
+    lua.setRandomKey(key);
+    if (undoable) {
+      callUndoably(mark, entity, a, b, c, d);
+      return;
+    }
+    try {
+      invoke(a, b, c, d);
+      session.endCall(mark);
+    } catch (LuaException failure) {
+      throw locate(failure, entity);
+    }
+  }
+
+  private void callUndoably(
+      int mark,
+      long entity,
+      @Nullable Object a,
+      @Nullable Object b,
+      @Nullable Object c,
+      @Nullable Object d) {
+    long before = lua.stepsLeft();
+    long allowed = Math.min(before, runner.steps().cap());
+    if (allowed < before) {
+      lua.setStepsLeft(allowed);
+    }
+    int depth = state.depth();
+    state.begin();
+    boolean forgiven = false;
+    try {
+      invoke(a, b, c, d);
+      session.endCall(mark);
+      session.storeViews();
+      state.release();
+    } catch (LuaException failure) {
+      state.rollBackTo(depth);
+      lua.undoCall();
+      session.undoCall(mark);
+      runner.skipped(system, locate(failure, entity).problem());
+      overran |= failure instanceof BudgetExceeded;
+      forgiven =
+          failure instanceof BudgetExceeded && runner.steps().forgive(allowed - lua.stepsLeft());
+      outOfSteps = !forgiven && before <= allowed - lua.stepsLeft();
+    }
+    if (allowed < before || forgiven) {
+      lua.setStepsLeft(forgiven ? before : before - (allowed - lua.stepsLeft()));
+    }
+  }
+
+  private void invoke(
+      @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d) {
+    if (a == null) {
+      lua.call(function, dt);
+    } else if (b == null) {
+      lua.call(function, a instanceof Event event ? session.argument(event) : a, dt);
+    } else if (c == null) {
+      lua.call(function, a, b, dt);
+    } else if (d == null) {
+      lua.call(function, a, b, c, dt);
+    } else {
+      lua.call(function, a, b, c, d, dt);
+    }
+  }
+
+  private HatcheryException locate(LuaException failure, long entity) {
+    HatcheryException located = ScriptErrors.toEngine(failure, state.ledger().settings().limits());
+    return entity == NO_ENTITY ? located : located.with(problem -> problem.withEntity(entity));
+  }
+}

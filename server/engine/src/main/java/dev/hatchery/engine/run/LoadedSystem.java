@@ -1,0 +1,113 @@
+package dev.hatchery.engine.run;
+
+import dev.hatchery.engine.columns.ColumnLoop;
+import dev.hatchery.engine.error.Problem;
+import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.model.SystemStatus;
+import dev.hatchery.engine.script.Script;
+import dev.hatchery.lua.value.LuaRandom;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A system ready to run, and the record of its runs. Owned by the writer. */
+final class LoadedSystem {
+  private static final int MAX_WARNINGS = 32;
+
+  /** A kernel that gives way this many runs in a row is worth telling its author about. */
+  private static final int SLOW_RUNS_BEFORE_WARNING = 3;
+
+  final SystemDef definition;
+  final @Nullable Query query;
+  final long nameKey;
+
+  /** Null for a native system. */
+  final @Nullable Script script;
+
+  /** Null for a script in the general tier. */
+  final @Nullable ColumnLoop loop;
+
+  final SystemStatus.@Nullable Obstacle obstacle;
+
+  /** Whether it, or code that it may reach, mentions {@code near}. */
+  boolean needsSpace;
+
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private @Nullable Problem lastError;
+  private long runs;
+  private long lastSteps;
+  private long lastNanos;
+  private long totalNanos;
+  private int slowRuns;
+  private String slowReason = "";
+
+  LoadedSystem(
+      SystemDef definition,
+      @Nullable Query query,
+      @Nullable Script script,
+      @Nullable ColumnLoop loop,
+      SystemStatus.@Nullable Obstacle obstacle) {
+    this.definition = definition;
+    this.query = query;
+    this.script = script;
+    this.loop = loop;
+    this.obstacle = obstacle;
+    long key = 0;
+    for (int i = 0; i < name().length(); i++) {
+      key = LuaRandom.key(key, name().charAt(i));
+    }
+    nameKey = key;
+  }
+
+  String name() {
+    return definition.name();
+  }
+
+  void ran(long steps, long nanos) {
+    runs++;
+    lastSteps = steps;
+    lastNanos = nanos;
+    totalNanos += nanos;
+  }
+
+  void failed(Problem problem) {
+    lastError = problem;
+  }
+
+  void warn(String warning) {
+    if (warnings.size() < MAX_WARNINGS) {
+      warnings.add(warning);
+    }
+  }
+
+  /** Notes why its kernel was of little use in this run, or null if it was of use. */
+  void kernelGaveWay(@Nullable String reason) {
+    slowRuns = reason == null ? 0 : Math.min(slowRuns + 1, SLOW_RUNS_BEFORE_WARNING);
+    slowReason = reason == null ? "" : reason;
+  }
+
+  SystemStatus status(List<String> moreWarnings) {
+    List<String> all = new ArrayList<>(warnings);
+    all.addAll(moreWarnings);
+    if (slowRuns == SLOW_RUNS_BEFORE_WARNING) {
+      all.add("system '" + name() + "' has lately run in the general tier, because " + slowReason);
+    }
+    SystemStatus.Tier tier =
+        script == null
+            ? SystemStatus.Tier.NATIVE
+            : loop == null ? SystemStatus.Tier.GENERAL : SystemStatus.Tier.KERNEL;
+    return new SystemStatus(
+        definition,
+        tier,
+        obstacle,
+        List.copyOf(all),
+        lastError,
+        runs,
+        lastSteps,
+        lastNanos,
+        totalNanos);
+  }
+}

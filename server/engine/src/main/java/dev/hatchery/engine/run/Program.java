@@ -1,0 +1,224 @@
+package dev.hatchery.engine.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hatchery.engine.columns.NativeLoop;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.error.Wording;
+import dev.hatchery.engine.kernel.Kernel;
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.Definition;
+import dev.hatchery.engine.model.Definitions;
+import dev.hatchery.engine.model.Limits;
+import dev.hatchery.engine.model.ModuleDef;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.model.Near;
+import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.Schedule;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.model.SystemStatus;
+import dev.hatchery.engine.model.ViewDef;
+import dev.hatchery.engine.plugin.NativeSystem;
+import dev.hatchery.engine.script.Library;
+import dev.hatchery.engine.script.Script;
+import dev.hatchery.engine.script.Where;
+import dev.hatchery.engine.state.Ledger;
+import dev.hatchery.lua.runtime.Chunk;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A world's definitions, compiled, loaded and ordered. A change builds a new program that shares
+ * what it can with the old, so a change that fails leaves the old one running.
+ */
+public final class Program {
+  /**
+   * What loading needs from outside the world.
+   *
+   * @param kernels whether to compile kernels
+   */
+  public record Tools(Map<String, NativeSystem> natives, Runnable pacer, boolean kernels) {}
+
+  private final Tools tools;
+  private final Library library;
+  private final Limits limits;
+  private final Map<String, ComponentDef> components;
+  private final Map<String, LoadedSystem> systems = new LinkedHashMap<>();
+  private final Map<String, Script> initializers = new HashMap<>();
+  private final Timetable timetable;
+  private final boolean modulesUseSpace;
+
+  /** Loads the ledger's definitions, compiling only what the library lacks. */
+  public Program(Ledger ledger, Library known, Tools tools) {
+    this(ledger, known, tools, null);
+  }
+
+  private Program(Ledger ledger, Library known, Tools tools, @Nullable Program old) {
+    this.tools = tools;
+    Definitions definitions = ledger.definitions();
+    library = known.recompile(definitions);
+    limits = ledger.settings().limits();
+    components = ledger.components();
+    Program reusable = old != null && old.limits.equals(limits) ? old : null;
+    modulesUseSpace =
+        definitions.modules().stream().anyMatch(module -> module.script().contains("near"));
+    for (ComponentDef component : definitions.components()) {
+      if (component.init() != null) {
+        initializers.put(
+            component.name(),
+            script(
+                component,
+                reusable,
+                reusable == null ? null : reusable.initializers.get(component.name())));
+      }
+    }
+    for (SystemDef definition : definitions.systems()) {
+      systems.put(definition.name(), load(definition, reusable));
+    }
+    timetable = new Timetable(ledger.settings().stages(), List.copyOf(systems.values()));
+  }
+
+  /** The program of the ledger's new definitions. */
+  public Program rebuild(Ledger ledger) {
+    return new Program(ledger, library, tools, this);
+  }
+
+  /** Points the scripts that were kept at this program's modules. */
+  void activate() {
+    scripts().forEach(script -> script.moveTo(library));
+    systems
+        .values()
+        .forEach(
+            system ->
+                system.needsSpace =
+                    system.definition.script() != null && usesSpace(system.definition.script()));
+  }
+
+  /**
+   * Noting the positions costs a copy of each column that is then written, so it is done only at
+   * need.
+   */
+  boolean usesSpace(String source) {
+    return source.contains("near")
+        || (modulesUseSpace && (source.contains("require") || source.contains("invoke")));
+  }
+
+  private LoadedSystem load(SystemDef definition, @Nullable Program old) {
+    LoadedSystem before = old == null ? null : old.systems.get(definition.name());
+    Script script =
+        definition.script() == null
+            ? null
+            : script(definition, old, before == null ? null : before.script);
+    if (old != null
+        && before != null
+        && before.definition.equals(definition)
+        && Objects.equals(before.script, script)
+        && old.components.equals(components)) {
+      return before;
+    }
+    if (script == null) {
+      return loadNative(definition);
+    }
+    Kernel.Attempt attempt =
+        tools.kernels
+            ? Kernel.compile(script, definition, components, limits)
+            : new Kernel.Attempt(null, new SystemStatus.Obstacle(1, "kernels are turned off"));
+    return new LoadedSystem(
+        definition, definition.query(), script, attempt.kernel(), attempt.obstacle());
+  }
+
+  private LoadedSystem loadNative(SystemDef definition) {
+    String name = requireNonNull(definition.nativeName());
+    NativeSystem plugin = tools.natives.get(name);
+    if (plugin == null) {
+      throw Library.blame(
+          HatcheryException.invalid(
+              "no plugin has the native system "
+                  + Wording.quote(name)
+                  + Wording.didYouMean(name, new TreeSet<>(tools.natives.keySet()))),
+          definition);
+    }
+    Query query = definition.query() != null ? definition.query() : Query.parse(plugin.query());
+    return new LoadedSystem(definition, query, null, new NativeLoop(plugin, components), null);
+  }
+
+  private Script script(Definition definition, @Nullable Program old, @Nullable Script before) {
+    Chunk chunk = requireNonNull(library.chunk(definition.kind(), definition.name()));
+    if (old != null
+        && before != null
+        && chunk.equals(old.library.chunk(definition.kind(), definition.name()))
+        && before.isCurrentIn(library)) {
+      return before;
+    }
+    try {
+      return Script.load(chunk, library, limits, tools.pacer);
+    } catch (HatcheryException e) {
+      throw Library.blame(e, definition);
+    }
+  }
+
+  /**
+   * Tries what loading does not: that a module's top level runs, and that a view's filters compile.
+   */
+  public void vet(Definition definition) {
+    try {
+      if (definition instanceof ModuleDef module) {
+        Script.tryModule(module.name(), library, limits, tools.pacer);
+      } else if (definition instanceof ViewDef view) {
+        Stream.of(
+                view.filter().where(),
+                view.near() instanceof Near.Around around ? around.filter().where() : null)
+            .filter(Objects::nonNull)
+            .forEach(Where::compile);
+      }
+    } catch (HatcheryException e) {
+      throw Library.blame(e, definition);
+    }
+  }
+
+  private Stream<Script> scripts() {
+    return Stream.concat(
+        initializers.values().stream(),
+        systems.values().stream().map(system -> system.script).filter(Objects::nonNull));
+  }
+
+  /** What the scripts' top levels allocated. */
+  public long loadedBytes() {
+    return scripts().mapToLong(Script::loadedBytes).sum();
+  }
+
+  public Library library() {
+    return library;
+  }
+
+  public Schedule schedule() {
+    return timetable.describe();
+  }
+
+  Tools tools() {
+    return tools;
+  }
+
+  Timetable timetable() {
+    return timetable;
+  }
+
+  Script initializer(String component) {
+    return requireNonNull(initializers.get(component));
+  }
+
+  LoadedSystem system(String name) {
+    LoadedSystem system = systems.get(name);
+    system = system != null ? system : systems.get(Names.check("system", name));
+    if (system == null) {
+      throw HatcheryException.notFound("system", name, systems.keySet());
+    }
+    return system;
+  }
+}

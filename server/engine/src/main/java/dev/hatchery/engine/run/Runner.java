@@ -1,0 +1,297 @@
+package dev.hatchery.engine.run;
+
+import dev.hatchery.engine.columns.Pass;
+import dev.hatchery.engine.columns.Workers;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.error.Problem;
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.Entity;
+import dev.hatchery.engine.model.Event;
+import dev.hatchery.engine.model.Limits;
+import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.model.SystemStatus;
+import dev.hatchery.engine.script.Library;
+import dev.hatchery.engine.script.Script;
+import dev.hatchery.engine.script.ScriptErrors;
+import dev.hatchery.engine.script.Session;
+import dev.hatchery.engine.state.Entities;
+import dev.hatchery.engine.state.Ledger;
+import dev.hatchery.engine.state.WorldState;
+import dev.hatchery.engine.value.JsonArray;
+import dev.hatchery.lua.runtime.Budget;
+import dev.hatchery.lua.runtime.LuaException;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.value.LuaRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a world's scripts: ticks, single systems and evals. Owned by the writer. */
+public final class Runner {
+  /** Hears of each system's run that was kept. */
+  public interface Listener {
+    void ran(String system, long nanos);
+  }
+
+  final WorldState state;
+  final Entities entities;
+
+  private final Workers workers;
+  private final Listener listener;
+  private final QueryAdvice advice = new QueryAdvice();
+  private Program program;
+  private Report report = new Report();
+  private Steps steps;
+
+  public Runner(WorldState state, Program program, Workers workers, Listener listener) {
+    this.state = state;
+    this.program = program;
+    this.workers = workers;
+    this.listener = listener;
+    steps = new Steps(limits());
+    entities = new Entities(state, this::initialize);
+  }
+
+  /** Starts a fresh report and budget. */
+  public void beginCommand() {
+    report = new Report();
+    steps = new Steps(limits());
+  }
+
+  public Entities entities() {
+    return entities;
+  }
+
+  public Report report() {
+    return report;
+  }
+
+  public Steps steps() {
+    return steps;
+  }
+
+  public Program program() {
+    return program;
+  }
+
+  /** Runs that program from now on. */
+  public void use(Program next) {
+    program = next;
+    next.activate();
+  }
+
+  Limits limits() {
+    return state.ledger().settings().limits();
+  }
+
+  private Object initialize(ComponentDef component, Object given) {
+    try {
+      return program
+          .initializer(component.name())
+          .build(given, limits(), steps::spend, steps.forRun());
+    } catch (HatcheryException e) {
+      throw Library.blame(e, component);
+    }
+  }
+
+  /** Runs the next tick. */
+  public void tick(double dt) {
+    List<Event> events = state.startTick();
+    for (Timetable.Group group : program.timetable().groups()) {
+      List<LoadedSystem> due = new ArrayList<>(group.systems().size());
+      for (LoadedSystem system : group.systems()) {
+        if (isDue(system.definition)) {
+          due.add(system);
+        }
+      }
+      runTogether(due, dt, events);
+      if (group.stage().equals(SystemDef.STARTUP)) {
+        due.forEach(system -> state.markStarted(system.name()));
+      }
+    }
+  }
+
+  private boolean isDue(SystemDef system) {
+    return system.enabled()
+        && switch (system.stage()) {
+          case SystemDef.MANUAL -> false;
+          case SystemDef.STARTUP -> !state.ledger().hasStarted(system.name());
+          default -> state.ledger().tick() % system.every() == 0;
+        };
+  }
+
+  /** Runs one system on request. */
+  public void run(String name, double dt) {
+    state.countRun();
+    runTogether(List.of(program.system(name)), dt, List.of());
+  }
+
+  /** Computes the systems' passes at once, and installs them in order for as long as they hold. */
+  private void runTogether(List<LoadedSystem> systems, double dt, List<Event> events) {
+    List<@Nullable Pass> passes = new ArrayList<>(systems.size());
+    long sharedNanos = 0;
+    if (systems.size() > 1) {
+      long started = System.nanoTime();
+      systems.forEach(system -> passes.add(newRun(system, dt).plan()));
+      workers.compute(passes.stream().filter(Objects::nonNull).toList());
+      sharedNanos = (System.nanoTime() - started) / systems.size();
+    }
+    for (int i = 0; i < systems.size(); i++) {
+      if (!runOne(
+          systems.get(i), passes.isEmpty() ? null : passes.get(i), dt, events, sharedNanos)) {
+        passes.clear();
+      }
+    }
+  }
+
+  private SystemRun newRun(LoadedSystem system, double dt) {
+    long allowed =
+        system.definition.onError() == SystemDef.OnError.SKIP
+            ? Math.min(steps.forRun(), steps.cap())
+            : steps.forRun();
+    return new SystemRun(
+        this, system, Script.budget(limits(), allowed), keyOf(system.nameKey), dt, null);
+  }
+
+  private long keyOf(long nameKey) {
+    Ledger ledger = state.ledger();
+    return LuaRandom.key(
+        LuaRandom.key(
+            LuaRandom.key(ledger.settings().seed(), ledger.tick()), ledger.runsSinceTick()),
+        nameKey);
+  }
+
+  private boolean runOne(
+      LoadedSystem system,
+      @Nullable Pass computed,
+      double dt,
+      List<Event> events,
+      long sharedNanos) {
+    long started = System.nanoTime() - sharedNanos;
+    // Taken outside the savepoint: what a skipped run failed on is not offered again.
+    List<Entity> removed =
+        system.definition.takesRemoved() ? state.takeRemoved(system.name()) : List.of();
+    if (system.query != null) {
+      advise(system.query);
+    }
+    boolean skips = system.definition.onError() == SystemDef.OnError.SKIP;
+    int depth = state.depth();
+    SystemRun run = newRun(system, dt);
+    boolean clean;
+    try {
+      if (skips) {
+        state.begin();
+      }
+      clean = run.run(computed != null ? computed : compute(run.plan()), events, removed);
+      if (skips) {
+        state.release();
+      }
+    } catch (HatcheryException e) {
+      if (!skips) {
+        throw new HatcheryException(noteFailure(system, e.problem()));
+      }
+      state.rollBackTo(depth);
+      skipped(system, e.problem());
+      steps.spend(
+          e.code() == ErrorCode.BUDGET_EXCEEDED && steps.forgive(run.stepsUsed())
+              ? 0
+              : run.stepsUsed());
+      return false;
+    }
+    steps.spend(run.stepsUsed());
+    long nanos = System.nanoTime() - started;
+    system.ran(run.stepsUsed(), nanos);
+    listener.ran(system.name(), nanos);
+    return clean;
+  }
+
+  @Nullable Pass compute(@Nullable Pass pass) {
+    if (pass != null) {
+      workers.compute(List.of(pass));
+    }
+    return pass;
+  }
+
+  void skipped(LoadedSystem system, Problem problem) {
+    report.error(noteFailure(system, problem));
+  }
+
+  private Problem noteFailure(LoadedSystem system, Problem problem) {
+    Problem located = problem.withSystem(system.name()).withTick(state.ledger().tick());
+    system.failed(located);
+    return located;
+  }
+
+  void advise(Query query) {
+    advice.recentWarnings(state.store(), state.ledger().definitions(), query).forEach(report::warn);
+  }
+
+  /** Runs a chunk once, and returns its first result. */
+  public @Nullable Object eval(String source, JsonArray arguments, double dt) {
+    state.countRun();
+    Script script = Script.ofEval(source, program.library(), program.tools().pacer());
+    Session session = new Session(state, entities, script);
+    long key = keyOf(0);
+    script.lua().setRandomKey(key);
+    Budget budget = Script.budget(limits(), steps.forRun());
+    try (Session.Entry unused =
+        session.enter(script, new EvalHost(key, dt), budget, false, program.usesSpace(source))) {
+      Object result = session.evaluate(script.function(), arguments);
+      session.storeViews();
+      return result;
+    } catch (LuaException failure) {
+      throw ScriptErrors.toEngine(failure, limits());
+    }
+  }
+
+  private final class EvalHost implements Session.Host {
+    private final long key;
+    private final double dt;
+    private int nestedRuns;
+
+    EvalHost(long key, double dt) {
+      this.key = key;
+      this.dt = dt;
+    }
+
+    @Override
+    public void print(String line) {
+      report.print(null, line);
+    }
+
+    @Override
+    public void checkQuery(Query query) {
+      advise(query);
+    }
+
+    @Override
+    public void runNested(String system, Session session, LuaState caller) {
+      SystemRun.runNested(
+          Runner.this, system, session, caller, LuaRandom.key(key, ++nestedRuns), dt);
+    }
+  }
+
+  /** Every system, in run order. */
+  public List<SystemStatus> statuses() {
+    return program.timetable().groups().stream()
+        .flatMap(group -> group.systems().stream())
+        .map(system -> status(system.name()))
+        .toList();
+  }
+
+  public SystemStatus status(String name) {
+    LoadedSystem system = program.system(name);
+    List<String> warnings = new ArrayList<>(program.timetable().warnings(system.definition));
+    Stream.of(system.query, system.definition.against())
+        .filter(Objects::nonNull)
+        .forEach(
+            query ->
+                warnings.addAll(
+                    QueryAdvice.warnings(state.store(), state.ledger().definitions(), query)));
+    return system.status(warnings);
+  }
+}

@@ -1,0 +1,330 @@
+package dev.hatchery.engine.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hatchery.engine.columns.NativeLoop;
+import dev.hatchery.engine.columns.Pass;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.error.Problem;
+import dev.hatchery.engine.error.Wording;
+import dev.hatchery.engine.kernel.Kernel;
+import dev.hatchery.engine.model.Entity;
+import dev.hatchery.engine.model.Event;
+import dev.hatchery.engine.model.Limit;
+import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.script.Script;
+import dev.hatchery.engine.script.ScriptErrors;
+import dev.hatchery.engine.script.Session;
+import dev.hatchery.engine.state.WorldState;
+import dev.hatchery.engine.storage.RowSet;
+import dev.hatchery.engine.storage.Store;
+import dev.hatchery.lua.runtime.Budget;
+import dev.hatchery.lua.runtime.LuaException;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.value.LuaRandom;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of one system. A kernel's pass is used when the outcome is sure to be the general tier's;
+ * on any doubt it is undone and the general tier does the whole run, so errors and steps are always
+ * its own.
+ */
+final class SystemRun implements Session.Host {
+  private static final int MAX_QUERIES_CHECKED = 8;
+  private static final int NESTED_RUN_STEPS = 400;
+  private static final int NESTED_STEPS_PER_ENTITY = 4;
+  private static final int NESTED_RUN_DEPTH = 20;
+
+  private final Runner runner;
+  private final WorldState state;
+  private final LoadedSystem system;
+  private final Budget budget;
+  private final long key;
+  private final double dt;
+
+  /** The session of the script that asked for this run, if one did. */
+  private final @Nullable Session outer;
+
+  private long stepsUsed;
+  private int nestedRuns;
+  private int queriesChecked;
+
+  SystemRun(
+      Runner runner,
+      LoadedSystem system,
+      Budget budget,
+      long key,
+      double dt,
+      @Nullable Session outer) {
+    this.runner = runner;
+    this.state = runner.state;
+    this.system = system;
+    this.budget = budget;
+    this.key = key;
+    this.dt = dt;
+    this.outer = outer;
+  }
+
+  long stepsUsed() {
+    return stepsUsed;
+  }
+
+  /** Whether each call that fails is undone by itself. A nested run's errors are its caller's. */
+  private boolean skipsCalls() {
+    return outer == null
+        && (system.definition.onError() == SystemDef.OnError.SKIP_ENTITY
+            || !system.definition.on().isEmpty());
+  }
+
+  /** Plans the pass of a kernel or a native system; null if there is none to try. */
+  @Nullable Pass plan() {
+    if (system.loop == null) {
+      return null;
+    }
+    RowSet members = state.store().select(requireNonNull(system.query).condition()).members();
+    if (!(system.loop instanceof Kernel kernel)) {
+      return new Pass(state.store(), system.loop, members, new double[] {dt}, key, Long.MAX_VALUE);
+    }
+    long spare = budget.steps() - (long) kernel.weight() * members.count();
+    if (spare < 0
+        || (outer != null
+            && (outer.hasEntityViews()
+                || budget.startDepth() > Budget.MAX_DEPTH - Kernel.MIN_CALL_DEPTH))) {
+      return null;
+    }
+    return new Pass(
+        state.store(),
+        kernel,
+        members,
+        kernel.uniforms(dt, state.ledger().tick(), state.ledger().resources()),
+        key,
+        spare);
+  }
+
+  /**
+   * Runs the system.
+   *
+   * @param pass its computed pass, if it has one
+   * @param events this tick's
+   * @param removed what a {@code REMOVED} system has to see
+   * @return whether it changed only its own columns, so that passes computed beside it still hold
+   */
+  boolean run(@Nullable Pass pass, List<Event> events, List<Entity> removed) {
+    if (pass != null) {
+      int[] leftOver = pass.leftOver();
+      if (system.loop instanceof NativeLoop loop) {
+        pass.install();
+        Arrays.stream(leftOver).forEach(row -> runNativeAlone(loop, row));
+        return leftOver.length == 0;
+      }
+      if (finishKernel(pass, leftOver)) {
+        return leftOver.length == 0;
+      }
+    }
+    SystemDef definition = system.definition;
+    if (definition.on().isEmpty()
+        || events.stream().anyMatch(event -> definition.on().contains(event.name()))) {
+      withCalls(budget, system.needsSpace, calls -> callAll(calls, events, removed));
+    }
+    return false;
+  }
+
+  private void runNativeAlone(NativeLoop loop, int row) {
+    try {
+      runner.entities.patch(row, loop.runAlone(state.store(), row, dt));
+    } catch (HatcheryException e) {
+      if (!skipsCalls()) {
+        throw e;
+      }
+      runner.skipped(system, e.problem());
+    }
+  }
+
+  private boolean finishKernel(Pass pass, int[] leftOver) {
+    Kernel kernel = (Kernel) requireNonNull(system.loop);
+    long steps = pass.steps() + (long) kernel.weight() * (pass.matches() - leftOver.length);
+    if (pass.aborted()
+        || steps > budget.steps()
+        || (skipsCalls() && runner.steps().cap() < budget.steps())
+        || (outer != null && leftOver.length > 0)) {
+      return false;
+    }
+    system.kernelGaveWay(
+        2 * leftOver.length > pass.matches()
+            ? "most of its entities reach an effect, or lack a number in a field that it uses"
+            : null);
+    if (leftOver.length > 0) {
+      return finishLeftOver(pass, leftOver, kernel, budget.steps() - steps);
+    }
+    pass.install();
+    stepsUsed = steps;
+    return true;
+  }
+
+  private boolean finishLeftOver(Pass pass, int[] leftOver, Kernel kernel, long steps) {
+    int depth = state.depth();
+    Report.Mark mark = runner.report().mark();
+    state.begin();
+    pass.install();
+    try {
+      Budget rest = new Budget(steps, budget.callBytes(), budget.keptBytes(), budget.startDepth());
+      if (withCalls(rest, false, calls -> callConfined(calls, leftOver, kernel))) {
+        state.release();
+        return true;
+      }
+      system.kernelGaveWay(
+          "what it does for some entities touches others, a variable, or a resource that it reads");
+    } catch (HatcheryException failure) {
+      // The general tier will meet this or an earlier failure, at the right step.
+    }
+    state.rollBackTo(depth);
+    runner.report().resetTo(mark);
+    return false;
+  }
+
+  private boolean callConfined(Calls calls, int[] rows, Kernel kernel) {
+    Session session = calls.session;
+    session.confine(kernel.resourceNames());
+    for (int row : rows) {
+      session.confineTo(row);
+      calls.onEntity(state.store().id(row), session.argument(row, requireNonNull(system.query)));
+      if (session.strayed() || calls.lua.dirty() || calls.overran() || calls.outOfSteps()) {
+        return false;
+      }
+    }
+    session.storeViews();
+    return !session.strayed();
+  }
+
+  private boolean callAll(Calls calls, List<Event> events, List<Entity> removed) {
+    SystemDef definition = system.definition;
+    if (!definition.on().isEmpty()) {
+      events.stream()
+          .filter(event -> definition.on().contains(event.name()))
+          .takeWhile(event -> !calls.outOfSteps())
+          .forEach(calls::onEvent);
+    } else if (system.query == null) {
+      calls.once();
+    } else if (system.query.removed()) {
+      removed.stream()
+          .takeWhile(entity -> !calls.outOfSteps())
+          .forEach(entity -> calls.onEntity(entity.id(), calls.session.argument(entity)));
+    } else {
+      new Loops(calls, state.store(), system.query)
+          .run(definition, state.ledger().settings().position());
+    }
+    calls.session.storeViews();
+    if (calls.outOfSteps()) {
+      runner.skipped(
+          system,
+          new Problem(
+              ErrorCode.BUDGET_EXCEEDED,
+              "the run has no steps left, so any further calls were skipped"));
+    }
+    return true;
+  }
+
+  private boolean withCalls(Budget allowed, boolean needsSpace, Predicate<Calls> body) {
+    Script script = requireNonNull(system.script);
+    Session session = outer != null ? outer : new Session(state, runner.entities, script);
+    try (Session.Entry unused = session.enter(script, this, allowed, skipsCalls(), needsSpace)) {
+      return body.test(new Calls(runner, system, session, skipsCalls(), key, dt));
+    } catch (LuaException betweenCalls) {
+      HatcheryException failure =
+          ScriptErrors.toEngine(betweenCalls, state.ledger().settings().limits());
+      if (!skipsCalls()) {
+        throw failure;
+      }
+      runner.skipped(system, failure.problem());
+      return false;
+    }
+  }
+
+  @Override
+  public void ended(long stepsLeft, List<String> changedVariables) {
+    stepsUsed = budget.steps() - stepsLeft;
+    changedVariables.forEach(this::warnOfVariable);
+  }
+
+  private void warnOfVariable(String variable) {
+    String warning =
+        "system '"
+            + system.name()
+            + "' changed "
+            + Wording.quote(variable)
+            + ", which is undone when each run ends; keep lasting state in an entity or in world.res";
+    system.warn(warning);
+    runner.report().warn(warning);
+  }
+
+  @Override
+  public void print(String line) {
+    runner.report().print(system.name(), line);
+  }
+
+  @Override
+  public void checkQuery(Query query) {
+    if (queriesChecked++ < MAX_QUERIES_CHECKED) {
+      runner.advise(query);
+    }
+  }
+
+  @Override
+  public void runNested(String name, Session session, LuaState caller) {
+    runNested(runner, name, session, caller, LuaRandom.key(key, ++nestedRuns), dt);
+  }
+
+  /** Runs a manual system for a script, on what is left of that script's budget. */
+  static void runNested(
+      Runner runner, String name, Session session, LuaState caller, long callerKey, double dt) {
+    LoadedSystem nested = runner.program().system(name);
+    if (!nested.definition.stage().equals(SystemDef.MANUAL)) {
+      throw HatcheryException.invalid(
+          "world.run takes a system of stage 'manual', and '"
+              + name
+              + "' is in '"
+              + nested.definition.stage()
+              + "'");
+    }
+    if (nested.script != null && nested.script.lua().running()) {
+      throw HatcheryException.invalid(
+          "the system '" + name + "' is already running, and cannot run inside itself");
+    }
+    caller.charge(NESTED_RUN_STEPS);
+    if (!nested.definition.enabled()) {
+      return;
+    }
+    Store store = runner.state.store();
+    caller.charge(
+        nested.query == null
+            ? 0
+            : store.liveCount() / 64
+                + (long) NESTED_STEPS_PER_ENTITY * store.select(nested.query.condition()).count());
+    Budget budget =
+        new Budget(
+            caller.stepsLeft(),
+            caller.bytesLeft(),
+            Math.min(caller.bytesLeft(), runner.limits().get(Limit.BYTES_PER_RUN)),
+            caller.depth() + NESTED_RUN_DEPTH);
+    SystemRun run =
+        new SystemRun(
+            runner, nested, budget, LuaRandom.key(callerKey, nested.nameKey), dt, session);
+    long started = System.nanoTime();
+    try {
+      run.run(runner.compute(run.plan()), List.of(), List.of());
+      if (nested.script == null) {
+        session.reloadViews();
+      }
+      nested.ran(run.stepsUsed, System.nanoTime() - started);
+    } catch (HatcheryException e) {
+      caller.charge(e.code() == ErrorCode.BUDGET_EXCEEDED ? 0 : run.stepsUsed);
+      throw e.with(problem -> problem.withSystem(nested.name()));
+    }
+    caller.charge(run.stepsUsed);
+  }
+}

@@ -1,0 +1,156 @@
+package dev.hatchery.engine.run;
+
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.error.Wording;
+import dev.hatchery.engine.model.Schedule;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.script.Library;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The order of a program's systems, in groups that can be computed at the same time. Immutable. */
+final class Timetable {
+  /** The reason says why its first system cannot join the group before. */
+  record Group(String stage, List<LoadedSystem> systems, @Nullable String reason) {}
+
+  private final List<String> stages = new ArrayList<>();
+  private final List<Group> groups = new ArrayList<>();
+  private final Map<String, String> stageOf = new HashMap<>();
+
+  Timetable(List<String> worldStages, List<LoadedSystem> systems) {
+    stages.add(SystemDef.STARTUP);
+    stages.addAll(worldStages);
+    stages.add(SystemDef.MANUAL);
+    Map<String, List<LoadedSystem>> byStage = new LinkedHashMap<>();
+    stages.forEach(stage -> byStage.put(stage, new ArrayList<>()));
+    for (LoadedSystem system : systems) {
+      String stage = system.definition.stage();
+      List<LoadedSystem> members = byStage.get(stage);
+      if (members == null) {
+        throw Library.blame(
+            HatcheryException.invalid(
+                "there is no stage '"
+                    + stage
+                    + "' among "
+                    + String.join(", ", stages)
+                    + Wording.didYouMean(stage, stages)),
+            system.definition);
+      }
+      members.add(system);
+      stageOf.put(system.name(), stage);
+    }
+    byStage.forEach((stage, members) -> group(stage, order(members)));
+  }
+
+  List<Group> groups() {
+    return groups;
+  }
+
+  Schedule describe() {
+    return new Schedule(
+        stages.stream()
+            .map(
+                stage ->
+                    new Schedule.Stage(
+                        stage,
+                        groups.stream()
+                            .filter(group -> group.stage.equals(stage))
+                            .map(
+                                group ->
+                                    new Schedule.Group(
+                                        group.systems.stream().map(LoadedSystem::name).toList(),
+                                        group.reason))
+                            .toList()))
+            .toList());
+  }
+
+  /** Names in {@code before} and {@code after} that have no effect, at least for now. */
+  List<String> warnings(SystemDef system) {
+    return Stream.concat(system.before().stream(), system.after().stream())
+        .filter(other -> !system.stage().equals(stageOf.get(other)))
+        .map(
+            other ->
+                "system '"
+                    + system.name()
+                    + "' is ordered against '"
+                    + other
+                    + "', but stage '"
+                    + system.stage()
+                    + "' has no such system")
+        .toList();
+  }
+
+  /** Takes, again and again, the earliest registered system that waits for none. */
+  private static List<LoadedSystem> order(List<LoadedSystem> systems) {
+    Map<String, Integer> indexes = new HashMap<>();
+    List<IntArrayList> followers = new ArrayList<>();
+    for (LoadedSystem system : systems) {
+      indexes.put(system.name(), followers.size());
+      followers.add(new IntArrayList());
+    }
+    for (int i = 0; i < systems.size(); i++) {
+      int index = i;
+      SystemDef definition = systems.get(i).definition;
+      definition.before().stream()
+          .map(indexes::get)
+          .filter(Objects::nonNull)
+          .forEach(later -> followers.get(index).add(later.intValue()));
+      definition.after().stream()
+          .map(indexes::get)
+          .filter(Objects::nonNull)
+          .forEach(earlier -> followers.get(earlier).add(index));
+    }
+    int[] waits = new int[systems.size()];
+    followers.forEach(list -> list.intStream().forEach(follower -> waits[follower]++));
+    PriorityQueue<Integer> ready =
+        new PriorityQueue<>(
+            IntStream.range(0, waits.length).filter(i -> waits[i] == 0).boxed().toList());
+    List<LoadedSystem> ordered = new ArrayList<>();
+    while (!ready.isEmpty()) {
+      int next = ready.remove();
+      ordered.add(systems.get(next));
+      followers
+          .get(next)
+          .intStream()
+          .filter(follower -> --waits[follower] == 0)
+          .forEach(ready::add);
+    }
+    if (ordered.size() < systems.size()) {
+      throw HatcheryException.invalid(
+          "'before' and 'after' form a cycle, so these systems cannot be ordered: "
+              + IntStream.range(0, waits.length)
+                  .filter(i -> waits[i] > 0)
+                  .limit(20)
+                  .mapToObj(i -> systems.get(i).name())
+                  .collect(Collectors.joining(", ")));
+    }
+    return ordered;
+  }
+
+  private void group(String stage, List<LoadedSystem> ordered) {
+    Group open = null;
+    for (LoadedSystem system : ordered) {
+      String reason =
+          open == null
+              ? null
+              : stage.equals(SystemDef.MANUAL)
+                  ? "manual systems run one at a time, on request"
+                  : Conflicts.find(open.systems, system);
+      if (open == null || reason != null) {
+        open = new Group(stage, new ArrayList<>(), reason);
+        groups.add(open);
+      }
+      open.systems.add(system);
+    }
+  }
+}

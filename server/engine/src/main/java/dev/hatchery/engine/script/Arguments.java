@@ -1,0 +1,204 @@
+package dev.hatchery.engine.script;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hatchery.engine.error.Wording;
+import dev.hatchery.engine.model.Groups;
+import dev.hatchery.engine.model.Limit;
+import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.storage.Selection;
+import dev.hatchery.engine.value.Values;
+import dev.hatchery.lua.runtime.AnyTable;
+import dev.hatchery.lua.runtime.Args;
+import dev.hatchery.lua.runtime.BudgetExceeded;
+import dev.hatchery.lua.runtime.JsonNull;
+import dev.hatchery.lua.runtime.LuaError;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.value.LuaStrings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the arguments of {@code world} functions for one run. Tag lists and queries are parsed once
+ * a run, and that is charged once a run, so the charge never depends on an earlier one.
+ */
+final class Arguments {
+  private static final int PARSE_STEPS = 300;
+  private static final int PARSE_STEPS_PER_CHAR = 20;
+
+  /** A query as this run has used it. */
+  static final class UsedQuery {
+    final Query query;
+    final Selection selection;
+
+    /** {@link Session#retags} when it was last brought up to date. */
+    long seenRetags;
+
+    /** The same, when a loop last took its members. */
+    long lentAtRetags = -1;
+
+    UsedQuery(Query query, Selection selection, long seenRetags) {
+      this.query = query;
+      this.selection = selection;
+      this.seenRetags = seenRetags;
+    }
+  }
+
+  private final Session session;
+  private final Map<String, Tags> tagLists = new HashMap<>();
+  private final Map<String, UsedQuery> queries = new HashMap<>();
+  private long keptBytes;
+
+  Arguments(Session session) {
+    this.session = session;
+  }
+
+  /** The live row of an entity or an id, or {@link Rows#NONE}. */
+  int row(@Nullable Object[] arguments, int index) {
+    Object argument = Args.get(arguments, index);
+    if (argument instanceof LiveEntity entity) {
+      return session.store.isLive(entity.row) ? entity.row : Rows.NONE;
+    }
+    if (argument instanceof EntityHandle) {
+      return Rows.NONE;
+    }
+    if (!(argument instanceof Double id)) {
+      throw Args.expected("entity or id", arguments, index);
+    }
+    int row = id == id.longValue() ? session.store.rowOf(id.longValue()) : Rows.NONE;
+    session.touch(row);
+    return row;
+  }
+
+  /** The id of an entity or an id, live or not. */
+  static long id(@Nullable Object value, String role) {
+    if (value instanceof EntityHandle entity) {
+      return entity.id();
+    }
+    if (value instanceof Double id && id == id.longValue() && Math.abs(id) <= Values.MAX_EXACT) {
+      return id.longValue();
+    }
+    throw new LuaError("'" + role + "' must be an entity or an id");
+  }
+
+  /** Tags from a string, an array of strings, the result of world.msk, or nil. */
+  Tags tags(@Nullable Object value) {
+    if (value instanceof String list) {
+      chargeLookup(list);
+      Tags tags = tagLists.get(list);
+      if (tags == null) {
+        tags = Tags.parse(parsing(list, 0));
+        tagLists.put(list, tags);
+      }
+      return tags;
+    }
+    if (value instanceof TagMask mask) {
+      return mask.tags();
+    }
+    return value == null ? Tags.NONE : tags(String.join(",", strings(value, "tags")));
+  }
+
+  /** Exactly one tag. */
+  Tags tag(@Nullable Object[] arguments, int index) {
+    Tags tags = tags(Args.string(arguments, index, session.values.lua));
+    if (tags.size() != 1) {
+      throw Args.bad(index, "one tag expected");
+    }
+    return tags;
+  }
+
+  /** The Lua strings in a string or an array of them. */
+  List<String> strings(Object value, String role) {
+    List<String> strings = new ArrayList<>();
+    for (Object item : list(value, role)) {
+      if (!(item instanceof String string)) {
+        throw new LuaError("'" + role + "' must be a string or an array of strings");
+      }
+      session.values.lua.allocateString(string.length());
+      strings.add(string);
+    }
+    return strings;
+  }
+
+  /** Group labels from one label or an array of them. */
+  Groups groups(@Nullable Object value) {
+    List<Object> labels = new ArrayList<>();
+    for (Object item : value == null ? List.of() : list(value, "groups")) {
+      session.values.lua.charge(60);
+      labels.add(
+          requireNonNull(
+              session.values.toStored(item instanceof JsonNull ? false : item, "groups", 0)));
+    }
+    return labels.isEmpty() ? Groups.NONE : new Groups(labels);
+  }
+
+  private List<Object> list(Object value, String role) {
+    if (!(value instanceof AnyTable table)) {
+      return List.of(value);
+    }
+    if (table.length() == 0 && table.nextKey(null) != null) {
+      throw new LuaError("'" + role + "' must be an array, not a table with named keys");
+    }
+    session.values.lua.allocateValues(table.length());
+    List<Object> items = new ArrayList<>();
+    for (int position = 1; position <= table.length(); position++) {
+      items.add(Objects.requireNonNullElse(table.getAt(position), JsonNull.VALUE));
+    }
+    return items;
+  }
+
+  /** A query; nil is the empty one. Its selection is paid for up to now. */
+  UsedQuery query(@Nullable Object[] arguments, int index) {
+    LuaState lua = session.values.lua;
+    String text = Args.string(arguments, index, "", lua);
+    chargeLookup(text);
+    int entities = session.store.liveCount();
+    UsedQuery used = queries.get(text);
+    if (used == null) {
+      Query query = Query.parse(parsing(text, entities / 4));
+      lua.charge(entities);
+      used = new UsedQuery(query, session.store.select(query.condition()), session.retags);
+      queries.put(text, used);
+      session.checkQuery(query);
+    }
+    lua.charge(Math.min(session.retags - used.seenRetags, entities + 1024L));
+    used.seenRetags = session.retags;
+    return used;
+  }
+
+  private void chargeLookup(String text) {
+    session.values.lua.charge(text.length() / 8);
+  }
+
+  /** Charges for parsing a Lua string and keeping the result, and returns its text. */
+  private String parsing(String bytes, long extraBytes) {
+    session.values.lua.charge(PARSE_STEPS + (long) PARSE_STEPS_PER_CHAR * bytes.length());
+    keptBytes += 256 + 32L * bytes.length() + extraBytes;
+    long limit = session.limits().get(Limit.BYTES_PER_RUN);
+    if (keptBytes > limit) {
+      throw new BudgetExceeded(BudgetExceeded.Kind.KEPT_BYTES, limit);
+    }
+    return LuaStrings.toTextLossy(bytes);
+  }
+
+  /** Refuses a table of options with a key that is not one of them. */
+  static void checkOptions(AnyTable options, List<String> known) {
+    for (Object key = options.nextKey(null); key != null; key = options.nextKey(key)) {
+      if (!known.contains(key)) {
+        String hint =
+            key instanceof String name
+                ? Wording.quote(LuaStrings.toTextLossy(name))
+                    + " is not one of them"
+                    + Wording.didYouMean(name, known)
+                : "each needs its name";
+        throw new LuaError("the options are " + String.join(", ", known) + ": " + hint);
+      }
+    }
+  }
+}

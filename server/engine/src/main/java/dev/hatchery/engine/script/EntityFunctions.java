@@ -1,0 +1,155 @@
+package dev.hatchery.engine.script;
+
+import dev.hatchery.engine.model.Entity;
+import dev.hatchery.engine.model.Groups;
+import dev.hatchery.engine.model.Spawn;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.value.JsonArray;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.lua.runtime.AnyTable;
+import dev.hatchery.lua.runtime.Args;
+import dev.hatchery.lua.runtime.LuaError;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaTable;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code world} functions that make, delete, tag and group one entity. */
+final class EntityFunctions {
+  private static final List<String> SPAWN_OPTIONS =
+      List.of("template", "prototype", "tags", "data", "groups");
+
+  private EntityFunctions() {}
+
+  static void register(BiConsumer<String, WorldTable.Body> table) {
+    table.accept("ent", EntityFunctions::ent);
+    table.accept("spawn", EntityFunctions::spawn);
+    table.accept("del", EntityFunctions::delete);
+    table.accept("tag", (session, arguments) -> retag(session, arguments, true));
+    table.accept("unt", (session, arguments) -> retag(session, arguments, false));
+    table.accept(
+        "msk", (session, arguments) -> new TagMask(session.values, tagsOf(session, arguments)));
+    table.accept("has", EntityFunctions::has);
+    table.accept("get", EntityFunctions::get);
+    table.accept(
+        "exists",
+        (session, arguments) ->
+            Args.get(arguments, 0) != null && session.arguments.row(arguments, 0) != Rows.NONE);
+    table.accept("groups", EntityFunctions::groups);
+    table.accept("group_add", (session, arguments) -> regroup(session, arguments, true));
+    table.accept("group_remove", (session, arguments) -> regroup(session, arguments, false));
+  }
+
+  private static Object ent(Session session, @Nullable Object[] arguments) {
+    Tags tags = session.arguments.tags(Args.get(arguments, 0));
+    return create(
+        session,
+        new Spawn(tags, data(session, Args.get(arguments, 1)), Groups.NONE, null, null, 1, null));
+  }
+
+  private static Object spawn(Session session, @Nullable Object[] arguments) {
+    AnyTable options =
+        Args.get(arguments, 0) == null
+            ? new LuaTable(session.values.lua)
+            : Args.table(arguments, 0);
+    Arguments.checkOptions(options, SPAWN_OPTIONS);
+    session.values.lua.charge(60);
+    Object template = options.get("template");
+    if (template != null && !(template instanceof String)) {
+      throw new LuaError("'template' must be a template's name");
+    }
+    Object original = options.get("prototype");
+    Long prototype = original == null ? null : Arguments.id(original, "prototype");
+    if (prototype != null) {
+      int row = session.entities.rowOf(prototype);
+      session.touch(row);
+      session.views.storeRow(row);
+    }
+    return create(
+        session,
+        new Spawn(
+            session.arguments.tags(options.get("tags")),
+            data(session, options.get("data")),
+            session.arguments.groups(options.get("groups")),
+            template instanceof String name ? session.values.toStoredText(name, "template") : null,
+            prototype,
+            1,
+            null));
+  }
+
+  private static JsonObject data(Session session, @Nullable Object value) {
+    if (value != null && !(value instanceof AnyTable)) {
+      throw new LuaError("an entity's data must be a table of fields");
+    }
+    return value instanceof AnyTable table ? session.values.toData(table) : JsonObject.EMPTY;
+  }
+
+  private static Object create(Session session, Spawn spawn) {
+    Entity plan = session.entities.plan(spawn);
+    int perPart = session.state.ledger().components().isEmpty() ? 12 : 80;
+    session.values.lua.charge(24 + (long) perPart * (plan.tags().size() + plan.data().size()));
+    session.retags++;
+    return session.handle(session.entities.spawn(plan, 1));
+  }
+
+  private static Object delete(Session session, @Nullable Object[] arguments) {
+    int row = session.arguments.row(arguments, 0);
+    if (row != Rows.NONE) {
+      session.values.lua.charge(16);
+      session.views.storeRow(row);
+      session.entities.delete(row);
+      session.retags++;
+    }
+    return LuaFunction.NONE;
+  }
+
+  private static Object retag(Session session, @Nullable Object[] arguments, boolean adds) {
+    int row = session.arguments.row(arguments, 0);
+    Tags change = session.arguments.tags(Args.any(arguments, 1));
+    if (row != Rows.NONE) {
+      session.retag(row, change, adds);
+    }
+    return LuaFunction.NONE;
+  }
+
+  private static Tags tagsOf(Session session, @Nullable Object[] arguments) {
+    if (Args.get(arguments, 0) instanceof EntityHandle entity) {
+      return entity.tags();
+    }
+    int row = session.arguments.row(arguments, 0);
+    return row == Rows.NONE ? Tags.NONE : session.store.tags(row);
+  }
+
+  private static Object has(Session session, @Nullable Object[] arguments) {
+    return tagsOf(session, arguments).containsAll(session.arguments.tag(arguments, 1));
+  }
+
+  private static @Nullable Object get(Session session, @Nullable Object[] arguments) {
+    int row = Args.get(arguments, 0) == null ? Rows.NONE : session.arguments.row(arguments, 0);
+    return row == Rows.NONE ? null : session.handle(row);
+  }
+
+  private static @Nullable Object groups(Session session, @Nullable Object[] arguments) {
+    int row = session.arguments.row(arguments, 0);
+    Groups groups =
+        row != Rows.NONE
+            ? session.store.groups(row)
+            : Args.get(arguments, 0) instanceof ReadOnlyEntity removed
+                ? removed.groups()
+                : Groups.NONE;
+    session.values.lua.charge(8 + 4L * groups.labels().size());
+    return session.values.toPlainLua(JsonArray.of(groups.labels()));
+  }
+
+  private static Object regroup(Session session, @Nullable Object[] arguments, boolean adds) {
+    Groups change = session.arguments.groups(Args.any(arguments, 0));
+    int row = session.arguments.row(arguments, 1);
+    if (row != Rows.NONE) {
+      session.values.lua.charge(100 + session.store.groups(row).bytes());
+      session.entities.setGroups(row, change, adds);
+    }
+    return LuaFunction.NONE;
+  }
+}

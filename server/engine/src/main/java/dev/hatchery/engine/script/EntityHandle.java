@@ -1,0 +1,79 @@
+package dev.hatchery.engine.script;
+
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.FieldType;
+import dev.hatchery.engine.model.Groups;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.lua.runtime.HostTable;
+import dev.hatchery.lua.value.LuaStrings;
+import org.jspecify.annotations.Nullable;
+
+/** An entity as a Lua table of its fields. Two handles to one entity are equal. */
+abstract class EntityHandle extends HostTable {
+  abstract long id();
+
+  abstract StoredValues values();
+
+  /** Its tags; none once it is deleted, except for a {@code REMOVED} system. */
+  abstract Tags tags();
+
+  abstract Groups groups();
+
+  /** Its fields, good for their names: a value may have changes that are not stored yet. */
+  abstract JsonObject data();
+
+  abstract @Nullable ComponentDef component(String field);
+
+  /** A field as a Lua value, or null. */
+  abstract @Nullable Object read(String field);
+
+  @Override
+  public final @Nullable Object get(Object key) {
+    return key instanceof String name ? getField(name) : null;
+  }
+
+  @Override
+  public final @Nullable Object getField(String name) {
+    String field = values().toText(name);
+    Object value = field == null ? null : read(field);
+    if (value != null || field == null) {
+      return value;
+    }
+    if (Names.isId(field)) {
+      return (double) id();
+    }
+    ComponentDef component = component(field);
+    return (component != null && component.type() == FieldType.TAG) ? tags().contains(field) : null;
+  }
+
+  @Override
+  public final int length() {
+    return 0;
+  }
+
+  @Override
+  public final @Nullable Object nextKey(@Nullable Object key) {
+    JsonObject data = data();
+    values().lua.charge(24 + 8L * data.size());
+    int index = key instanceof String name ? data.indexOf(LuaStrings.toTextLossy(name)) : -1;
+    int next = index < 0 ? ~index : index + 1;
+    return next < data.size() ? values().toLuaString(data.key(next)) : null;
+  }
+
+  @Override
+  public final String describe() {
+    return "entity " + id();
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof EntityHandle handle && handle.id() == id();
+  }
+
+  @Override
+  public final int hashCode() {
+    return Long.hashCode(id());
+  }
+}

@@ -1,0 +1,116 @@
+package dev.hatchery.engine.script;
+
+import dev.hatchery.engine.error.Wording;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.lua.runtime.AnyTable;
+import dev.hatchery.lua.runtime.Args;
+import dev.hatchery.lua.runtime.LuaError;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.value.LuaStrings;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code world} functions that decide what runs: events, other systems and behaviours. */
+final class FlowFunctions {
+  private static final List<String> EMIT_OPTIONS = List.of("to", "about", "after");
+  private static final double MAX_DELAY = 1e15;
+
+  private FlowFunctions() {}
+
+  static void register(BiConsumer<String, WorldTable.Body> table) {
+    table.accept("emit", FlowFunctions::emit);
+    table.accept("invoke", FlowFunctions::invoke);
+    table.accept(
+        "run",
+        (session, arguments) -> {
+          session.runNested(text(session, arguments, 0));
+          return LuaFunction.NONE;
+        });
+    table.accept(
+        "stop",
+        (session, arguments) -> {
+          session.state.stop();
+          return LuaFunction.NONE;
+        });
+  }
+
+  private static String text(Session session, @Nullable Object[] arguments, int index) {
+    return session.values.toStoredText(Args.string(arguments, index, session.values.lua), "a name");
+  }
+
+  private static Object emit(Session session, @Nullable Object[] arguments) {
+    session.values.lua.charge(200);
+    String name = Names.event(text(session, arguments, 0));
+    Object data = session.values.toStored(Args.get(arguments, 1), "data", 0);
+    if (Args.get(arguments, 2) == null) {
+      session.state.emit(name, data, 0, null, null, null);
+      return LuaFunction.NONE;
+    }
+    AnyTable options = Args.table(arguments, 2);
+    Arguments.checkOptions(options, EMIT_OPTIONS);
+    Object after = Objects.requireNonNullElse(options.get("after"), 0.0);
+    if (!(after instanceof Double delay
+        && delay >= 0
+        && delay <= MAX_DELAY
+        && delay == Math.rint(delay))) {
+      throw new LuaError("'after' must be a whole number of ticks, 0 or more");
+    }
+    Object to = options.get("to");
+    Object about = options.get("about");
+    session.state.emit(
+        name,
+        data,
+        delay.longValue(),
+        null,
+        to == null
+            ? null
+            : session.arguments.strings(to, "to").stream()
+                .map(subject -> session.values.toStoredText(subject, "to"))
+                .toList(),
+        about == null ? null : Arguments.id(about, "about"));
+    return LuaFunction.NONE;
+  }
+
+  private static @Nullable Object invoke(Session session, @Nullable Object[] arguments) {
+    LuaState lua = session.values.lua;
+    String event = Args.string(arguments, 1, lua);
+    int row = session.arguments.row(arguments, 0);
+    EntityHandle entity =
+        arguments[0] instanceof EntityHandle handle
+            ? handle
+            : row == Rows.NONE ? null : session.handle(row);
+    Object behaviour = entity == null ? null : entity.getField(event);
+    if (behaviour == null) {
+      return LuaFunction.NONE;
+    }
+    String field = LuaStrings.toTextLossy(event);
+    if (!(behaviour instanceof String path && path.lastIndexOf('.') > 0)) {
+      throw new LuaError(
+          Wording.quote(field) + " must name a behaviour as \"module.function\"", field, null);
+    }
+    lua.charge(16 + path.length() / 2);
+    int dot = path.lastIndexOf('.');
+    Object target =
+        lua.require(path.substring(0, dot)) instanceof AnyTable module
+            ? module.get(path.substring(dot + 1))
+            : null;
+    if (!(target instanceof LuaFunction function)) {
+      throw new LuaError(
+          Wording.quote(field)
+              + " names "
+              + Wording.quote(LuaStrings.toTextLossy(path))
+              + ", but the module has no such function",
+          field,
+          null);
+    }
+    lua.allocateValues(arguments.length);
+    @Nullable Object[] passed = Arrays.copyOfRange(arguments, 1, arguments.length);
+    passed[0] = entity;
+    return function.invoke(lua, passed);
+  }
+}

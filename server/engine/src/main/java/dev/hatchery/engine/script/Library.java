@@ -1,0 +1,103 @@
+package dev.hatchery.engine.script;
+
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.Definition;
+import dev.hatchery.engine.model.Definitions;
+import dev.hatchery.engine.model.ModuleDef;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.lua.Lua;
+import dev.hatchery.lua.runtime.Chunk;
+import java.text.Normalizer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The compiled form of every script in a set of definitions. Immutable, and shared by copies of a
+ * world.
+ */
+public final class Library {
+  public static final Library EMPTY = new Library(Map.of());
+
+  /** Starts the name of a module's chunk. No system's name has a space. */
+  static final String MODULE_PREFIX = "module ";
+
+  private record Key(Definition.Kind kind, String name) {}
+
+  private record Compiled(String source, Chunk chunk) {}
+
+  private final Map<Key, Compiled> chunks;
+
+  private Library(Map<Key, Compiled> chunks) {
+    this.chunks = chunks;
+  }
+
+  /** The library of those definitions, which compiles only what this one lacks. */
+  public Library recompile(Definitions definitions) {
+    Map<Key, Compiled> next = new HashMap<>();
+    for (ModuleDef module : definitions.modules()) {
+      add(
+          next,
+          module,
+          module.script(),
+          source -> Lua.compile(source, MODULE_PREFIX + module.name()));
+    }
+    for (ComponentDef component : definitions.components()) {
+      add(
+          next,
+          component,
+          component.init(),
+          source -> Lua.compileSystem(source, "init of " + component.name()));
+    }
+    for (SystemDef system : definitions.systems()) {
+      add(next, system, system.script(), source -> Lua.compileSystem(source, system.name()));
+    }
+    return new Library(next);
+  }
+
+  private void add(
+      Map<Key, Compiled> next,
+      Definition definition,
+      @Nullable String source,
+      Function<String, Chunk> compiler) {
+    if (source == null) {
+      return;
+    }
+    Key key = new Key(definition.kind(), definition.name());
+    Compiled known = chunks.get(key);
+    try {
+      next.put(
+          key,
+          known != null && known.source.equals(source)
+              ? known
+              : new Compiled(source, ScriptErrors.compiling(() -> compiler.apply(source))));
+    } catch (HatcheryException e) {
+      throw blame(e, definition);
+    }
+  }
+
+  /** Says which definition a failure to compile or load belongs to. */
+  public static HatcheryException blame(HatcheryException failure, Definition definition) {
+    return failure.with(
+        problem ->
+            switch (definition.kind()) {
+              case SYSTEM -> problem.withSystem(definition.name());
+              case MODULE -> problem.withModule(definition.name());
+              default -> problem.withField(definition.name());
+            });
+  }
+
+  public @Nullable Chunk chunk(Definition.Kind kind, String name) {
+    Compiled compiled = chunks.get(new Key(kind, name));
+    return compiled == null ? null : compiled.chunk;
+  }
+
+  /** The module that a script asks for, however its name is composed. */
+  @Nullable Chunk module(String name) {
+    return chunk(
+        Definition.Kind.MODULE,
+        name.length() > 1024 ? name : Normalizer.normalize(name, Normalizer.Form.NFC));
+  }
+}

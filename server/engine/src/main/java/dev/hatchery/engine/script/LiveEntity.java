@@ -1,0 +1,117 @@
+package dev.hatchery.engine.script;
+
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.FieldType;
+import dev.hatchery.engine.model.Groups;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.storage.Cell;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.lua.runtime.LuaError;
+import dev.hatchery.lua.value.LuaStrings;
+import org.jspecify.annotations.Nullable;
+
+/** The handle of a row of the world being run. */
+final class LiveEntity extends EntityHandle {
+  private static final String READ_ONLY =
+      "this loop's query takes it as ':in'; use ':update' to write it";
+  private static final int WRITE_STEPS = 16;
+
+  final int row;
+  private final Session session;
+  private final Tags readOnly;
+
+  LiveEntity(Session session, int row, Tags readOnly) {
+    this.session = session;
+    this.row = row;
+    this.readOnly = readOnly;
+  }
+
+  @Override
+  long id() {
+    return session.store.id(row);
+  }
+
+  @Override
+  StoredValues values() {
+    return session.values;
+  }
+
+  @Override
+  Tags tags() {
+    return session.store.tags(row);
+  }
+
+  @Override
+  Groups groups() {
+    return session.store.groups(row);
+  }
+
+  @Override
+  JsonObject data() {
+    return session.store.data(row);
+  }
+
+  @Override
+  @Nullable ComponentDef component(String field) {
+    return session.component(field);
+  }
+
+  @Override
+  @Nullable Object read(String field) {
+    Object stored = session.store.peek(row, field);
+    if (stored == null || StoredValues.isScalar(stored)) {
+      return stored;
+    }
+    if (stored instanceof String text) {
+      return session.values.toLuaString(text);
+    }
+    RootView view = session.views.open(row, field);
+    return readOnly.contains(field) ? ReadOnlyView.guard(view, READ_ONLY) : view;
+  }
+
+  @Override
+  public double getNumber(String name) {
+    String field = session.values.toText(name);
+    double cell = field == null ? Cell.ABSENT : session.store.cell(row, field, null);
+    return Cell.isNumber(cell) ? cell : Double.NaN;
+  }
+
+  @Override
+  public void setNumber(String name, double value) {
+    String field = name.length() > StoredValues.FREE_TEXT ? null : LuaStrings.toText(name);
+    if (field != null && !readOnly.contains(field)) {
+      ComponentDef component = session.component(field);
+      FieldType type = component == null ? FieldType.DOUBLE : component.type();
+      double stored = type != null && type.isNumber() ? type.fit(value) : Double.NaN;
+      if (!Double.isNaN(stored) && session.store.replaceNumber(row, field, null, stored)) {
+        return;
+      }
+    }
+    set(name, value);
+  }
+
+  @Override
+  public void set(Object key, @Nullable Object value) {
+    if (!(key instanceof String name)) {
+      throw new LuaError(
+          "an entity's field needs a string for its name; keep an array in a field, as in e.items[1]");
+    }
+    String field = session.values.toStoredText(name, "a field's name");
+    if (readOnly.contains(field)) {
+      throw ReadOnlyView.refusal(field, READ_ONLY);
+    }
+    RootView old = session.views.find(row, field);
+    if (old != null && old.equals(value)) {
+      return;
+    }
+    Object stored = session.values.toStored(value, field, 0);
+    if (!StoredValues.isScalar(stored) || !StoredValues.isScalar(session.store.peek(row, field))) {
+      session.values.lua.charge(WRITE_STEPS + (stored instanceof JsonObject ? 4 * WRITE_STEPS : 0));
+    }
+    if (old != null && !old.isLoaded()) {
+      old.contents();
+    }
+    session.setField(row, field, stored);
+    session.views.detach(old);
+  }
+}

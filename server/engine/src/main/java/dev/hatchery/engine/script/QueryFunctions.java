@@ -1,0 +1,200 @@
+package dev.hatchery.engine.script;
+
+import dev.hatchery.engine.model.Groups;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.space.Points;
+import dev.hatchery.engine.storage.RowSet;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.storage.Store;
+import dev.hatchery.lua.runtime.AnyTable;
+import dev.hatchery.lua.runtime.Args;
+import dev.hatchery.lua.runtime.Builtin;
+import dev.hatchery.lua.runtime.Costs;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaTable;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code world} functions that find entities, or retag many. */
+final class QueryFunctions {
+  private static final int STEPS_PER_ROW = 4;
+  private static final int GRID_STEPS_PER_ROW = 16;
+  private static final List<String> AXES = List.of("x", "y", "z");
+
+  private QueryFunctions() {}
+
+  static void register(BiConsumer<String, WorldTable.Body> table) {
+    table.accept("select", QueryFunctions::select);
+    table.accept("first", QueryFunctions::first);
+    table.accept(
+        "count",
+        (session, arguments) -> (double) session.arguments.query(arguments, 0).selection.count());
+    table.accept("near", QueryFunctions::near);
+    table.accept("clear", QueryFunctions::clear);
+    table.accept("filter", QueryFunctions::filter);
+    table.accept("group_enable", QueryFunctions::enableGroups);
+  }
+
+  /** The iterator of one loop, whose members were fixed when it began. */
+  private static final class Loop implements Builtin.Body {
+    private final Session session;
+    private final Arguments.UsedQuery used;
+    private final RowSet members;
+    private int from;
+
+    Loop(Session session, Arguments.UsedQuery used) {
+      this.session = session;
+      this.used = used;
+      members = used.selection.members();
+    }
+
+    @Override
+    public @Nullable Object run(LuaState lua, @Nullable Object[] arguments) {
+      for (int row = members.next(from); row != Rows.NONE; row = members.next(from)) {
+        lua.charge(2);
+        from = row + 1;
+        if (used.selection.matches(row)) {
+          return session.handle(row, used.query.readOnly());
+        }
+      }
+      return null;
+    }
+  }
+
+  private static Object select(Session session, @Nullable Object[] arguments) {
+    Arguments.UsedQuery used = session.arguments.query(arguments, 0);
+    // Members are copied when an archetype changes while a loop holds them.
+    boolean copied = used.lentAtRetags != session.retags;
+    used.lentAtRetags = session.retags;
+    session.values.lua.charge(8 + (copied ? session.store.liveCount() / 256 : 0));
+    Loop loop = new Loop(session, used);
+    session.values.lua.allocate(
+        Costs.CLOSURE_BYTES + (copied ? session.store.liveCount() / 256 : 0));
+    return new Builtin("world.select", loop);
+  }
+
+  private static @Nullable Object first(Session session, @Nullable Object[] arguments) {
+    Arguments.UsedQuery used = session.arguments.query(arguments, 0);
+    session.values.lua.charge(session.store.liveCount() / 32_768);
+    int row = used.selection.first();
+    return row == Rows.NONE ? null : session.handle(row, used.query.readOnly());
+  }
+
+  private static Object near(Session session, @Nullable Object[] arguments) {
+    LuaState lua = session.values.lua;
+    double radius = Args.number(arguments, 1, lua);
+    if (!(radius >= 0)) {
+      throw Args.bad(1, "the radius must be 0 or more");
+    }
+    Arguments.UsedQuery used = session.arguments.query(arguments, 2);
+    double[] point = new double[3];
+    Object center = Args.get(arguments, 0);
+    boolean isPoint = center instanceof AnyTable && !(center instanceof EntityHandle);
+    int own =
+        isPoint
+            ? Rows.NONE
+            : center instanceof LiveEntity entity
+                ? entity.row
+                : session.arguments.row(arguments, 0);
+    if (!(isPoint ? readPoint(session, arguments, point) : locate(session, center, own, point))) {
+      return LuaTable.newArray(lua);
+    }
+    double finite = Math.min(radius, Double.MAX_VALUE);
+    if (session.space().builtGrid(finite) == null) {
+      lua.charge((long) GRID_STEPS_PER_ROW * session.store.liveCount());
+    }
+    IntArrayList found = session.found;
+    lua.charge(16 + session.space().grid(finite).search(point, finite, 0, found));
+    int count = 0;
+    for (int i = 0; i < found.size(); i++) {
+      if (found.getInt(i) != own && used.selection.matches(found.getInt(i))) {
+        found.set(count++, found.getInt(i));
+      }
+    }
+    lua.allocate((long) Costs.SLOT_BYTES * count);
+    @Nullable Object[] handles = new Object[count];
+    for (int i = 0; i < count; i++) {
+      handles[i] = session.handle(found.getInt(i), used.query.readOnly());
+    }
+    LuaTable array = LuaTable.ofElements(handles, lua);
+    array.markAsArray();
+    return array;
+  }
+
+  /**
+   * An entity's position when the system started; for one spawned since, or removed before, its
+   * own.
+   */
+  private static boolean locate(Session session, @Nullable Object center, int row, double[] point) {
+    List<String> fields = session.state.ledger().settings().position();
+    if (center instanceof ReadOnlyEntity removed) {
+      return Points.read(removed.data(), Points.keys(fields), point);
+    }
+    if (row == Rows.NONE || session.space().covers(row)) {
+      return row != Rows.NONE && session.space().position(row, point);
+    }
+    session.views.storeRow(row);
+    return Points.read(session.store, row, Points.keys(fields), point, 0);
+  }
+
+  private static boolean readPoint(Session session, @Nullable Object[] arguments, double[] point) {
+    AnyTable table = Args.table(arguments, 0);
+    int dimensions = session.state.ledger().settings().position().size();
+    for (int axis = 0; axis < dimensions; axis++) {
+      Object coordinate = table.length() > 0 ? table.getAt(axis + 1) : table.get(AXES.get(axis));
+      if (!(coordinate instanceof Double number && Double.isFinite(number))) {
+        throw Args.bad(
+            0,
+            "a point needs the numbers "
+                + String.join(", ", AXES.subList(0, dimensions))
+                + ", in order or by name");
+      }
+      point[axis] = number;
+    }
+    return true;
+  }
+
+  private static Object clear(Session session, @Nullable Object[] arguments) {
+    Tags tag = session.arguments.tag(arguments, 0);
+    for (int row : session.arguments.query(arguments, 0).selection.members().toArray()) {
+      session.touch(row);
+      session.retag(row, tag, false);
+    }
+    session.values.lua.charge(session.store.liveCount() / 256);
+    return LuaFunction.NONE;
+  }
+
+  private static Object filter(Session session, @Nullable Object[] arguments) {
+    return tagExactly(
+        session, arguments, session.arguments.query(arguments, 1).selection::matches, 1);
+  }
+
+  private static Object enableGroups(Session session, @Nullable Object[] arguments) {
+    List<Object> labels = new ArrayList<>();
+    for (int i = 1; i < arguments.length; i++) {
+      labels.addAll(session.arguments.groups(Args.any(arguments, i)).labels());
+    }
+    Groups groups = new Groups(labels);
+    return tagExactly(session, arguments, row -> session.store.groups(row).containsAny(groups), 4);
+  }
+
+  private static Object tagExactly(
+      Session session, @Nullable Object[] arguments, IntPredicate test, int cost) {
+    Tags tag = session.arguments.tag(arguments, 0);
+    Store store = session.store;
+    session.values.lua.charge((long) cost * STEPS_PER_ROW * store.liveCount());
+    for (int row = store.nextLive(0); row != Rows.NONE; row = store.nextLive(row + 1)) {
+      session.touch(row);
+      boolean wanted = test.test(row);
+      if (wanted != store.tags(row).containsAll(tag)) {
+        session.retag(row, tag, wanted);
+      }
+    }
+    return LuaFunction.NONE;
+  }
+}

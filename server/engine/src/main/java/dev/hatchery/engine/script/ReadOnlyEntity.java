@@ -1,0 +1,93 @@
+package dev.hatchery.engine.script;
+
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.Entity;
+import dev.hatchery.engine.model.Groups;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.lua.value.LuaStrings;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The handle that a {@code where} expression or a {@code REMOVED} system gets. */
+final class ReadOnlyEntity extends EntityHandle {
+  private static final String REASON = "this entity is read-only here";
+
+  private final StoredValues values;
+  private final Map<String, ComponentDef> components;
+  private final long id;
+  private final Tags tags;
+  private final Function<String, @Nullable Object> fields;
+  private final Supplier<Entity> whole;
+  private @Nullable Map<String, StoredView> views;
+
+  ReadOnlyEntity(StoredValues values, Map<String, ComponentDef> components, Rows rows, int row) {
+    this.values = values;
+    this.components = components;
+    id = rows.id(row);
+    tags = rows.tags(row);
+    fields = field -> rows.get(row, field);
+    whole = () -> rows.entity(row);
+  }
+
+  ReadOnlyEntity(StoredValues values, Map<String, ComponentDef> components, Entity entity) {
+    this.values = values;
+    this.components = components;
+    id = entity.id();
+    tags = entity.tags();
+    fields = entity.data()::get;
+    whole = () -> entity;
+  }
+
+  @Override
+  long id() {
+    return id;
+  }
+
+  @Override
+  StoredValues values() {
+    return values;
+  }
+
+  @Override
+  Tags tags() {
+    return tags;
+  }
+
+  @Override
+  Groups groups() {
+    return whole.get().groups();
+  }
+
+  @Override
+  JsonObject data() {
+    return whole.get().data();
+  }
+
+  @Override
+  @Nullable ComponentDef component(String field) {
+    return components.get(field);
+  }
+
+  @Override
+  @Nullable Object read(String field) {
+    Object stored = fields.apply(field);
+    if (!StoredValues.isContainer(stored)) {
+      return stored instanceof String text ? values.toLuaString(text) : stored;
+    }
+    values.lua.charge(8);
+    views = views != null ? views : new HashMap<>();
+    return ReadOnlyView.guard(
+        views.computeIfAbsent(field, name -> new StoredView(values, name, null, stored)), REASON);
+  }
+
+  @Override
+  public void set(Object key, @Nullable Object value) {
+    throw ReadOnlyView.refusal(
+        key instanceof String name ? LuaStrings.toTextLossy(name) : "?", REASON);
+  }
+}

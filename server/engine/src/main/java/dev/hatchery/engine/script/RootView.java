@@ -1,0 +1,84 @@
+package dev.hatchery.engine.script;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.FieldType;
+import dev.hatchery.engine.storage.Cell;
+import org.jspecify.annotations.Nullable;
+
+/** The view of a whole field or resource, which answers for storing what changes inside it. */
+final class RootView extends StoredView {
+  /** The row of a resource's view. */
+  static final int RESOURCE = -1;
+
+  final int row;
+
+  /** The next root of the same row. */
+  @Nullable RootView sibling;
+
+  boolean attached = true;
+  boolean dirty;
+
+  private final Session session;
+  private final @Nullable ComponentDef record;
+
+  RootView(Session session, int row, String field) {
+    super(session.values, field, null, null);
+    this.session = session;
+    this.row = row;
+    ComponentDef component = row == RESOURCE ? null : session.component(field);
+    record = component != null && component.type() == null ? component : null;
+  }
+
+  @Override
+  Object load() {
+    return requireNonNull(
+        row == RESOURCE
+            ? session.state.ledger().resources().get(field)
+            : session.store.get(row, field));
+  }
+
+  @Override
+  @Nullable Object fit(String member, @Nullable Object stored) {
+    try {
+      return record == null ? stored : record.fitMember(member, stored);
+    } catch (HatcheryException e) {
+      throw ScriptErrors.toLua(e);
+    }
+  }
+
+  @Override
+  void changed(long addedBytes) {
+    super.changed(addedBytes);
+    if (attached) {
+      session.views.changed(this, addedBytes);
+    }
+  }
+
+  // Until it is loaded the store is the truth, and numbers in columns are used where they lie.
+
+  @Override
+  public double getNumber(String name) {
+    String member = row == RESOURCE || isLoaded() ? null : values.toText(name);
+    double cell = member == null ? Cell.ABSENT : session.store.cell(row, field, member);
+    return Cell.isNumber(cell) ? cell : super.getNumber(name);
+  }
+
+  @Override
+  public void setNumber(String name, double value) {
+    String member =
+        row == RESOURCE || isLoaded() || name.length() > StoredValues.FREE_TEXT
+            ? null
+            : values.toText(name);
+    FieldType type =
+        record == null ? FieldType.DOUBLE : member == null ? null : record.fields().get(member);
+    double stored = type != null && type.isNumber() ? type.fit(value) : Double.NaN;
+    if (member == null
+        || Double.isNaN(stored)
+        || !session.store.replaceNumber(row, field, member, stored)) {
+      super.setNumber(name, value);
+    }
+  }
+}

@@ -1,0 +1,161 @@
+package dev.hatchery.engine.script;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.Limit;
+import dev.hatchery.engine.model.Limits;
+import dev.hatchery.lua.Lua;
+import dev.hatchery.lua.runtime.Budget;
+import dev.hatchery.lua.runtime.Chunk;
+import dev.hatchery.lua.runtime.LuaError;
+import dev.hatchery.lua.runtime.LuaException;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaHost;
+import dev.hatchery.lua.runtime.LuaState;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Lua function in a state of its own, so that no script can change what another sees. Used by one
+ * thread at a time.
+ */
+public final class Script implements LuaHost {
+  private final LuaState lua = Lua.newState(this);
+  private final Runnable pacer;
+  private Library library;
+  private @Nullable LuaFunction function;
+  private long loadedBytes;
+
+  /** Set while it runs with a world. */
+  private @Nullable Session session;
+
+  private Script(Library library, Runnable pacer) {
+    this.library = library;
+    this.pacer = pacer;
+    lua.globals().set("world", new WorldTable(this));
+  }
+
+  /** Runs a top level that must return a function. */
+  public static Script load(Chunk chunk, Library library, Limits limits, Runnable pacer) {
+    Script script = new Script(library, pacer);
+    if (!(script.loadChunk(chunk, limits) instanceof LuaFunction function)) {
+      throw new HatcheryException(
+          ErrorCode.SCRIPT_ERROR,
+          "the script must be a function, as in 'function(e, dt) ... end', or end by returning one");
+    }
+    script.function = function;
+    return script;
+  }
+
+  /** Runs a module's top level by itself, so that its errors show when it is defined. */
+  public static void tryModule(String name, Library library, Limits limits, Runnable pacer) {
+    new Script(library, pacer)
+        .loadChunk(Lua.compile("return require('" + name + "')", "require"), limits);
+  }
+
+  /** A chunk whose top level is itself the function to call. */
+  public static Script ofEval(String source, Library library, Runnable pacer) {
+    Script script = new Script(library, pacer);
+    script.function =
+        ScriptErrors.compiling(() -> Lua.compile(source, "eval")).instantiate(script.lua);
+    return script;
+  }
+
+  private @Nullable Object loadChunk(Chunk chunk, Limits limits) {
+    try {
+      Object result = lua.load(chunk, budget(limits, limits.get(Limit.STEPS_PER_RUN)));
+      loadedBytes = lua.bytesOfLastLoad();
+      return result;
+    } catch (LuaException failure) {
+      throw ScriptErrors.toEngine(failure, limits);
+    }
+  }
+
+  /** The budget of a run that is not nested in another. */
+  public static Budget budget(Limits limits, long steps) {
+    int depthHeldBack = (int) Math.max(0, Budget.MAX_DEPTH - limits.get(Limit.CALL_DEPTH));
+    return new Budget(
+        steps, limits.get(Limit.BYTES_PER_CALL), limits.get(Limit.BYTES_PER_RUN), depthHeldBack);
+  }
+
+  /** The script that a built-in function was called from. */
+  static Script of(LuaState lua) {
+    return (Script) lua.host();
+  }
+
+  public LuaState lua() {
+    return lua;
+  }
+
+  public LuaFunction function() {
+    return requireNonNull(function);
+  }
+
+  /** What its top level allocated, which counts toward the world's size. */
+  public long loadedBytes() {
+    return loadedBytes;
+  }
+
+  /** Whether it would load the same with that library. */
+  public boolean isCurrentIn(Library other) {
+    return lua.requestedModules().stream()
+        .allMatch(name -> Objects.equals(library.module(name), other.module(name)));
+  }
+
+  /** Takes later modules from a library that it {@link #isCurrentIn}. */
+  public void moveTo(Library other) {
+    library = other;
+  }
+
+  /** Calls a component's {@code init} function, as a run of its own without the world. */
+  public Object build(Object given, Limits limits, LongConsumer stepsUsed, long steps) {
+    lua.beginRun(budget(limits, steps), false);
+    lua.setRandomKey(0);
+    try {
+      StoredValues values = new StoredValues(lua, limits);
+      Object built = values.toStored(lua.call(function(), values.toPlainLua(given)), "init", 0);
+      if (built == null) {
+        throw new LuaError("a component's init function must return its value");
+      }
+      return built;
+    } catch (LuaException failure) {
+      throw ScriptErrors.toEngine(failure, limits);
+    } finally {
+      lua.endRun();
+      stepsUsed.accept(lua.stepsUsed());
+    }
+  }
+
+  void attach(@Nullable Session current) {
+    session = current;
+  }
+
+  /** The run that it is in, for a use of the world. */
+  Session session() {
+    if (session == null || lua.loading()) {
+      throw new LuaError(
+          "the world cannot be used here: not while a script or module loads, nor in 'where' or a component's init. Use it inside a system's function, or in a startup system");
+    }
+    return session;
+  }
+
+  @Override
+  public @Nullable Chunk module(String name) {
+    return library.module(name);
+  }
+
+  @Override
+  public void print(String line) {
+    if (session != null) {
+      session.print(line);
+    }
+  }
+
+  @Override
+  public void checkpoint() {
+    pacer.run();
+  }
+}

@@ -1,0 +1,290 @@
+package dev.hatchery.engine.script;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.Entity;
+import dev.hatchery.engine.model.Event;
+import dev.hatchery.engine.model.Limits;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.space.Space;
+import dev.hatchery.engine.state.Entities;
+import dev.hatchery.engine.state.WorldState;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.storage.Store;
+import dev.hatchery.engine.value.JsonArray;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
+import dev.hatchery.lua.runtime.Budget;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaTable;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one run of a script, and the runs nested in it, hold of the world: views, parsed arguments
+ * and positions. Owned by the writer.
+ */
+public final class Session {
+  /** What a session needs from whoever runs systems. */
+  public interface Host {
+    void print(String line);
+
+    /** Runs a manual system within this session, on the budget of the state that asks. */
+    void runNested(String system, Session session, LuaState caller);
+
+    /** Hears of each query that a script uses, once a run. */
+    void checkQuery(Query query);
+
+    /** The run has ended, and its changes to those variables were undone. */
+    default void ended(long stepsLeft, List<String> changedVariables) {}
+  }
+
+  final WorldState state;
+  final Store store;
+  final Entities entities;
+  final StoredValues values;
+  final Views views = new Views(this);
+  final Arguments arguments = new Arguments(this);
+  final IntArrayList found = new IntArrayList();
+
+  /** Counts spawns, deletions and retags, by which catching up a query is charged. */
+  long retags;
+
+  private final Map<String, ComponentDef> components;
+  private final boolean hasComponents;
+  private @Nullable Host host;
+  private @Nullable Space space;
+
+  // See confine().
+  private int ownRow;
+  private int confinedEnd;
+  private Set<String> confinedResources = Set.of();
+  private boolean strayed;
+
+  public Session(WorldState state, Entities entities, Script script) {
+    this.state = state;
+    this.entities = entities;
+
+    store = state.store();
+    components = state.ledger().components();
+    hasComponents = !components.isEmpty();
+    values = new StoredValues(script.lua(), limits());
+  }
+
+  /** A script's run in this session, until it is closed. */
+  public final class Entry implements AutoCloseable {
+    private final Script script;
+    private final LuaState outerLua = values.lua;
+    private final @Nullable Space outerSpace = space;
+    private final @Nullable Host outerHost = host;
+
+    private Entry(Script script) {
+      this.script = script;
+    }
+
+    /** Undoes what the run did to the script's variables, and tells its host their names. */
+    @Override
+    public void close() {
+      Host own = requireNonNull(host);
+      values.lua = outerLua;
+      space = outerSpace;
+      host = outerHost;
+      script.attach(null);
+      long stepsLeft = script.lua().stepsLeft();
+      own.ended(stepsLeft, script.lua().endRun());
+    }
+  }
+
+  /**
+   * Begins a script's run.
+   *
+   * @param needsSpace whether to note the positions now, for {@code world.near}
+   */
+  public Entry enter(
+      Script script, Host runHost, Budget budget, boolean callSavepoints, boolean needsSpace) {
+    Entry entry = new Entry(script);
+    host = runHost;
+    space = null;
+    if (needsSpace) {
+      space();
+    }
+    script.lua().beginRun(budget, callSavepoints);
+    script.attach(this);
+    values.lua = script.lua();
+    return entry;
+  }
+
+  /** The handle to pass to a system. */
+  public Object argument(int row, Query query) {
+    return new LiveEntity(this, row, query.readOnly());
+  }
+
+  public Object argument(Entity removed) {
+    return new ReadOnlyEntity(values, components, removed);
+  }
+
+  public Object argument(Event event) {
+    LuaTable table = new LuaTable(values.lua);
+    table.set("name", values.toLuaString(event.name()));
+    table.set("data", values.toPlainLua(event.data()));
+    table.set("sender", values.toPlainLua(event.sender()));
+    return table;
+  }
+
+  /** Calls an eval's chunk, and returns a copy of its first result. */
+  public @Nullable Object evaluate(LuaFunction chunk, JsonArray given) {
+    @Nullable Object[] passed = new Object[given.size()];
+    for (int i = 0; i < passed.length; i++) {
+      passed[i] = values.toPlainLua(given.get(i));
+    }
+    Object result =
+        values.toStored(LuaFunction.first(values.lua.callAll(chunk, passed)), "result", 0);
+    // A result can repeat one stored value many times for next to nothing, but it will be written
+    // out.
+    values.lua.allocate(result instanceof String ? 0 : Values.bytes(result));
+    return result;
+  }
+
+  /** Marks the start of a call. */
+  public int beginCall(boolean undoable) {
+    if (undoable) {
+      views.beginUndoable();
+    }
+    return views.mark();
+  }
+
+  /** Lets go of the views that a call opened, unless it left them in a variable. */
+  public void endCall(int mark) {
+    if (views.mark() > mark && !values.lua.escaped()) {
+      views.dropSmallSince(mark);
+    }
+  }
+
+  /** Puts the views right after the state was rolled back to the start of a call. */
+  public void undoCall(int mark) {
+    views.undoSince(mark);
+  }
+
+  /** Writes what views have changed to the world. */
+  public void storeViews() {
+    views.storeAll();
+  }
+
+  /** Has all views read the store again, after its columns were written directly. */
+  public void reloadViews() {
+    views.reloadAll();
+  }
+
+  /** Whether a view might be left stale by writing to the columns directly. */
+  public boolean hasEntityViews() {
+    return views.coverEntities();
+  }
+
+  /**
+   * Watches calls for the few entities that a kernel left over. They come after the kernel's work
+   * on higher ids, which is sound only while each keeps to its own entity and to those it spawns,
+   * and leaves the resources that the kernel read alone.
+   */
+  public void confine(Set<String> resources) {
+    confinedEnd = store.end();
+    confinedResources = resources;
+  }
+
+  public void confineTo(int row) {
+    ownRow = row;
+  }
+
+  /** Whether a confined call went further than that. */
+  public boolean strayed() {
+    return strayed;
+  }
+
+  void touch(int row) {
+    if (row < confinedEnd && row != ownRow && row != Rows.NONE) {
+      strayed = true;
+    }
+  }
+
+  LiveEntity handle(int row) {
+    return handle(row, Tags.NONE);
+  }
+
+  LiveEntity handle(int row, Tags readOnly) {
+    touch(row);
+    return new LiveEntity(this, row, readOnly);
+  }
+
+  Limits limits() {
+    return state.ledger().settings().limits();
+  }
+
+  @Nullable ComponentDef component(String field) {
+    return hasComponents ? components.get(field) : null;
+  }
+
+  Space space() {
+    if (space == null) {
+      strayed |= confinedEnd > 0;
+      space = new Space(store.freeze(), state.ledger().settings().position());
+    }
+    return space;
+  }
+
+  void setField(int row, String field, @Nullable Object stored) {
+    try {
+      retags +=
+          component(field) != null && (stored == null) != (store.peek(row, field) == null) ? 1 : 0;
+      entities.set(row, field, stored);
+    } catch (HatcheryException e) {
+      throw ScriptErrors.toLua(e);
+    }
+  }
+
+  void setResource(String name, @Nullable Object stored) {
+    JsonObject resources = state.ledger().resources();
+    boolean isNew = resources.get(name) == null;
+    values.lua.charge(8 + resources.size() + (isNew ? 100 : 0));
+    strayed |= confinedResources.contains(name);
+    try {
+      state.setResource(isNew ? Names.check("resource", name) : name, stored);
+    } catch (HatcheryException e) {
+      throw ScriptErrors.toLua(e);
+    }
+  }
+
+  void retag(int row, Tags change, boolean adds) {
+    values.lua.charge(4 + 8L * (store.tags(row).size() + change.size()));
+    if (hasComponents) {
+      for (String tag : change) {
+        values.lua.charge(components.containsKey(tag) ? 100 : 0);
+        if (!adds && components.containsKey(tag)) {
+          views.detach(views.find(row, tag));
+        }
+      }
+    }
+    entities.setTags(row, change, adds);
+    retags++;
+  }
+
+  void runNested(String system) {
+    strayed |= confinedEnd > 0;
+    views.storeAll();
+    requireNonNull(host).runNested(system, this, values.lua);
+  }
+
+  void print(String line) {
+    requireNonNull(host).print(line);
+  }
+
+  void checkQuery(Query query) {
+    requireNonNull(host).checkQuery(query);
+  }
+}

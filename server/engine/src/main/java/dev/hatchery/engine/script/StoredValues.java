@@ -1,0 +1,241 @@
+package dev.hatchery.engine.script;
+
+import dev.hatchery.engine.error.Wording;
+import dev.hatchery.engine.model.Limit;
+import dev.hatchery.engine.model.Limits;
+import dev.hatchery.engine.value.JsonArray;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
+import dev.hatchery.lua.runtime.AnyTable;
+import dev.hatchery.lua.runtime.BudgetExceeded;
+import dev.hatchery.lua.runtime.Costs;
+import dev.hatchery.lua.runtime.JsonNull;
+import dev.hatchery.lua.runtime.LuaError;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.value.LuaStrings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between Lua values and stored ones, and charges the running script for it. */
+final class StoredValues {
+  /** Text up to this long is converted at no charge. */
+  static final int FREE_TEXT = 64;
+
+  private final Limits limits;
+  private final int maxDepth;
+
+  /** The tables being converted, outermost first. */
+  private final List<AnyTable> path = new ArrayList<>();
+
+  /** The state that pays, which changes during {@code world.run}. */
+  LuaState lua;
+
+  private int views;
+
+  StoredValues(LuaState lua, Limits limits) {
+    this.lua = lua;
+    this.limits = limits;
+    maxDepth = (int) limits.get(Limit.VALUE_DEPTH);
+  }
+
+  static boolean isScalar(@Nullable Object value) {
+    return value instanceof Double || value instanceof Boolean;
+  }
+
+  static boolean isContainer(@Nullable Object stored) {
+    return stored instanceof JsonObject || stored instanceof JsonArray;
+  }
+
+  /** A number for a new view to hash by, which is the same on every machine. */
+  int nextViewNumber() {
+    return ++views;
+  }
+
+  /** The text of a Lua string, or null if it is not UTF-8. */
+  @Nullable String toText(String bytes) {
+    chargeText(bytes);
+    return LuaStrings.toText(bytes);
+  }
+
+  /** The text of a Lua string that is about to be stored in or under that field. */
+  String toStoredText(String bytes, String field) {
+    String text = toText(bytes);
+    if (text == null) {
+      throw refusal(
+          field,
+          "a string that is not valid UTF-8; cut strings between characters, and store bytes as hex or as an array of numbers");
+    }
+    return text;
+  }
+
+  String toLuaString(String text) {
+    chargeText(text);
+    String bytes = LuaStrings.fromText(text);
+    if (bytes.length() > text.length()) {
+      lua.allocateString(bytes.length());
+    }
+    return bytes;
+  }
+
+  private void chargeText(String text) {
+    if (text.length() > FREE_TEXT) {
+      lua.charge(text.length() / 4);
+    }
+  }
+
+  /**
+   * A stored value as ordinary tables that belong to the script. A null in an array is json.null.
+   */
+  @Nullable Object toPlainLua(@Nullable Object stored) {
+    if (stored instanceof JsonArray array) {
+      LuaTable table = LuaTable.newArray(lua);
+      for (int i = 0; i < array.size(); i++) {
+        Object item = toPlainLua(array.get(i));
+        table.add(item == null ? JsonNull.VALUE : item);
+      }
+      return table;
+    }
+    if (stored instanceof JsonObject object) {
+      LuaTable table = new LuaTable(lua);
+      object.forEach((key, value) -> table.set(toLuaString(key), toPlainLua(value)));
+      return table;
+    }
+    return stored instanceof String text ? toLuaString(text) : stored;
+  }
+
+  /**
+   * A copy of a Lua value to store; null for nil and json.null.
+   *
+   * @param field names the place in errors
+   * @param depth how many arrays and objects it will be inside
+   */
+  @Nullable Object toStored(@Nullable Object value, String field, int depth) {
+    if (value instanceof Double number) {
+      return toStoredNumber(number, field);
+    }
+    if (value instanceof String bytes) {
+      return toStoredText(bytes, field);
+    }
+    if (value instanceof EntityHandle entity) {
+      return (double) entity.id();
+    }
+    if (value instanceof AnyTable table) {
+      StoredView view = StoredView.behind(table);
+      Object stored = view != null ? view.contents() : copy(table, field, depth);
+      checkDepth(depth + Values.depth(stored), field);
+      return stored;
+    }
+    if (value instanceof LuaFunction) {
+      throw refusal(
+          field,
+          "a function; put it in a module, store its name as \"module.function\", and call it with world.invoke");
+    }
+    return value instanceof Boolean ? value : null;
+  }
+
+  static double toStoredNumber(double number, String field) {
+    if (!Double.isFinite(number)) {
+      throw refusal(
+          field,
+          (Double.isNaN(number) ? "NaN" : "an infinite number")
+              + "; look for a division by zero, or clamp the value");
+    }
+    return number + 0.0;
+  }
+
+  /** An entity's data from a table: each member is a field of its own. */
+  JsonObject toData(AnyTable table) {
+    return members(table, null, 0);
+  }
+
+  private Object copy(AnyTable table, String field, int depth) {
+    if (path.contains(table)) {
+      throw refusal(
+          field, "a table that contains itself; store an id or a key in place of the loop");
+    }
+    checkDepth(depth + 1, field);
+    lua.charge(12L + depth);
+    lua.allocate(Costs.TABLE_BYTES);
+    path.add(table);
+    try {
+      Object first = table.nextKey(null);
+      return first instanceof Double || (first == null && table.isArray())
+          ? items(table, field, depth + 1)
+          : members(table, field, depth + 1);
+    } finally {
+      path.remove(path.size() - 1);
+    }
+  }
+
+  private JsonArray items(AnyTable table, String field, int depth) {
+    int length = table.length();
+    lua.charge(6L * length);
+    lua.allocate((long) Costs.SLOT_BYTES * length);
+    @Nullable Object[] items = new Object[length];
+    int count = 0;
+    for (Object key = table.nextKey(null); key != null; key = table.nextKey(key), count++) {
+      if (!(key instanceof Double index
+          && index >= 1
+          && index <= length
+          && index == Math.rint(index))) {
+        throw badKey(field, key);
+      }
+      items[index.intValue() - 1] = toStored(table.get(key), field, depth);
+    }
+    if (count < length) {
+      throw badKey(field, 0.0);
+    }
+    return JsonArray.wrap(items);
+  }
+
+  /** With a null field, each member is named for itself, and json.null removes it as in a patch. */
+  private JsonObject members(AnyTable table, @Nullable String field, int depth) {
+    String[] keys = new String[4];
+    Object[] values = new Object[4];
+    int count = 0;
+    for (Object key = table.nextKey(null); key != null; key = table.nextKey(key)) {
+      lua.charge(12 + 4L * (Integer.SIZE - Integer.numberOfLeadingZeros(count)));
+      lua.allocate(Costs.SLOT_BYTES);
+      if (!(key instanceof String bytes)) {
+        throw badKey(field == null ? "data" : field, key);
+      }
+      String name = toStoredText(bytes, field == null ? "data" : field);
+      Object value = toStored(table.get(key), field == null ? name : field, depth);
+      if (value != null || field == null) {
+        keys = count < keys.length ? keys : Arrays.copyOf(keys, 2 * count);
+        values = count < values.length ? values : Arrays.copyOf(values, 2 * count);
+        keys[count] = name;
+        values[count++] = value == null ? JsonObject.NULL : value;
+      }
+    }
+    return JsonObject.sorting(keys, values, count);
+  }
+
+  private void checkDepth(int depth, String field) {
+    if (depth > maxDepth) {
+      throw new BudgetExceeded(
+          BudgetExceeded.Kind.HOST,
+          "the value for "
+              + Wording.quote(field)
+              + " is "
+              + limits.exceeded(Limit.VALUE_DEPTH).getMessage());
+    }
+  }
+
+  /** The error for a key that JSON has no place for. */
+  static LuaError badKey(String field, Object key) {
+    return refusal(
+        field,
+        key instanceof Double || key instanceof String
+            ? "a sparse table, or one that mixes numbers and names as keys; use an array from 1 with no gaps (json.null fills one, table.remove closes one), or make every key a string with tostring"
+            : "a table with keys that are neither strings nor 1, 2, 3...; for an entity use tostring(e.id)");
+  }
+
+  private static LuaError refusal(String field, String what) {
+    return new LuaError(Wording.quote(field) + " cannot store " + what, field, null);
+  }
+}

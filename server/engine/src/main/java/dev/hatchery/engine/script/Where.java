@@ -1,0 +1,103 @@
+package dev.hatchery.engine.script;
+
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.Limits;
+import dev.hatchery.engine.state.Ledger;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.lua.Lua;
+import dev.hatchery.lua.runtime.BudgetExceeded;
+import dev.hatchery.lua.runtime.Chunk;
+import dev.hatchery.lua.runtime.LuaError;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.value.LuaRandom;
+import dev.hatchery.lua.value.LuaStrings;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled {@code where} expression. Used by one thread at a time. */
+public final class Where {
+  private static final int CACHED_EXPRESSIONS = 256;
+  private static final int MAX_CACHED_CHARS = 2048;
+  private static final int STEPS_PER_ENTITY = 8;
+  private static final int ERROR_REFUND = 1000;
+
+  /** Clients repeat their filters, and a fresh class would start cold each time. */
+  private static final Map<String, Chunk> RECENT = new LinkedHashMap<>(16, 0.75f, true);
+
+  private final Script script;
+  private final @Nullable String player;
+
+  /** Compiles the expression. It sees {@code e}, and {@code player} if there is one. */
+  public Where(String expression, @Nullable String player, Runnable pacer) {
+    script = Script.load(compile(expression), Library.EMPTY, Limits.UNSET, pacer);
+    script.lua().globals().set("world", null);
+    this.player = player == null ? null : LuaStrings.fromText(player);
+  }
+
+  /** Compiles the expression, or throws {@code script_syntax}. */
+  public static Chunk compile(String expression) {
+    synchronized (RECENT) {
+      Chunk known = RECENT.get(expression);
+      if (known != null) {
+        return known;
+      }
+    }
+    Chunk chunk;
+    try {
+      chunk =
+          ScriptErrors.compiling(
+              () -> Lua.compileExpression(expression, "where", List.of("e", "player")));
+    } catch (HatcheryException e) {
+      throw e.with(problem -> problem.withField("where"));
+    }
+    synchronized (RECENT) {
+      if (expression.length() <= MAX_CACHED_CHARS
+          && RECENT.put(expression, chunk) == null
+          && RECENT.size() > CACHED_EXPRESSIONS) {
+        RECENT.remove(RECENT.keySet().iterator().next());
+      }
+    }
+    return chunk;
+  }
+
+  /** Runs a search with a test of rows, all under one budget of steps. */
+  public <T> T search(Rows rows, Ledger ledger, long steps, Function<IntPredicate, T> search) {
+    LuaState lua = script.lua();
+    Limits limits = ledger.settings().limits();
+    StoredValues values = new StoredValues(lua, limits);
+    lua.beginRun(Script.budget(limits, steps), true);
+    try {
+      return search.apply(row -> holds(new ReadOnlyEntity(values, ledger.components(), rows, row)));
+    } catch (BudgetExceeded overrun) {
+      throw ScriptErrors.toEngine(overrun, limits).with(problem -> problem.withField("where"));
+    } finally {
+      lua.endRun();
+    }
+  }
+
+  /** The steps that the last search used. */
+  public long stepsUsed() {
+    return script.lua().stepsUsed();
+  }
+
+  private boolean holds(ReadOnlyEntity entity) {
+    LuaState lua = script.lua();
+    lua.charge(STEPS_PER_ENTITY);
+    lua.setRandomKey(LuaRandom.key(0, entity.id()));
+    try {
+      Object result = lua.call(script.function(), entity, player);
+      return result != null && !result.equals(false);
+    } catch (LuaError e) {
+      // An entity that lacks a field is no match. That is ordinary, so it must not cost as errors
+      // do.
+      lua.setStepsLeft(lua.stepsLeft() + ERROR_REFUND);
+      return false;
+    } finally {
+      lua.undoCall();
+    }
+  }
+}
