@@ -34,6 +34,16 @@ public enum Limit {
 
   // Hosting
   MAX_WORLDS(10_000, "worlds"),
+  MAX_TOTAL_BYTES(Sizes.heapShare(8, Long.MAX_VALUE) * 5, "bytes of memory in all worlds together"),
+  MAX_MAILBOX(10_000, "writes waiting for one world"),
+  MAX_MAILBOX_BYTES(Sizes.heapShare(64, 64 * Sizes.MIB), "bytes of writes waiting for one world"),
+  MAX_REPLAYS(256, "dry runs, or reads of the past, waiting for one world"),
+  MAX_ROW_BYTES(
+      Sizes.heapShare(32, 128 * Sizes.MIB),
+      "bytes of collected rows, or of an entity's history, in a reply"),
+  MAX_HISTORY_BYTES(512 * Sizes.MIB, "bytes of history kept for one world"),
+  HISTORY_TICKS(100_000, "ticks of history kept for a world that does not set its own"),
+  KEY_SECONDS(3600, "seconds for which an idempotency key is remembered"),
 
   // Streams
   MAX_SOCKETS(10_000, "open sockets");

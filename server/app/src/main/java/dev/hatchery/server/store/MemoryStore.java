@@ -41,6 +41,11 @@ final class MemoryStore implements Store {
   private final KeyValues keyValues = new MemoryKeyValues();
 
   @Override
+  public boolean isOnHeap() {
+    return true;
+  }
+
+  @Override
   public synchronized List<String> names() {
     return List.copyOf(byName.keySet());
   }
@@ -195,7 +200,8 @@ final class MemoryStore implements Store {
     receipts.removeIf(receipt -> receipt.expiresMillis() <= nowMillis);
     stagedUntilMillis
         .entrySet()
-        .removeIf(staged -> staged.getValue() <= nowMillis && blobs.remove(staged.getKey()) != null);
+        .removeIf(
+            staged -> staged.getValue() <= nowMillis && blobs.remove(staged.getKey()) != null);
   }
 
   @Override

@@ -39,6 +39,11 @@ final class SqlStore implements Store {
   }
 
   @Override
+  public boolean isOnHeap() {
+    return false;
+  }
+
+  @Override
   public List<String> names() {
     String query = "SELECT name FROM hatchery_worlds";
     return database.read(sql -> sql.list(query, row -> row.getString(1))).stream()
@@ -53,7 +58,9 @@ final class SqlStore implements Store {
 
   @Override
   public List<StoredWorld> worlds() {
-    return database.read(sql -> sql.list("SELECT * FROM hatchery_worlds", SqlStore::intact)).stream()
+    return database
+        .read(sql -> sql.list("SELECT * FROM hatchery_worlds", SqlStore::intact))
+        .stream()
         .flatMap(Optional::stream)
         .sorted(Comparator.comparing(StoredWorld::name))
         .toList();

@@ -16,6 +16,9 @@ public interface Store extends AutoCloseable {
   /** The layout of everything stored, including the bytes that callers hand in. */
   int FORMAT = 1;
 
+  /** Whether what it holds takes up the heap, and ends with the process. */
+  boolean isOnHeap();
+
   /** The names of all worlds, sorted. */
   List<String> names();
 

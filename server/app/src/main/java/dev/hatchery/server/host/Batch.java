@@ -1,0 +1,111 @@
+package dev.hatchery.server.host;
+
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.store.Append;
+import dev.hatchery.server.store.Lease;
+import dev.hatchery.server.store.Receipt;
+import dev.hatchery.server.store.Segment;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a writer has done since it last flushed: what to store, and what to do once that is durable.
+ * The writer fills it, and gives it up to the journal.
+ */
+final class Batch {
+  /** What a segment of the log takes in a store besides its entries. */
+  static final long SEGMENT_BYTES = 100;
+
+  private static final long FULL_BYTES = 8 << 20;
+  private static final long EFFECT_BYTES = 256;
+
+  private final ByteArrayOutputStream entries = new ByteArrayOutputStream(0);
+  private final List<Receipt> receipts = new ArrayList<>();
+  private final List<Runnable> effects = new ArrayList<>();
+  private final List<CompletableFuture<?>> waiting = new ArrayList<>();
+  private int entryCount;
+  private boolean statusChanged;
+  private long heldBytes;
+
+  /** Returns the bytes that this added to the log. */
+  long log(LogEntry entry) {
+    int before = entries.size();
+    entry.writeTo(entries);
+    return entries.size() - before + (entryCount++ == 0 ? SEGMENT_BYTES : 0);
+  }
+
+  void keep(@Nullable Receipt receipt) {
+    if (receipt != null) {
+      receipts.add(receipt);
+      hold(receipt.bytes().length);
+    }
+  }
+
+  void noteStatusChange() {
+    statusChanged = true;
+  }
+
+  /** Counts memory that stays in use until the batch is durable. */
+  void hold(long bytes) {
+    heldBytes += bytes;
+  }
+
+  void onceDurable(Runnable effect) {
+    effects.add(effect);
+    hold(EFFECT_BYTES);
+  }
+
+  <T> void answer(CompletableFuture<T> future, T value) {
+    waiting.add(future);
+    onceDurable(() -> future.complete(value));
+  }
+
+  /** A refusal waits too, since it may tell of state that is not yet durable. */
+  void refuse(CompletableFuture<?> future, HatcheryException refusal) {
+    waiting.add(future);
+    onceDurable(() -> future.completeExceptionally(refusal));
+  }
+
+  boolean writes() {
+    return entryCount > 0 || statusChanged || !receipts.isEmpty();
+  }
+
+  boolean isEmpty() {
+    return !writes() && effects.isEmpty();
+  }
+
+  long bytes() {
+    return entries.size() + heldBytes;
+  }
+
+  boolean isFull() {
+    return bytes() > FULL_BYTES;
+  }
+
+  /** One world's part of a commit: its batches as one segment, with the status after the last. */
+  static Append merge(Lease lease, List<Batch> batches, Summary after) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    List<Receipt> receipts = new ArrayList<>();
+    long count = 0;
+    for (Batch batch : batches) {
+      bytes.writeBytes(batch.entries.toByteArray());
+      receipts.addAll(batch.receipts);
+      count += batch.entryCount;
+    }
+    long seq = after.seq();
+    List<Segment> segments =
+        count == 0 ? List.of() : List.of(new Segment(seq - count + 1, seq, bytes.toByteArray()));
+    return new Append(lease, seq, SummaryCodec.encode(after), segments, receipts);
+  }
+
+  void deliver() {
+    effects.forEach(Runnable::run);
+  }
+
+  void fail(HatcheryException refusal) {
+    waiting.forEach(future -> future.completeExceptionally(refusal));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.hatchery.server.host;
+
+import dev.hatchery.engine.EngineOptions;
+import dev.hatchery.lua.runtime.LuaThreads;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** All the threads of a host. Their number does not depend on the number of worlds. */
+final class HostThreads implements AutoCloseable {
+  private static final int MIN_ERRANDS = 8;
+  private static final long IDLE_SECONDS = 30;
+
+  private final FairScheduler writers;
+  private final ThreadPoolExecutor helpers;
+  private final ThreadPoolExecutor errands;
+  private final ScheduledThreadPoolExecutor alarms;
+  private final ExecutorService delivery = single("hatchery-delivery");
+  private final int cores;
+
+  HostThreads(int cores) {
+    this.cores = cores;
+    writers = new FairScheduler(cores, LuaThreads.factory("hatchery-writer"));
+    helpers =
+        new ThreadPoolExecutor(
+            0,
+            cores,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            LuaThreads.factory("hatchery-helper"),
+            new ThreadPoolExecutor.DiscardPolicy());
+    errands = pool(Math.max(MIN_ERRANDS, cores), LuaThreads.factory("hatchery-errand"));
+    alarms =
+        new ScheduledThreadPoolExecutor(
+            1, plain("hatchery-clock"), new ThreadPoolExecutor.DiscardPolicy());
+    alarms.setRemoveOnCancelPolicy(true);
+  }
+
+  /** Options under which scripts give way to other worlds, and kernels take spare cores only. */
+  EngineOptions lendTo(EngineOptions options) {
+    Executor spareCores =
+        task -> {
+          if (writers.busy() + helpers.getActiveCount() < cores) {
+            helpers.execute(task);
+          }
+        };
+    return options.withPacer(writers::pace).withHelpers(spareCores, cores);
+  }
+
+  /** Runs worlds. Tasks here compute, and never wait for the store. */
+  FairScheduler writers() {
+    return writers;
+  }
+
+  /** Loads, saves and replays worlds. Each world queues one task at a time. */
+  Executor errands() {
+    return errands;
+  }
+
+  ScheduledExecutorService alarms() {
+    return alarms;
+  }
+
+  /** Tells readers, listeners and callers of commits, in order. Journals bound its queue. */
+  Executor delivery() {
+    return delivery;
+  }
+
+  @Override
+  public void close() {
+    writers.close();
+    helpers.shutdown();
+    errands.shutdown();
+    alarms.shutdownNow();
+    delivery.shutdown();
+  }
+
+  /** One thread, whose tasks are dropped after shutdown: by then all their futures have failed. */
+  static ExecutorService single(String name) {
+    return pool(1, plain(name));
+  }
+
+  /** For threads that run no scripts. */
+  static ThreadFactory plain(String name) {
+    return task -> {
+      Thread thread = new Thread(task, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  static ThreadPoolExecutor pool(int size, ThreadFactory factory) {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            size,
+            size,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            factory,
+            new ThreadPoolExecutor.DiscardPolicy());
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+}

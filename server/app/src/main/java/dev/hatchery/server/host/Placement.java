@@ -1,0 +1,10 @@
+package dev.hatchery.server.host;
+
+/** Which worlds one node of a cluster should serve. The answers change as nodes come and go. */
+public interface Placement {
+  /** The address at which clients reach this node. */
+  String node();
+
+  /** Must be quick. It may be wrong for a while: the store's epochs keep that harmless. */
+  boolean owns(String world);
+}

@@ -1,0 +1,26 @@
+package dev.hatchery.server.host;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** The latest lines that scripts printed, bounded in count and size. Thread-safe. */
+final class PrintLog {
+  static final int MAX_LINES = 1000;
+  static final int MAX_CHARS = 128 * 1024;
+
+  private final Deque<LogLine> lines = new ArrayDeque<>(0);
+  private long chars;
+
+  synchronized void add(LogLine line) {
+    lines.add(line);
+    chars += line.text().length();
+    while (lines.size() > MAX_LINES || (chars > MAX_CHARS && lines.size() > 1)) {
+      chars -= lines.remove().text().length();
+    }
+  }
+
+  synchronized List<LogLine> after(long id) {
+    return lines.stream().filter(line -> line.id() > id).toList();
+  }
+}

@@ -1,0 +1,150 @@
+package dev.hatchery.server.host;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.store.Receipt;
+import dev.hatchery.server.store.Store;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a keyed request take effect once. Thread-safe.
+ *
+ * <p>A key is held here from before the store is asked about it until its write is durable or has
+ * failed, so two attempts can never both find it unused. The store is asked on the caller's thread,
+ * which keeps writers from waiting for it.
+ */
+final class Receipts {
+  /** Stands where the status would, in the receipt of an unfinished run. */
+  private static final int UNDERWAY = 0;
+
+  private record Attempt(Caller.Key key, CompletableFuture<Reply> reply) {}
+
+  private final List<Store> stores;
+  private final long keepMillis;
+  private final Map<Receipt.Id, Attempt> attempts = new ConcurrentHashMap<>();
+
+  Receipts(List<Store> stores, ServerLimits limits) {
+    this.stores = stores;
+    this.keepMillis = TimeUnit.SECONDS.toMillis(limits.getInt(Limit.KEY_SECONDS));
+  }
+
+  <T> CompletableFuture<Reply> once(
+      String world,
+      Caller caller,
+      Function<T, Reply> render,
+      Function<Ticket<T>, CompletableFuture<T>> write) {
+    Caller.Key key = caller.key();
+    if (key == null) {
+      return write.apply(Ticket.none()).thenApply(render);
+    }
+    Receipt.Id id = new Receipt.Id(world, caller.subject(), key.value());
+    Attempt attempt = new Attempt(key, new CompletableFuture<>());
+    Attempt earlier = attempts.putIfAbsent(id, attempt);
+    if (earlier != null) {
+      requireSameRequest(earlier.key().fingerprint(), key);
+      return earlier.reply().copy();
+    }
+    CompletableFuture<Reply> reply =
+        CompletableFuture.completedFuture(id)
+            .thenCompose(same -> repeatOrWrite(id, key, render, write))
+            .whenComplete((result, failure) -> attempts.remove(id));
+    Futures.pipe(reply, attempt.reply());
+    return reply;
+  }
+
+  private <T> CompletableFuture<Reply> repeatOrWrite(
+      Receipt.Id id,
+      Caller.Key key,
+      Function<T, Reply> render,
+      Function<Ticket<T>, CompletableFuture<T>> write) {
+    long now = System.currentTimeMillis();
+    Optional<Receipt> found =
+        stores.stream()
+            .flatMap(store -> store.receipt(id).stream())
+            .filter(receipt -> receipt.expiresMillis() > now)
+            .findFirst();
+    Ticket.Underway underway = null;
+    if (found.isPresent()) {
+      ByteBuffer in = ByteBuffer.wrap(found.get().bytes());
+      requireSameRequest(take(in, in.getShort()), key);
+      int status = in.getShort();
+      if (status != UNDERWAY) {
+        return CompletableFuture.completedFuture(new Reply(status, take(in, in.remaining())));
+      }
+      underway = new Ticket.Underway(in.getLong(), in.getLong());
+    }
+    KeyedTicket<T> ticket = new KeyedTicket<>(id, key, render, underway);
+    return write.apply(ticket).thenApply(result -> requireNonNull(ticket.reply));
+  }
+
+  private static void requireSameRequest(byte[] fingerprint, Caller.Key key) {
+    if (!Arrays.equals(fingerprint, key.fingerprint())) {
+      throw new HatcheryException(
+          ErrorCode.CONFLICT, "this Idempotency-Key has been used for a different request");
+    }
+  }
+
+  private static byte[] take(ByteBuffer in, int length) {
+    byte[] bytes = new byte[length];
+    in.get(bytes);
+    return bytes;
+  }
+
+  private final class KeyedTicket<T> implements Ticket<T> {
+    private final Receipt.Id id;
+    private final Caller.Key key;
+    private final Function<T, Reply> render;
+    private final Ticket.@Nullable Underway resumed;
+    private volatile @Nullable Reply reply;
+
+    KeyedTicket(
+        Receipt.Id id,
+        Caller.Key key,
+        Function<T, Reply> render,
+        Ticket.@Nullable Underway resumed) {
+      this.id = id;
+      this.key = key;
+      this.render = render;
+      this.resumed = resumed;
+    }
+
+    @Override
+    public Receipt redeem(T result) {
+      Reply rendered = render.apply(result);
+      reply = rendered;
+      return receipt(rendered.status(), rendered.body());
+    }
+
+    @Override
+    public Receipt mark(Underway underway) {
+      ByteBuffer body = ByteBuffer.allocate(2 * Long.BYTES);
+      return receipt(
+          UNDERWAY, body.putLong(underway.firstTick()).putLong(underway.ticks()).array());
+    }
+
+    @Override
+    public Ticket.@Nullable Underway resumed() {
+      return resumed;
+    }
+
+    private Receipt receipt(int status, byte[] body) {
+      byte[] fingerprint = key.fingerprint();
+      ByteBuffer out = ByteBuffer.allocate(2 * Short.BYTES + fingerprint.length + body.length);
+      out.putShort((short) fingerprint.length).put(fingerprint).putShort((short) status).put(body);
+      return new Receipt(id, System.currentTimeMillis() + keepMillis, out.array());
+    }
+  }
+}

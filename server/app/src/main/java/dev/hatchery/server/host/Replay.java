@@ -1,0 +1,116 @@
+package dev.hatchery.server.host;
+
+import dev.hatchery.engine.EngineOptions;
+import dev.hatchery.engine.Snapshot;
+import dev.hatchery.engine.World;
+import dev.hatchery.engine.WorldObserver;
+import dev.hatchery.engine.command.Outcome;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.store.DamagedException;
+import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.StoredSnapshot;
+import java.util.Map;
+
+/**
+ * A private copy of a world that moves forward through its stored history. Whatever disagrees with
+ * what was stored is a {@link DamagedException}. For one thread, with a stack fit for scripts.
+ */
+final class Replay {
+  /** A commit that has been made again. */
+  record Step(Order order, Outcome outcome) {}
+
+  /** Where one world's history is to be found. */
+  record Source(Store store, long worldId, Timeline timeline, EngineOptions options) {
+    Replay from(StoredSnapshot stored) {
+      return new Replay(this, SnapshotCodec.read(store, stored, options), Position.of(stored));
+    }
+
+    Replay from(Snapshot snapshot, Position position) {
+      return new Replay(this, World.from(snapshot, options), position);
+    }
+  }
+
+  private final Source source;
+  private final Map<Long, StoredSnapshot> rewinds;
+  private final LogReader log;
+  private World world;
+  private Position position;
+  private WorldObserver observer = WorldObserver.NONE;
+
+  private Replay(Source source, World world, Position position) {
+    this.source = source;
+    this.rewinds = source.timeline().rewinds();
+    this.log = new LogReader(source.store(), source.worldId());
+    this.world = world;
+    this.position = position;
+  }
+
+  World world() {
+    return world;
+  }
+
+  Position position() {
+    return position;
+  }
+
+  long logBytes() {
+    return log.bytesRead();
+  }
+
+  void observe(WorldObserver newObserver) {
+    observer = newObserver;
+    world.observe(newObserver);
+  }
+
+  Replay runTo(Moment moment) {
+    while (!hasReached(moment)) {
+      step();
+    }
+    return this;
+  }
+
+  /** Whether this is the moment. If a rewind comes next, that is crossed first. */
+  boolean hasReached(Moment moment) {
+    while (!moment.isAt(position)) {
+      StoredSnapshot rewind = rewinds.get(position.seq());
+      if (rewind == null) {
+        return false;
+      }
+      world = SnapshotCodec.read(source.store(), rewind, source.options());
+      world.observe(observer);
+      position = Position.of(rewind);
+    }
+    return true;
+  }
+
+  /** Makes the next commit again. Ask {@link #hasReached} first. */
+  Step step() {
+    long seq = position.seq() + 1;
+    LogEntry entry = log.read(seq);
+    Outcome outcome;
+    try {
+      outcome = world.apply(entry.order().command());
+    } catch (HatcheryException e) {
+      throw disagreement(seq, "it is now refused: " + e.getMessage());
+    }
+    if (world.seq() != seq) {
+      throw disagreement(seq, "it now changes nothing");
+    }
+    position = position.advancedTo(world);
+    if (!entry.hash().isEmpty()) {
+      expectHash(entry.hash());
+    }
+    return new Step(entry.order(), outcome);
+  }
+
+  void expectHash(String expected) {
+    String actual = world.snapshot().hash();
+    if (!actual.equals(expected)) {
+      throw disagreement(position.seq(), "the hash is " + actual + ", not " + expected);
+    }
+  }
+
+  private static DamagedException disagreement(long seq, String how) {
+    return new DamagedException("the replay disagrees with the log at seq " + seq + ": " + how);
+  }
+}
