@@ -1,0 +1,46 @@
+package dev.hatchery.server.stream;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Bytes that all feeds draw on. While there is enough, any may take more than its part; once there
+ * is not, those that did must give back.
+ */
+final class Budget {
+  private final long limit;
+  private final AtomicLong total = new AtomicLong();
+  private final AtomicInteger shares = new AtomicInteger();
+
+  Budget(long limit) {
+    this.limit = limit;
+  }
+
+  Share open() {
+    shares.incrementAndGet();
+    return new Share();
+  }
+
+  /** One holder's account. Its holder owns it. */
+  final class Share {
+    private long used;
+
+    void add(long bytes) {
+      used += bytes;
+      total.addAndGet(bytes);
+    }
+
+    void reset() {
+      add(-used);
+    }
+
+    boolean isOverdrawn() {
+      return total.get() > limit && used > limit / Math.max(1, shares.get());
+    }
+
+    void close() {
+      reset();
+      shares.decrementAndGet();
+    }
+  }
+}

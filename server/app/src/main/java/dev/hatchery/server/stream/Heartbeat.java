@@ -1,0 +1,95 @@
+package dev.hatchery.server.stream;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import org.eclipse.jetty.util.BufferUtil;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.websocket.core.CoreSession;
+import org.eclipse.jetty.websocket.core.Frame;
+import org.eclipse.jetty.websocket.core.OpCode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices a peer that is gone. Writing to one succeeds for as long as buffers last, so only what is
+ * heard from it counts. Safe for any thread.
+ */
+final class Heartbeat {
+  private static final int BEATS_OF_SILENCE = 3;
+
+  private final Hub hub;
+  private final BooleanSupplier waitsForUs;
+  private final Runnable onDead;
+  private final AtomicBoolean pongUnwritten = new AtomicBoolean();
+  private volatile @Nullable CoreSession session;
+  private volatile @Nullable Future<?> next;
+  private volatile long heardNanos = System.nanoTime();
+  private volatile boolean leaving;
+  private volatile boolean stopped;
+
+  /** {@code waitsForUs} tells when the peer's silence is the server's doing. */
+  Heartbeat(Hub hub, BooleanSupplier waitsForUs, Runnable onDead) {
+    this.hub = hub;
+    this.waitsForUs = waitsForUs;
+    this.onDead = onDead;
+  }
+
+  void start() {
+    next = hub.after(hub.longestSilence().dividedBy(BEATS_OF_SILENCE), this::beat);
+  }
+
+  void open(CoreSession opened) {
+    session = opened;
+  }
+
+  void heard() {
+    if (!leaving) {
+      heardNanos = System.nanoTime();
+    }
+  }
+
+  /** Gives the peer one last stretch to read what it was sent, whatever it says meanwhile. */
+  void farewell() {
+    heard();
+    leaving = true;
+  }
+
+  void stop() {
+    stopped = true;
+    Future<?> planned = next;
+    if (planned != null) {
+      planned.cancel(false);
+    }
+  }
+
+  /** Answers a ping, unless the last answer is still unwritten: pongs must not pile up. */
+  void answer(Frame ping) {
+    CoreSession open = session;
+    if (open != null && pongUnwritten.compareAndSet(false, true)) {
+      ByteBuffer payload =
+          ping.hasPayload() ? BufferUtil.copy(ping.getPayload()) : BufferUtil.EMPTY_BUFFER;
+      open.sendFrame(
+          new Frame(OpCode.PONG, payload), Callback.from(() -> pongUnwritten.set(false)), false);
+    }
+  }
+
+  private void beat() {
+    if (stopped) {
+      return;
+    }
+    if (waitsForUs.getAsBoolean()) {
+      heard();
+    }
+    if (Duration.ofNanos(System.nanoTime() - heardNanos).compareTo(hub.longestSilence()) >= 0) {
+      onDead.run();
+      return;
+    }
+    CoreSession open = session;
+    if (open != null && !leaving) {
+      open.sendFrame(new Frame(OpCode.PING), Callback.NOOP, false);
+    }
+    start();
+  }
+}

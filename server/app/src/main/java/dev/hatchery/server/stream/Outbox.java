@@ -1,0 +1,112 @@
+package dev.hatchery.server.stream;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.websocket.core.CoreSession;
+import org.eclipse.jetty.websocket.core.Frame;
+import org.eclipse.jetty.websocket.core.OpCode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A socket's messages, from the feed's thread to the network. Subscribers write only while it
+ * {@link #isReady}, so it holds at most one message more than its mark, beside answers. Writes
+ * complete on any thread.
+ */
+final class Outbox {
+  private static final int HIGH_MARK_BYTES = 64 << 10;
+
+  /** Below this, a copy is cheaper than a second frame. */
+  private static final int SHARE_FROM_BYTES = 16 << 10;
+
+  private final Hub hub;
+  private final byte opCode;
+  private final Runnable onDrained;
+  private final AtomicLong unwritten = new AtomicLong();
+  private final AtomicBoolean awaited = new AtomicBoolean();
+
+  /** What was sent before the handshake was done: at most the refusal of the URL's subscription. */
+  private final List<Runnable> early = new ArrayList<>();
+
+  private @Nullable CoreSession session;
+
+  /** {@code onDrained} is called when it becomes ready again, after it has said that it is not. */
+  Outbox(Hub hub, Encoding encoding, Runnable onDrained) {
+    this.hub = hub;
+    this.opCode = encoding.opCode;
+    this.onDrained = onDrained;
+  }
+
+  void open(CoreSession opened) {
+    session = opened;
+    early.forEach(Runnable::run);
+    early.clear();
+  }
+
+  boolean isReady() {
+    if (isCongested()) {
+      awaited.set(true);
+    }
+    // Asked again, because the last write may have completed before the flag was up.
+    return session != null && !isCongested();
+  }
+
+  /** Any thread. */
+  boolean isEmpty() {
+    return unwritten.get() == 0;
+  }
+
+  /** Whether its reader holds up memory that the server has run out of. */
+  boolean isHoarding() {
+    return isCongested() && hub.buffersAreFull();
+  }
+
+  void send(byte[] message) {
+    send(message, () -> {});
+  }
+
+  /** Calls {@code done} once the message is written, or never will be. */
+  void send(byte[] message, Runnable done) {
+    write(opCode, new Payload(message), true, done);
+  }
+
+  /** Sends one message in two pieces, of which the second is the same for many sockets. */
+  void send(byte[] start, Payload rest) {
+    if (rest.bytes.length >= SHARE_FROM_BYTES) {
+      write(opCode, new Payload(start), false, () -> {});
+      write(OpCode.CONTINUATION, rest, true, () -> {});
+    } else {
+      byte[] whole = Arrays.copyOf(start, start.length + rest.bytes.length);
+      System.arraycopy(rest.bytes, 0, whole, start.length, rest.bytes.length);
+      send(whole);
+    }
+  }
+
+  private boolean isCongested() {
+    return unwritten.get() >= HIGH_MARK_BYTES;
+  }
+
+  private void write(byte code, Payload payload, boolean last, Runnable done) {
+    if (session == null) {
+      early.add(() -> write(code, payload, last, done));
+      return;
+    }
+    unwritten.addAndGet(payload.bytes.length);
+    payload.hold(hub.bufferedBytes);
+    Runnable finished =
+        () -> {
+          payload.release(hub.bufferedBytes);
+          if (unwritten.addAndGet(-payload.bytes.length) < HIGH_MARK_BYTES
+              && awaited.getAndSet(false)) {
+            onDrained.run();
+          }
+          done.run();
+        };
+    session.sendFrame(
+        new Frame(code, last, ByteBuffer.wrap(payload.bytes)), Callback.from(finished), false);
+  }
+}

@@ -1,0 +1,196 @@
+package dev.hatchery.server.stream;
+
+import dev.hatchery.engine.Snapshot;
+import dev.hatchery.engine.model.Event;
+import dev.hatchery.engine.model.ViewDef;
+import dev.hatchery.server.auth.Principal;
+import dev.hatchery.server.config.Limit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One open subscription: where its client stands, and the events that it is still owed. However far
+ * behind it is, one delta brings it up to date. Its feed owns it.
+ */
+final class Subscriber {
+  private static final int SNAPSHOT_PART_BYTES = 128 << 10;
+
+  final Subscription subscription;
+  final @Nullable ViewDef view;
+  final Watch watch;
+  private final Feed feed;
+  private final Principal principal;
+  private final Messages messages;
+  private final Outbox outbox;
+  private final Cursors cursors;
+  private final List<Notice> notices = new ArrayList<>();
+  private long noticeBytes;
+
+  /** What the client holds, or will once the snapshot on its way is whole. */
+  private Sight sent;
+
+  private @Nullable Loading loading;
+
+  /** A resumed client is sent a delta even if nothing has changed, to tell it so. */
+  private boolean resumed;
+
+  private long dueNanos = System.nanoTime();
+
+  /** How far the snapshot on its way has come. */
+  private record Loading(int part, int entities) {}
+
+  Subscriber(
+      Subscription subscription,
+      @Nullable ViewDef view,
+      Watch watch,
+      Feed feed,
+      Principal principal,
+      Messages messages,
+      Outbox outbox) {
+    this.subscription = subscription;
+    this.view = view;
+    this.watch = watch;
+    this.feed = feed;
+    this.principal = principal;
+    this.messages = messages;
+    this.outbox = outbox;
+    this.cursors =
+        new Cursors(
+            List.of(
+                    feed.world.incarnation(),
+                    messages.toPlayer(),
+                    watch.key.lens(),
+                    String.valueOf(view),
+                    principal.subject())
+                .toString());
+
+    Snapshot start = resumePoint(subscription.cursor());
+    sent = watch.at(start != null ? start : feed.head());
+    if (start == null) {
+      beginSnapshot();
+    } else {
+      resumed = true;
+      feed.backlog.noticesAfter(start.seq()).forEach(this::offer);
+    }
+  }
+
+  private @Nullable Snapshot resumePoint(@Nullable String cursor) {
+    OptionalLong seq = cursor == null ? OptionalLong.empty() : cursors.read(cursor);
+    if (seq.isEmpty()) {
+      return null;
+    }
+    return seq.getAsLong() == feed.head().seq()
+        ? feed.head()
+        : feed.backlog.snapshot(seq.getAsLong());
+  }
+
+  /** The snapshot that it keeps in memory. */
+  Snapshot position() {
+    return sent.snapshot;
+  }
+
+  long noticeBytes() {
+    return noticeBytes;
+  }
+
+  boolean isLoading() {
+    return loading != null;
+  }
+
+  /** How long {@code maxHz} still holds back its next delta. */
+  long waitNanos() {
+    return subscription.periodNanos() == 0 ? 0 : Math.max(0, dueNanos - System.nanoTime());
+  }
+
+  /** Whether it may have something to send. */
+  boolean isBehind() {
+    return loading != null || resumed || sent.snapshot.seq() < feed.head().seq();
+  }
+
+  /** Keeps an event for the next delta, if this subscriber may have it. */
+  void offer(Notice notice) {
+    Event event = notice.event;
+    if (view != null && !view.events().contains(event.name())) {
+      return;
+    }
+    if (messages.toPlayer() && !reachesPlayer(notice)) {
+      return;
+    }
+    notices.add(notice);
+    noticeBytes += notice.bytes;
+  }
+
+  private boolean reachesPlayer(Notice notice) {
+    List<String> to = notice.event.to();
+    if (to != null && !to.contains(principal.subject())) {
+      return false;
+    }
+    Long about = notice.event.about();
+    return about == null
+        || (notice.scene != null && Ids.contains(watch.at(notice.scene).members, about));
+  }
+
+  /** Sends at most one message toward the feed's newest state. */
+  void advance() {
+    if (loading != null) {
+      sendPart(loading);
+      return;
+    }
+    Sight now = watch.at(feed.head());
+    Optional<Delta> delta = watch.delta(sent, now, feed.hub.limits.get(Limit.MAX_DELTA_BYTES));
+    boolean owed = resumed || !notices.isEmpty() || now.snapshot.tick() != sent.snapshot.tick();
+    sent = now;
+    if (delta.isEmpty()) {
+      // A snapshot can go in parts. The events follow it in a delta of their own.
+      beginSnapshot();
+      resumed = !notices.isEmpty();
+    } else if (owed || !delta.get().isEmpty()) {
+      sendDelta(delta.get());
+    }
+  }
+
+  private void beginSnapshot() {
+    loading = new Loading(0, 0);
+    feed.backlog.mark(sent.snapshot);
+  }
+
+  private void sendPart(Loading progress) {
+    Encoding encoding = messages.encoding();
+    Lens lens = watch.key.lens();
+    Splice out = open("snapshot", 1024);
+    out.member("part", progress.part()).member("resources", lens.shown(sent.snapshot.resources()));
+    int full = out.size() + SNAPSHOT_PART_BYTES;
+    int next = progress.entities();
+    out.beginArray("entities");
+    while (next < sent.members.length && out.size() < full) {
+      out.element(
+          "entities",
+          Fragments.encode(encoding, lens.shape().show(sent.snapshot, sent.members[next++])));
+    }
+    out.endArray();
+    boolean last = next == sent.members.length;
+    loading = last ? null : new Loading(progress.part() + 1, next);
+    outbox.send(out.member("last", last).close().toBytes());
+  }
+
+  private void sendDelta(Delta delta) {
+    Splice out = open("delta", 0);
+    notices.forEach(notice -> out.element("events", notice.encode(messages.encoding())));
+    out.endArray();
+    notices.clear();
+    noticeBytes = 0;
+    resumed = false;
+    feed.backlog.mark(sent.snapshot);
+    dueNanos = System.nanoTime() + subscription.periodNanos();
+    outbox.send(out.toBytes(), delta.tail());
+  }
+
+  private Splice open(String type, int moreBytes) {
+    byte[] heading =
+        messages.heading(type, subscription.sub(), sent.snapshot, cursors.at(sent.snapshot.seq()));
+    return new Splice(messages.encoding(), heading.length - 1 + moreBytes).open(heading);
+  }
+}
