@@ -38,7 +38,7 @@ final class EntityTracer implements WorldObserver {
     existed = first != null;
     data = first == null ? JsonObject.EMPTY : first.data();
     replay.observe(this);
-    while (!end.isAt(replay.position())) {
+    while (!replay.hasReached(end)) {
       if (bytes > maxBytes && replay.position().endsTick()) {
         return new EntityHistory(changes, true);
       }

@@ -35,6 +35,7 @@ final class Replay {
   private final LogReader log;
   private World world;
   private Position position;
+  private long steps;
   private WorldObserver observer = WorldObserver.NONE;
 
   private Replay(Source source, World world, Position position) {
@@ -51,6 +52,10 @@ final class Replay {
 
   Position position() {
     return position;
+  }
+
+  long steps() {
+    return steps;
   }
 
   long logBytes() {
@@ -97,6 +102,7 @@ final class Replay {
       throw disagreement(seq, "it now changes nothing");
     }
     position = position.advancedTo(world);
+    steps++;
     if (!entry.hash().isEmpty()) {
       expectHash(entry.hash());
     }
