@@ -1,0 +1,79 @@
+package dev.hatchery.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hatchery.engine.error.Wording;
+import java.io.PrintWriter;
+import java.util.Objects;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code hatchery} command. */
+@Command(
+    name = "hatchery",
+    description = "Hosts worlds of entities, and the Lua systems that run them.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    subcommands = {
+      ServeCommand.class,
+      ApplyCommand.class,
+      WorldsCommand.class,
+      QueryCommand.class,
+      TickCommand.class,
+      EvalCommand.class,
+      WatchCommand.class,
+      ExportCommand.class,
+      TokenCommand.class,
+      AutoComplete.GenerateCompletion.class,
+      HelpCommand.class
+    })
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        commandLine()
+            .setOut(new PrintWriter(System.out, true, UTF_8))
+            .setErr(new PrintWriter(System.err, true, UTF_8))
+            .execute(args));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        // A script or a token may start with '@'.
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setUsageHelpAutoWidth(true)
+        .setParameterExceptionHandler(Main::reportMisuse);
+  }
+
+  private static int reportMisuse(ParameterException misuse, String[] args) {
+    CommandLine command = misuse.getCommandLine();
+    if (args.length == 0) {
+      command.usage(command.getErr());
+    } else {
+      String advice = "see '" + command.getCommandSpec().qualifiedName() + " --help'";
+      if (misuse instanceof UnmatchedArgumentException unknown) {
+        String nearest = Wording.nearest(unknown.getUnmatched().get(0), unknown.getSuggestions());
+        advice = nearest == null ? advice : "did you mean " + nearest + "?";
+      }
+      Terminal.line(command.getErr(), "hatchery: " + misuse.getMessage() + "; " + advice);
+    }
+    return command.getCommandSpec().exitCodeOnInvalidInput();
+  }
+
+  /** The version in the jar's manifest. */
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"hatchery " + Objects.requireNonNullElse(version, "(unpackaged)")};
+    }
+  }
+}

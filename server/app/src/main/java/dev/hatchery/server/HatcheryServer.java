@@ -1,0 +1,171 @@
+package dev.hatchery.server;
+
+import dev.hatchery.engine.EngineOptions;
+import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.WorldDocument;
+import dev.hatchery.server.auth.Access;
+import dev.hatchery.server.auth.Bars;
+import dev.hatchery.server.auth.Origins;
+import dev.hatchery.server.auth.Principal;
+import dev.hatchery.server.auth.Tokens;
+import dev.hatchery.server.config.ServerConfig;
+import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.host.Caller;
+import dev.hatchery.server.host.Host;
+import dev.hatchery.server.host.Write;
+import dev.hatchery.server.metrics.Metrics;
+import dev.hatchery.server.rest.RestApi;
+import dev.hatchery.server.rest.Services;
+import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.StoreException;
+import dev.hatchery.server.store.Stores;
+import dev.hatchery.server.stream.Streams;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A running server. In a test:
+ *
+ * <pre>{@code
+ * try (HatcheryServer server = HatcheryServer.inMemory();
+ *     Hatchery hatchery = Hatchery.connect(server.url())) { ... }
+ * }</pre>
+ *
+ * Thread-safe.
+ */
+public final class HatcheryServer implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(HatcheryServer.class);
+  private static final Caller OPERATOR = Caller.of(Principal.OPERATOR.subject());
+
+  /** Closed last to first. Guarded by this server. */
+  private final Deque<AutoCloseable> parts;
+
+  private final Listener listener;
+  private final Secrets secrets;
+  private final Host host;
+  private final RestApi api;
+
+  private HatcheryServer(ServerConfig config, Deque<AutoCloseable> parts) {
+    this.parts = parts;
+    ServerLimits limits = config.limits();
+    listener = own(new Listener(config));
+    EngineOptions engine =
+        config.worldLimits().applyTo(EngineOptions.standard())
+            .withNatives(own(new Plugins(config.plugins())).systems());
+    Store store = own(Stores.open(config.storage()));
+    secrets = Secrets.of(config, listener.onLoopback(), store.keyValues());
+    Origins origins = new Origins(config.allowedOrigins(), secrets.adminToken() == null);
+    Access access =
+        new Access(
+            secrets.adminToken(),
+            new Tokens(secrets.jwtSecret()),
+            new Bars(store.keyValues(), limits),
+            limits,
+            Clock.systemUTC());
+    PrometheusMeterRegistry meters = own(new Metrics()).registry();
+    host = own(Host.start(store, limits, engine, config.threads(), meters));
+    Streams streams = own(new Streams(host, access, limits, meters));
+    api = own(new RestApi(new Services(host, streams, access, engine, limits, meters), origins));
+  }
+
+  /** Starts an open server on a free loopback port, which keeps nothing on disk. */
+  public static HatcheryServer inMemory() {
+    return start(ServerConfig.builder().build());
+  }
+
+  /**
+   * Starts a server, and returns once its stored worlds are loaded and it answers.
+   *
+   * @throws StartupException if the port, the store or a setting is unfit
+   */
+  public static HatcheryServer start(ServerConfig config) {
+    return start(config, server -> {});
+  }
+
+  /** As {@link #start(ServerConfig)}, and runs {@code setUp} before any request is answered. */
+  public static HatcheryServer start(ServerConfig config, Consumer<HatcheryServer> setUp) {
+    Deque<AutoCloseable> parts = new ArrayDeque<>();
+    try {
+      HatcheryServer server = new HatcheryServer(config, parts);
+      setUp.accept(server);
+      server.listener.serve(server.api);
+      parts.push(server.listener::drain);
+      return server;
+    } catch (RuntimeException e) {
+      closeAll(parts);
+      boolean explained = e instanceof StoreException || e instanceof IllegalArgumentException;
+      throw explained ? new StartupException(String.valueOf(e.getMessage()), e) : e;
+    }
+  }
+
+  /** Such as {@code http://127.0.0.1:8420}. */
+  public String url() {
+    return listener.url();
+  }
+
+  public int port() {
+    return listener.port();
+  }
+
+  /** The admin token, if the server has just made it. Later starts keep it to themselves. */
+  public Optional<String> newAdminToken() {
+    return Optional.ofNullable(secrets.adminToken()).filter(token -> secrets.adminTokenIsNew());
+  }
+
+  /**
+   * Creates the document's world, or gives the one of that name its definitions and keeps its state.
+   *
+   * @throws HatcheryException if the document is refused
+   */
+  public void apply(WorldDocument document) {
+    if (host.list().stream().anyMatch(world -> world.name().equals(document.name()))) {
+      Command update = new Command.Apply(document.settings(), document.definitions(), document.resources());
+      await(host.world(document.name()).submit(new Write.Apply(update), OPERATOR));
+    } else {
+      await(host.create(document));
+    }
+  }
+
+  /** Starts a world's clock. */
+  public void startClock(String world) {
+    await(host.world(world).submit(new Write.Clock(true, null), OPERATOR));
+  }
+
+  /** Lets requests end, closes sockets, saves each world, and frees the port. */
+  @Override
+  public synchronized void close() {
+    closeAll(parts);
+  }
+
+  private <T extends AutoCloseable> T own(T part) {
+    parts.push(part);
+    return part;
+  }
+
+  private static void closeAll(Deque<AutoCloseable> parts) {
+    while (!parts.isEmpty()) {
+      try {
+        parts.pop().close();
+      } catch (Exception e) {
+        LOG.error("a part of the server failed to close", e);
+      }
+    }
+  }
+
+  private static void await(CompletableFuture<?> work) {
+    try {
+      work.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof HatcheryException refusal ? refusal : e;
+    }
+  }
+}

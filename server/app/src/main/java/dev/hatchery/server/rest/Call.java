@@ -1,0 +1,209 @@
+package dev.hatchery.server.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hatchery.engine.Snapshot;
+import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.json.DocumentJson;
+import dev.hatchery.engine.json.Formats;
+import dev.hatchery.engine.json.JsonInput;
+import dev.hatchery.engine.json.JsonOutput;
+import dev.hatchery.engine.json.Member;
+import dev.hatchery.engine.json.Members;
+import dev.hatchery.engine.model.WorldDocument;
+import dev.hatchery.engine.model.Definition;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.model.ModuleDef;
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.server.auth.Role;
+import dev.hatchery.server.auth.Principal;
+import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.host.Applied;
+import dev.hatchery.server.host.Caller;
+import dev.hatchery.server.host.HostedWorld;
+import dev.hatchery.server.host.Write;
+import io.javalin.http.Context;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One admitted request, as an endpoint sees it. It passes from thread to thread with the request's
+ * future; its body and headers may only be read before the endpoint returns.
+ */
+final class Call implements AutoCloseable {
+  private static final String KEY_HEADER = "Idempotency-Key";
+  private static final int MAX_KEY_CHARS = 255;
+  private static final byte[] EMPTY_OBJECT = {'{', '}'};
+
+  private final Context ctx;
+  private final Services services;
+  private final ReadPool reads;
+  private final Admission admission;
+  private final Parameters parameters;
+  private final RequestBody body;
+  private final @Nullable MessageDigest fingerprint;
+
+  Call(
+      Context ctx,
+      Route route,
+      Admission admission,
+      Services services,
+      ReadPool reads,
+      Capacity.Share share) {
+    this.ctx = ctx;
+    this.services = services;
+    this.reads = reads;
+    this.admission = admission;
+    parameters = Parameters.parse(ctx.queryString(), route.parameters());
+    fingerprint = ctx.header(KEY_HEADER) == null ? null : fingerprint(ctx);
+    body = new RequestBody(ctx.req(), services.limits(), share, fingerprint);
+  }
+
+  Services services() {
+    return services;
+  }
+
+  Principal principal() {
+    return admission.principal();
+  }
+
+  /** The world in the path, or {@link Principal#ALL_WORLDS} if the route has none. */
+  String worldName() {
+    return admission.world();
+  }
+
+  /** The world in the path, or {@code not_found}. */
+  HostedWorld world() {
+    return services.host().world(worldName());
+  }
+
+  String path(String name) {
+    return ctx.pathParam(name);
+  }
+
+  long entityId() {
+    return Parameters.natural("id", path("id"));
+  }
+
+  Parameters parameters() {
+    return parameters;
+  }
+
+  /** Refuses with {@code too_large} an amount past a limit. */
+  void check(Limit limit, long amount) {
+    if (amount > services.limits().get(limit)) {
+      throw new HatcheryException(ErrorCode.TOO_LARGE, services.limits().exceeded(limit));
+    }
+  }
+
+  void checkScript(Definition definition) {
+    String script = null;
+    if (definition instanceof SystemDef system) {
+      script = system.script();
+    } else if (definition instanceof ModuleDef module) {
+      script = module.script();
+    } else if (definition instanceof ComponentDef component) {
+      script = component.init();
+    }
+    check(Limit.MAX_SCRIPT_CHARS, script == null ? 0 : script.length());
+  }
+
+  /** Refuses unless the caller has the role on a world that the request names beside its path. */
+  void require(Role least, String world) {
+    services.access().require(principal(), least, world);
+  }
+
+  <T extends @Nullable Object> T body(Function<JsonInput, T> reader) {
+    byte[] bytes = body.bytes();
+    if (bytes.length == 0) {
+      throw new HatcheryException(ErrorCode.INVALID_JSON, "this request needs a JSON body");
+    }
+    return JsonInput.read(Formats.json(), bytes, reader);
+  }
+
+  /** Reads a body that is an object. No body at all counts as an empty one. */
+  Members members(Member<?>... known) {
+    byte[] bytes = body.bytes();
+    boolean blank = bytes.length <= 2 && new String(bytes, UTF_8).isBlank();
+    return JsonInput.read(Formats.json(), blank ? EMPTY_OBJECT : bytes, in -> in.object(known));
+  }
+
+  /** Reads a world document, whose entities can be iterated until the call has been answered. */
+  WorldDocument document(@Nullable String defaultName) {
+    long maxHeldBytes = services.limits().get(Limit.MAX_DOCUMENT_PART_BYTES);
+    WorldDocument document = DocumentJson.read(body.document(), defaultName, maxHeldBytes);
+    for (Definition.Kind kind : Definition.Kind.values()) {
+      document.definitions().all(kind).forEach(this::checkScript);
+    }
+    return document;
+  }
+
+  /** The state of the world at the moment that the parameters choose. */
+  CompletableFuture<Snapshot> snapshot() {
+    return world().read(parameters.moment());
+  }
+
+  /** Answers with an object that is quickly made from {@link #snapshot}. */
+  CompletableFuture<Response> read(BiConsumer<JsonOutput, Snapshot> members) {
+    return snapshot().thenApply(state -> Response.object(out -> members.accept(out, state)));
+  }
+
+  /** Where a read that may take long should run. */
+  Executor slowReads() {
+    return reads.of(worldName());
+  }
+
+  /** Who writes, with the request's idempotency key. Call it once, after reading the body. */
+  Caller caller() {
+    Caller caller = Caller.of(principal().subject());
+    String key = ctx.header(KEY_HEADER);
+    if (key == null || fingerprint == null) {
+      return caller;
+    }
+    if (key.isEmpty() || key.length() > MAX_KEY_CHARS) {
+      throw HatcheryException.invalid(KEY_HEADER + " must be 1 to " + MAX_KEY_CHARS + " characters");
+    }
+    return caller.withKey(key, fingerprint.digest());
+  }
+
+  /** Commits a write to the world in the path. */
+  <T> CompletableFuture<Response> write(Write<T> write, Function<T, Response> render) {
+    return fingerprint == null
+        ? world().submit(write, caller()).thenApply(render)
+        : world().submit(write, caller(), render.andThen(Response::toReply)).thenApply(Response::of);
+  }
+
+  CompletableFuture<Response> write(Command command, Function<Applied, Response> render) {
+    return write(new Write.Apply(command), render);
+  }
+
+  /** Commits a write, or with {@code dryRun} only tries it and adds {@code diff} to the answer. */
+  <T> CompletableFuture<Response> writeOrRehearse(Write.Rehearsable<T> write, Report<T> report) {
+    return parameters.flag("dryRun")
+        ? world().dryRun(write).thenApplyAsync(report::ofTrial, slowReads())
+        : write(write, report::of);
+  }
+
+  @Override
+  public void close() {
+    body.close();
+  }
+
+  /** Starts the digest that tells a repeat of this request from another with the same key. */
+  private static MessageDigest fingerprint(Context ctx) {
+    try {
+      MessageDigest digest = MessageDigest.getInstance("SHA-256");
+      digest.update((ctx.method() + " " + ctx.path() + "\n").getBytes(UTF_8));
+      return digest;
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every JVM has SHA-256", e);
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.hatchery.server.rest;
+
+import dev.hatchery.lua.runtime.LuaThreads;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/**
+ * Runs the reads that can take long or hold much: scripted filters, hashes and differences. One
+ * world gets at most half of the threads, so its slow reads leave room for other worlds'. The limit
+ * on requests in progress bounds the queues. Thread-safe.
+ */
+final class ReadPool implements AutoCloseable {
+  private final ExecutorService threads;
+  private final int threadsPerWorld;
+  private final Map<String, Lane> lanes = new HashMap<>();
+
+  /** One world's reads. Guarded by the pool. */
+  private static final class Lane {
+    final Queue<Runnable> waiting = new ArrayDeque<>();
+    int started;
+  }
+
+  ReadPool(int threadsPerWorld) {
+    this.threadsPerWorld = threadsPerWorld;
+    threads = Executors.newFixedThreadPool(2 * threadsPerWorld, LuaThreads.factory("hatchery-read"));
+  }
+
+  Executor of(String world) {
+    return read -> add(world, read);
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+  }
+
+  private synchronized void add(String world, Runnable read) {
+    Lane lane = lanes.computeIfAbsent(world, unused -> new Lane());
+    if (lane.started < threadsPerWorld) {
+      lane.started++;
+      start(world, lane, read);
+    } else {
+      lane.waiting.add(read);
+    }
+  }
+
+  private void start(String world, Lane lane, Runnable read) {
+    threads.execute(
+        () -> {
+          try {
+            read.run();
+          } finally {
+            next(world, lane);
+          }
+        });
+  }
+
+  private synchronized void next(String world, Lane lane) {
+    Runnable read = lane.waiting.poll();
+    if (read != null && !threads.isShutdown()) {
+      start(world, lane, read);
+    } else if (--lane.started == 0) {
+      lanes.remove(world);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.hatchery.server.rest;
+
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.auth.Origins;
+import dev.hatchery.server.config.Limit;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
+import io.javalin.http.HttpResponseException;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+import org.eclipse.jetty.server.handler.EagerContentHandler;
+
+/** Mounts the routes, and the door to the stream, on a Javalin server. */
+public final class RestApi implements AutoCloseable {
+  /** Matched in this order, so the busiest come first. */
+  static final List<Route> ROUTES =
+      Stream.of(
+              EntityRoutes.ROUTES,
+              RunRoutes.ROUTES,
+              StateRoutes.ROUTES,
+              WorldRoutes.ROUTES,
+              DefinitionRoutes.ROUTES,
+              HistoryRoutes.ROUTES,
+              AccessRoutes.ROUTES,
+              ServerRoutes.ROUTES)
+          .flatMap(List::stream)
+          .toList();
+
+  private static final String STREAM = Route.WORLD + "/stream";
+
+  private final Services services;
+  private final Origins origins;
+  private final ReadPool reads;
+  private final Failures failures;
+
+  public RestApi(Services services, Origins origins) {
+    this.services = services;
+    this.origins = origins;
+    reads = new ReadPool(services.limits().getInt(Limit.MAX_WORLD_READS));
+    failures = new Failures(services.meters());
+  }
+
+  /** {@code serverThreads} is the pool that the server runs requests on. */
+  public void mount(JavalinConfig config, Executor serverThreads) {
+    config.http.prefer405over404 = true;
+    config.router.treatMultipleSlashesAsSingleSlash = true;
+    config.routes.before(this::greet);
+    config.routes.options("/*", RestApi::preflight);
+
+    Dispatcher dispatcher = new Dispatcher(services, reads, serverThreads, failures);
+    for (Route route : ROUTES) {
+      Handler handler = dispatcher.handler(route);
+      config.routes.addHttpHandler(route.method(), route.path(), handler);
+      if (route.isRead()) {
+        // Javalin would otherwise answer 200 to any HEAD, unguarded and whatever the truth.
+        config.routes.head(route.path(), handler);
+      }
+    }
+    config.routes.ws(STREAM, socket -> {});
+    config.routes.wsBeforeUpgrade(this::upgrade);
+    config.routes.get(
+        STREAM,
+        ctx -> {
+          throw HatcheryException.invalid("this is a WebSocket; connect to it with ws:// or wss://");
+        });
+
+    config.routes.exception(Exception.class, (e, ctx) -> failures.send(ctx, e));
+    config.routes.exception(HttpResponseException.class, (e, ctx) -> failures.send(ctx, e));
+    config.jetty.modifyServletContextHandler(context -> context.setErrorHandler(failures.forJetty()));
+    config.jetty.modifyServer(server -> server.setErrorHandler(failures.forJetty()));
+  }
+
+  /** A handler that keeps a request off the server's threads until a short body has arrived. */
+  public static EagerContentHandler awaitingShortBodies() {
+    return new EagerContentHandler(
+        new EagerContentHandler.RetainedContentLoaderFactory(RequestBody.EAGER_BYTES, -1, false));
+  }
+
+  @Override
+  public void close() {
+    reads.close();
+  }
+
+  private void greet(Context ctx) {
+    RequestIds.assign(ctx);
+    String origin = ctx.header("Origin");
+    origins.check(origin, ctx.header("Host"));
+    if (origin != null) {
+      ctx.header("Access-Control-Allow-Origin", origin)
+          .header("Access-Control-Expose-Headers", "Retry-After, " + RequestIds.HEADER)
+          .header("Vary", "Origin");
+    }
+  }
+
+  private static void preflight(Context ctx) {
+    ctx.header("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE")
+        .header(
+            "Access-Control-Allow-Headers",
+            "Authorization, Content-Encoding, Content-Type, Idempotency-Key, " + RequestIds.HEADER)
+        .header("Access-Control-Max-Age", "600")
+        .status(Response.NO_CONTENT.status());
+  }
+
+  private void upgrade(Context ctx) {
+    greet(ctx);
+    Admission admission = Admission.ofStream(ctx, services.access());
+    services.streams().upgrade(ctx, admission.principal(), admission.world());
+  }
+}
