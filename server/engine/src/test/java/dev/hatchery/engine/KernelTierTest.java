@@ -1,0 +1,93 @@
+package dev.hatchery.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hatchery.engine.model.SystemStatus;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class KernelTierTest {
+  private final TestWorld world =
+      new TestWorld(
+          "{modules: {lib: {script: 'return {g = 9.8, name = function(e) return e.a .. 1 end}'}}}");
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "function(e, dt) e.x = e.x + e.vx * dt end",
+        "function(e, dt) local p, v = e.pos, e.vel p.x += v.x * dt end",
+        "local g = require('lib').g return function(e, dt) e.vy -= g * dt * world.res.time.scale end",
+        "local function len(x, y) return math.sqrt(x * x + y * y) end return function(e) e.speed = len(e.vx, e.vy) end",
+        "function(e) e.n = (e.n or 0) + math.random(6) e.alive = e.hp > 0 end",
+        "function(e) if e.hp <= 0 then world.emit('died', {id = e.id}) world.del(e) end end",
+        "function(e) if e.hp > 0 then return end world.tag(e, 'dead') end",
+        "function(e) for i = 1, 4 do e.x = e.x / 2 end end"
+      })
+  void numericSystemsRunAsKernels(String script) {
+    world.system("s", "query: 'm'", script);
+    assertThat(world.world.system("s"))
+        .extracting(SystemStatus::tier, SystemStatus::obstacle)
+        .containsExactly(SystemStatus.Tier.KERNEL, null);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      e.name = e.name .. '!'                    ; joins strings
+      e.bag = {}                                ; makes a table
+      e.x = world.get(e.target).x               ; calls world.get
+      if e.x > 0 then local o = world.get(1) end ; calls world.get
+      world.res.sum += e.x                      ; writes a resource
+      total = e.x                               ; assigns to 'total'
+      e.x = e.a.b.c                             ; more than one level
+      world.del(e)                              ; calls world.del
+      e.x = lib.name(e)                         ; module lib, line 1
+      """)
+  void othersNameTheLineThatPreventsIt(String line, String reason) {
+    world.system(
+        "s",
+        "query: 'm'",
+        "local lib = require('lib') return function(e)\n e.y = 1\n" + line + "\nend");
+    SystemStatus status = world.world.system("s");
+    assertThat(status.tier()).isEqualTo(SystemStatus.Tier.GENERAL);
+    assertThat(status.obstacle().line()).isEqualTo(3);
+    assertThat(status.obstacle().reason()).contains(reason);
+  }
+
+  @Test
+  void aVeryLongSystemRunsInTheGeneralTier() {
+    world.spawn("m", "{x: 0}");
+    world.system("s", "query: 'm'", "function(e)\n" + "e.x = e.x + 1\n".repeat(200) + "end");
+    world.tick();
+    assertThat(world.world.system("s").obstacle().reason()).contains("too long");
+    assertThat(world.column("x")).containsExactly(200.0);
+  }
+
+  @Test
+  void aKernelThatKeepsGivingWaySaysSo() {
+    world.spawn("m", "{x: '1'}");
+    world.system("s", "query: 'm'", "function(e) e.y = e.x + 1 end");
+    world.tick(3);
+    assertThat(world.world.system("s").warnings())
+        .singleElement()
+        .asString()
+        .contains("lately run in the general tier");
+    world.patch(1, "{x: 1}");
+    world.tick();
+    assertThat(world.world.system("s").warnings()).isEmpty();
+  }
+
+  @Test
+  void anEntityWithMoreFieldsThanAPageHasColumnsIsStillVisited() {
+    world.eval(
+        "local wide = {x = 1, n = 5} for i = 1, 500 do wide['f' .. i] = i end world.ent('m', wide) world.ent('m', {x = 1})");
+    world.system("s", "query: 'm'", "function(e) e.x += e.n or 1 end");
+    world.tick(2);
+    assertThat(world.column("x")).containsExactly(11.0, 3.0);
+  }
+}

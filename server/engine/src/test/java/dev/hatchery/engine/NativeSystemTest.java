@@ -1,0 +1,105 @@
+package dev.hatchery.engine;
+
+
+import static dev.hatchery.engine.TestWorld.refusal;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hatchery.engine.error.Problem;
+import dev.hatchery.engine.model.Definition;
+import dev.hatchery.engine.model.Schedule;
+import dev.hatchery.engine.model.SystemStatus;
+import dev.hatchery.engine.plugin.Columns;
+import dev.hatchery.engine.plugin.NativeSystem;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NativeSystemTest {
+  private static final class Fall implements NativeSystem {
+    @Override
+    public String name() {
+      return "fall";
+    }
+
+    @Override
+    public String query() {
+      return "heavy";
+    }
+
+    @Override
+    public List<String> reads() {
+      return List.of("mass");
+    }
+
+    @Override
+    public List<String> writes() {
+      return List.of("pos.y");
+    }
+
+    @Override
+    public void run(Columns columns, double dt) {
+      double[] mass = columns.read("mass");
+      double[] y = columns.write("pos.y");
+      for (int i = 0; i < columns.size(); i++) {
+        if (mass[i] < 0) {
+          throw new IllegalStateException("entity " + columns.id(i) + " would rise");
+        }
+        y[i] -= dt / mass[i];
+      }
+    }
+  }
+
+  private final TestWorld world =
+      new TestWorld(
+          "{entities: [{tags: 'heavy', data: {mass: 2, pos: {y: 0}}, count: 3000}, {data: {mass: 2, pos: {y: 0}}}]}",
+          EngineOptions.standard().withNatives(List.of(new Fall())));
+
+  @Test
+  void itRunsOverItsMatchesBesideScripts() {
+    world.define(Definition.Kind.SYSTEM, "gravity", "{native: 'fall'}");
+    world.system("age", "query: ''", "function(e) e.age = world.tick end");
+    world.tick(2);
+    assertThat(world.ids("", "e.pos.y == -1 and e.age == 2")).hasSize(3000);
+    assertThat(world.world.system("gravity").tier()).isEqualTo(SystemStatus.Tier.NATIVE);
+    assertThat(world.world.schedule().stages().get(2).groups())
+        .singleElement()
+        .extracting(Schedule.Group::systems)
+        .isEqualTo(List.of("gravity", "age"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {"-1;would rise", "0;does not fit 'pos.y'", "null;needs a number in 'mass'"})
+  void aFaultNamesItsEntityAndCanBeSkipped(String mass, String detail) {
+    world.patch(1500, "{mass: " + mass + "}");
+    world.define(Definition.Kind.SYSTEM, "gravity", "{native: 'fall'}");
+    Problem problem = refusal(world::tick);
+    assertThat(problem.entity()).isEqualTo(1500);
+    assertThat(problem.detail()).contains(detail);
+    assertThat(world.ids("", "e.pos.y ~= 0")).isEmpty();
+
+    world.define(Definition.Kind.SYSTEM, "gravity", "{native: 'fall', onError: 'skipEntity'}");
+    assertThat(world.tick().errors()).hasSize(1);
+    assertThat(world.ids("", "e.pos.y == 0")).containsExactly(1500L, 3001L);
+  }
+
+  @Test
+  void aScriptSeesWhatANestedNativeRunWrote() {
+    world.define(Definition.Kind.SYSTEM, "gravity", "{native: 'fall', stage: 'manual'}");
+    world.system(
+        "s",
+        "",
+        "function() local pos = world.get(1).pos pos.note = 'kept' world.run('gravity') world.res.y = pos.y .. pos.note end");
+    world.tick();
+    assertThat(world.resource("y")).isEqualTo("-0.5kept");
+  }
+
+  @Test
+  void anUnknownPluginIsRefused() {
+    assertThat(
+            refusal(() -> world.define(Definition.Kind.SYSTEM, "s", "{native: 'falls'}")).detail())
+        .contains("did you mean 'fall'");
+  }
+}

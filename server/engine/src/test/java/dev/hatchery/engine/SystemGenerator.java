@@ -1,0 +1,204 @@
+package dev.hatchery.engine;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Writes random systems of the kind that the kernel tier takes, with the surprises that it must
+ * survive.
+ */
+final class SystemGenerator {
+  private static final List<String> FIELDS =
+      List.of("e.x", "e.y", "e.x", "e.y", "e.n", "e.pos.x", "e.pos.y", "e.body.mass", "e.level");
+  private static final String PRELUDE =
+      """
+      local config = require('config')
+      local scale, floor = 3, math.floor
+      local function lerp(a, b, t) return a + (b - a) * t end
+      local function limit(v, top) if v > top then return top, true elseif v < -top then return -top, true end return v end
+      local function nudge(thing, by) thing.y = thing.y + by end
+      local calls = 0
+      local function count() calls = calls + 1 end
+      """;
+
+  private final Random random;
+  private final List<String> locals = new ArrayList<>();
+  private int names;
+
+  SystemGenerator(Random random) {
+    this.random = random;
+  }
+
+  String system() {
+    return PRELUDE + "return function(e, dt)\n" + block(0, 1 + random.nextInt(5)) + "end";
+  }
+
+  private String block(int depth, int length) {
+    int visible = locals.size();
+    String body =
+        IntStream.range(0, length)
+            .mapToObj(i -> statement(depth) + "\n")
+            .collect(Collectors.joining());
+    locals.subList(visible, locals.size()).clear();
+    return body;
+  }
+
+  private String statement(int depth) {
+    return switch (random.nextInt(depth > 1 ? 8 : 16)) {
+      case 0, 1, 2 -> pick(FIELDS.subList(0, 8)) + " = " + number(0);
+      case 3 -> pick(FIELDS.subList(0, 8)) + pick(List.of(" += ", " -= ", " *= ")) + number(1);
+      case 4 -> declare(number(0));
+      case 5 -> locals.isEmpty() ? "nudge(e, dt)" : pick(locals) + " = " + number(1);
+      case 6 ->
+          pick(
+              List.of(
+                  "e.on = " + condition(1),
+                  "e.x, e.y = e.y, e.x",
+                  "e.level = floor(" + number(2) + ") % 256",
+                  "e.seen = (e.seen or 0) + 1"));
+      case 7 -> "do local p = e.pos p.x, e.on = limit(p.y + " + number(2) + ", 20) end";
+      case 8, 9 ->
+          "if "
+              + condition(0)
+              + " then\n"
+              + block(depth + 1, 2)
+              + (random.nextBoolean() ? "elseif " + condition(1) + " then\n" : "else\n")
+              + block(depth + 1, 1)
+              + "end";
+      case 10 ->
+          "for i = 1, e.id % 4 do\ne.x += i\n"
+              + block(depth + 1, 1)
+              + "if "
+              + condition(1)
+              + " then break end end";
+      case 11 -> loop(depth);
+      case 12 -> "if " + condition(1) + " then return end";
+      default ->
+          "if e.id % " + (2 + random.nextInt(40)) + " == world.tick then " + effect() + " end";
+    };
+  }
+
+  private String loop(int depth) {
+    String name = "k" + names++;
+    return pick(List.of(
+            "local %1$s = 0 while %1$s < 3 do %1$s += 1\n%2$s end",
+            "local %1$s = 0 repeat %1$s += 1\n%2$s until %1$s > e.id %% 3",
+            "for %1$s = 3, 1, -1 do if %1$s == 2 then goto skip%1$s end do\n%2$s end ::skip%1$s:: end"))
+        .formatted(name, block(depth + 1, 1));
+  }
+
+  private String effect() {
+    return pick(
+        List.of(
+            "world.del(e)",
+            "world.tag(e, 'marked')",
+            "world.unt(e, 'm')",
+            "world.emit('ping', {from = e})",
+            "print(e.id, e.x)",
+            "world.ent('m', {x = e.x, y = 1, n = 1})",
+            "e.name = 'hit'",
+            "e.n = nil",
+            "world.res.hits += 1",
+            "world.res.wind += 1",
+            "world.tag(e.id + 1, 'marked')",
+            "world.del(e.id + 1)",
+            "print() count()",
+            "print() scale = scale + 1",
+            "print() world.get(e.id - 1).x = 5",
+            "error('stop')"));
+  }
+
+  private String declare(String value) {
+    locals.add("v" + names++);
+    return "local " + locals.get(locals.size() - 1) + " = " + value;
+  }
+
+  private String number(int depth) {
+    return switch (random.nextInt(depth > 2 ? 4 : 10)) {
+      case 0, 1 -> pick(FIELDS);
+      case 2 ->
+          pick(
+              List.of(
+                  "dt",
+                  "scale",
+                  "config.speed",
+                  "world.res.wind",
+                  "world.res.map.size",
+                  "world.tick",
+                  "e.id",
+                  "(e.rare or 2)",
+                  "0",
+                  "-1.5",
+                  "7"));
+      case 3 -> locals.isEmpty() ? "math.random()" : pick(locals);
+      case 4, 5, 6 ->
+          "("
+              + number(depth + 1)
+              + pick(List.of(" + ", " - ", " * ", " + ", " - ", " / ", " % ", " // "))
+              + number(depth + 1)
+              + ")";
+      case 7 ->
+          pick(
+                  List.of(
+                      "math.abs",
+                      "floor",
+                      "math.sin",
+                      "math.round",
+                      "math.sign",
+                      "- ",
+                      "config.half"))
+              + "("
+              + number(depth + 1)
+              + ")";
+      case 8 ->
+          pick(List.of(
+                  "math.min(%s, %s)",
+                  "math.max(%s, 1, %s)",
+                  "math.clamp(%s, -9, %s)",
+                  "lerp(%s, %s, 0.25)",
+                  "(limit(%s, 50) + %s ^ 2)",
+                  "(math.random(6) + %s * math.random(-2, %s))"))
+              .formatted(number(depth + 1), number(depth + 1));
+      default ->
+          "("
+              + condition(depth + 1)
+              + " and "
+              + number(depth + 1)
+              + " or "
+              + number(depth + 1)
+              + ")";
+    };
+  }
+
+  private String condition(int depth) {
+    return switch (random.nextInt(depth > 1 ? 3 : 5)) {
+      case 0, 1 ->
+          number(depth + 1)
+              + pick(List.of(" < ", " <= ", " > ", " >= ", " == ", " ~= "))
+              + number(depth + 1);
+      case 2 ->
+          pick(
+              List.of(
+                  "e.on",
+                  "e.rare",
+                  "e.rare == nil",
+                  "e.on ~= false",
+                  "e.x == e.rare",
+                  "world.res.missing"));
+      case 3 -> "not (" + condition(depth + 1) + ")";
+      default ->
+          "("
+              + condition(depth + 1)
+              + (random.nextBoolean() ? " and " : " or ")
+              + condition(depth + 1)
+              + ")";
+    };
+  }
+
+  private <T> T pick(List<T> items) {
+    return items.get(random.nextInt(items.size()));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.hatchery.engine.storage;
+
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hatchery.engine.model.Names;
+import java.util.Arrays;
+
+/** What must hold of any rows between transactions. */
+public final class StorageInvariants {
+  private StorageInvariants() {}
+
+  public static void check(Rows rows) {
+    long lastId = 0;
+    long bytes = 0;
+    int live = 0;
+    for (int index = 0; index < rows.pageCount; index++) {
+      Page page = rows.page(index);
+      require(
+          page.size() > 0 && page.size() <= Page.SIZE && page.firstId == page.id(0),
+          "a page's bounds");
+      int liveInPage = 0;
+      for (int slot = 0; slot < page.size(); slot++) {
+        int row = (index << Page.BITS) + slot;
+        require(page.id(slot) > lastId, "ids ascend");
+        lastId = page.id(slot);
+        require(rows.rowOf(lastId) == (rows.isLive(row) ? row : Rows.NONE), "an id finds its row");
+        if (rows.isLive(row)) {
+          require(rows.archetypes[rows.archetype(row)] != null, "a live row has an archetype");
+          require(rows.bytes(row) == rows.entity(row).bytes(), "a row's size is its entity's");
+          bytes += rows.bytes(row);
+          liveInPage++;
+        }
+      }
+      require(page.archetypes.live() == liveInPage, "a page's live count");
+      live += liveInPage;
+      checkColumns(page);
+    }
+    assertThat(rows.liveCount()).isEqualTo(live);
+    assertThat(rows.bytes()).isEqualTo(bytes);
+    assertThat(rows.deadBytes)
+        .as("deleted rows are reclaimed")
+        .isLessThanOrEqualTo(bytes / 4 + 8192);
+  }
+
+  private static void checkColumns(Page page) {
+    for (Column column : page.table()) {
+      if (column == null) {
+        continue;
+      }
+      require(column.equals(page.column(column.key)), "a key finds its column");
+      for (int slot = 0; slot < Math.min(Page.SIZE, page.size() + 16); slot++) {
+        double cell = column.cell(slot);
+        if (Cell.isAbsent(cell)) {
+          continue;
+        }
+        require(slot < page.size(), "no cells past the last row");
+        require(
+            Cell.isReference(cell) == (column.reference(slot) != null),
+            "references match their cells");
+        require(
+            Cell.isReference(cell)
+                || Cell.isBoolean(cell)
+                || (Double.isFinite(cell) && !Cell.same(cell, -0.0)),
+            "only storable numbers");
+        if (column.key.member() == null) {
+          require(page.overflow(slot).get(column.key.field()) == null, "a field is in one place");
+        } else if (!Names.isId(column.key.field())) {
+          require(
+              page.column(column.key.field(), null).reference(slot) instanceof Shape shape
+                  && Arrays.binarySearch(shape.members, column.key.member()) >= 0,
+              "a member has its object");
+        }
+      }
+    }
+  }
+
+  private static void require(boolean holds, String invariant) {
+    if (!holds) {
+      throw new AssertionError("broken: " + invariant);
+    }
+  }
+}
