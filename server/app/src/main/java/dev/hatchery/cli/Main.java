@@ -30,6 +30,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       WatchCommand.class,
       ExportCommand.class,
       TokenCommand.class,
+      BackupCommand.class,
+      VerifyCommand.class,
       AutoComplete.GenerateCompletion.class,
       HelpCommand.class
     })

@@ -18,15 +18,15 @@ import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
 
 /** The native systems that the class path, and a folder of jars, provide as services. */
-final class Plugins implements AutoCloseable {
+public final class Plugins implements AutoCloseable {
   private final URLClassLoader loader;
 
-  Plugins(@Nullable Path folder) {
+  public Plugins(@Nullable Path folder) {
     List<URL> jars = folder == null ? List.of() : jarsIn(folder);
     loader = new URLClassLoader(jars.toArray(new URL[0]), Plugins.class.getClassLoader());
   }
 
-  List<NativeSystem> systems() {
+  public List<NativeSystem> systems() {
     Map<String, NativeSystem> byName = new HashMap<>();
     try {
       for (NativeSystem system : ServiceLoader.load(NativeSystem.class, loader)) {
