@@ -1,0 +1,39 @@
+package dev.hatchery.benchmarks.hosting;
+
+import dev.hatchery.server.HatcheryServer;
+import dev.hatchery.server.config.ServerConfig;
+import dev.hatchery.server.config.Storage;
+import dev.hatchery.server.metrics.Logs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** A temporary data folder, on the disk that {@code java.io.tmpdir} names. */
+final class Scratch implements AutoCloseable {
+  private final Path folder;
+
+  Scratch() throws IOException {
+    folder = Files.createTempDirectory("hatchery-load");
+  }
+
+  /** This folder, or the database whose URL is the first argument. */
+  Storage storageUnless(String[] arguments) {
+    return arguments.length > 0 ? new Storage.Database(arguments[0]) : new Storage.Folder(folder);
+  }
+
+  static HatcheryServer serve(Storage storage) {
+    Logs.use(Logs.Format.PLAIN, Logs.Threshold.WARN);
+    return HatcheryServer.start(ServerConfig.builder().storage(storage).build());
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+}
