@@ -20,6 +20,7 @@
     <module>server/lua</module>
     <module>server/engine</module>
     <module>client-sdk</module>
+    <module>server/cluster</module>
     <module>server/app</module>
     <module>server/benchmarks</module>
   </modules>
@@ -80,6 +81,11 @@
       <dependency>
         <groupId>dev.hatchery</groupId>
         <artifactId>hatchery-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.hatchery</groupId>
+        <artifactId>hatchery-cluster</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

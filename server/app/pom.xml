@@ -22,6 +22,16 @@
       <artifactId>hatchery-client</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.hatchery</groupId>
+      <artifactId>hatchery-cluster</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-proxy</artifactId>
+      <!-- The Jetty that Javalin brings. -->
+      <version>12.1.15</version>
+    </dependency>
+    <dependency>
       <groupId>io.javalin</groupId>
       <artifactId>javalin</artifactId>
       <version>7.3.0</version>
@@ -170,6 +180,9 @@
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>META-INF/LICENSE.md</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>reference.conf</resource>
                 </transformer>
               </transformers>
               <filters>

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -27,7 +28,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "serve",
-    description = "Run the server. Each flag is also a variable: HATCHERY_ADMIN_TOKEN sets --admin-token.",
+    description =
+        "Run the server. Each flag is also a variable: HATCHERY_ADMIN_TOKEN sets --admin-token.",
     sortOptions = false,
     abbreviateSynopsis = true,
     defaultValueProvider = Environment.class,
@@ -40,13 +42,22 @@ final class ServeCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", description = "World files to apply at the start.")
   private List<Path> files = List.of();
 
-  @Option(names = "--host", paramLabel = "ADDRESS", description = "Where to listen (default: 127.0.0.1).")
+  @Option(
+      names = "--host",
+      paramLabel = "ADDRESS",
+      description = "Where to listen (default: 127.0.0.1).")
   private String host = "127.0.0.1";
 
-  @Option(names = "--port", paramLabel = "PORT", description = "0 takes a free one (default: 8420).")
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "0 takes a free one (default: 8420).")
   private int port = 8420;
 
-  @Option(names = "--data", paramLabel = "DIR", description = "Keep worlds in SQLite here (default: ./hatchery-data).")
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Keep worlds in SQLite here (default: ./hatchery-data).")
   private @Nullable Path data;
 
   @Option(names = "--database", paramLabel = "JDBC_URL", description = "Keep worlds in PostgreSQL.")
@@ -55,25 +66,45 @@ final class ServeCommand implements Callable<Integer> {
   @Option(names = "--in-memory", description = "Keep nothing on disk.")
   private boolean inMemory;
 
-  @Option(names = "--admin-token", paramLabel = "TOKEN", description = "Ask every caller for a token. Made, if left out, when listening beyond loopback.")
+  @Option(
+      names = "--admin-token",
+      paramLabel = "TOKEN",
+      description =
+          "Ask every caller for a token. Made, if left out, when listening beyond loopback.")
   private @Nullable String adminToken;
 
-  @Option(names = "--jwt-secret", paramLabel = "SECRET", description = "Signs tokens; 32 bytes or more. Made and kept, if left out.")
+  @Option(
+      names = "--jwt-secret",
+      paramLabel = "SECRET",
+      description = "Signs tokens; 32 bytes or more. Made and kept, if left out.")
   private @Nullable String jwtSecret;
 
-  @Option(names = "--allow-origin", paramLabel = "ORIGIN", split = ",", description = "Admit web pages from these origins, or from any with '*'.")
+  @Option(
+      names = "--allow-origin",
+      paramLabel = "ORIGIN",
+      split = ",",
+      description = "Admit web pages from these origins, or from any with '*'.")
   private List<String> allowedOrigins = List.of();
 
-  @Option(names = "--tls-cert", paramLabel = "PEM", description = "Serve HTTPS with this certificate chain.")
+  @Option(
+      names = "--tls-cert",
+      paramLabel = "PEM",
+      description = "Serve HTTPS with this certificate chain.")
   private @Nullable Path tlsCertificate;
 
   @Option(names = "--tls-key", paramLabel = "PEM", description = "The certificate's private key.")
   private @Nullable Path tlsKey;
 
-  @Option(names = "--threads", paramLabel = "N", description = "Threads that run worlds (default: one a core).")
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Threads that run worlds (default: one a core).")
   private int threads = Runtime.getRuntime().availableProcessors();
 
-  @Option(names = "--plugins", paramLabel = "DIR", description = "Load native systems from the jars here.")
+  @Option(
+      names = "--plugins",
+      paramLabel = "DIR",
+      description = "Load native systems from the jars here.")
   private @Nullable Path plugins;
 
   @Option(names = "--demo", description = "Run a demonstration world.")
@@ -82,11 +113,19 @@ final class ServeCommand implements Callable<Integer> {
   @Option(names = "--start", description = "Start the clocks of the world files.")
   private boolean start;
 
-  @Option(names = "--log-format", paramLabel = "FORMAT", description = "plain (the default) or json.")
+  @Option(
+      names = "--log-format",
+      paramLabel = "FORMAT",
+      description = "plain (the default) or json.")
   private Logs.Format logFormat = Logs.Format.PLAIN;
 
-  @Option(names = "--log-level", paramLabel = "LEVEL", description = "debug (every request), info (the default), warn or error.")
+  @Option(
+      names = "--log-level",
+      paramLabel = "LEVEL",
+      description = "debug (every request), info (the default), warn or error.")
   private Logs.Threshold logLevel = Logs.Threshold.INFO;
+
+  @Mixin private final ClusterFlags cluster = new ClusterFlags();
 
   @Override
   public Integer call() {
@@ -94,7 +133,8 @@ final class ServeCommand implements Callable<Integer> {
     Logs.use(logFormat, logLevel);
     try {
       List<WorldFile> worlds = files.stream().map(WorldFile::read).toList();
-      try (HatcheryServer server = HatcheryServer.start(config, started -> setUp(started, worlds))) {
+      try (HatcheryServer server =
+          HatcheryServer.start(config, started -> setUp(started, worlds))) {
         serve(server);
       }
     } catch (StartupException | WorldFileException e) {
@@ -118,7 +158,8 @@ final class ServeCommand implements Callable<Integer> {
               .allowedOrigins(allowedOrigins)
               .tls(tls())
               .threads(threads)
-              .plugins(plugins);
+              .plugins(plugins)
+              .cluster(cluster.config());
       LimitFlags.configure(spec, config);
       return config.build();
     } catch (IllegalArgumentException e) {
@@ -130,7 +171,10 @@ final class ServeCommand implements Callable<Integer> {
     // On standard output, and so apart from the logs.
     server
         .newAdminToken()
-        .ifPresent(token -> Terminal.line(spec.commandLine().getOut(), "Admin token (shown only this once): " + token));
+        .ifPresent(
+            token ->
+                Terminal.line(
+                    spec.commandLine().getOut(), "Admin token (shown only this once): " + token));
     if (demo) {
       apply(server, WorldFile.demo(), true);
     }
@@ -174,7 +218,8 @@ final class ServeCommand implements Callable<Integer> {
     }
     if (database != null && (flags.isEmpty() || flags.contains("--database"))) {
       if (inMemory && flags.isEmpty()) {
-        throw new IllegalArgumentException("set only one of HATCHERY_DATABASE and HATCHERY_IN_MEMORY");
+        throw new IllegalArgumentException(
+            "set only one of HATCHERY_DATABASE and HATCHERY_IN_MEMORY");
       }
       return new Storage.Database(database);
     }

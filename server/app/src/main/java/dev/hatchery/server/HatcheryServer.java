@@ -3,12 +3,16 @@ package dev.hatchery.server;
 import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.json.DocumentJson;
+import dev.hatchery.engine.json.JsonOutput;
 import dev.hatchery.engine.model.WorldDocument;
 import dev.hatchery.server.auth.Access;
 import dev.hatchery.server.auth.Bars;
 import dev.hatchery.server.auth.Origins;
 import dev.hatchery.server.auth.Principal;
 import dev.hatchery.server.auth.Tokens;
+import dev.hatchery.server.cluster.Clustering;
+import dev.hatchery.server.config.ClusterConfig;
 import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.host.Caller;
@@ -29,6 +33,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -53,13 +58,16 @@ public final class HatcheryServer implements AutoCloseable {
   private final Secrets secrets;
   private final Host host;
   private final RestApi api;
+  private final @Nullable Clustering cluster;
 
   private HatcheryServer(ServerConfig config, Deque<AutoCloseable> parts) {
     this.parts = parts;
     ServerLimits limits = config.limits();
     listener = own(new Listener(config));
     EngineOptions engine =
-        config.worldLimits().applyTo(EngineOptions.standard())
+        config
+            .worldLimits()
+            .applyTo(EngineOptions.standard())
             .withNatives(own(new Plugins(config.plugins())).systems());
     Store store = own(Stores.open(config.storage()));
     secrets = Secrets.of(config, listener.onLoopback(), store.keyValues());
@@ -72,9 +80,28 @@ public final class HatcheryServer implements AutoCloseable {
             limits,
             Clock.systemUTC());
     PrometheusMeterRegistry meters = own(new Metrics()).registry();
-    host = own(Host.start(store, limits, engine, config.threads(), meters));
+    ClusterConfig node = config.cluster();
+    cluster =
+        node == null ? null : own(new Clustering(config, node, listener.port(), store.keyValues()));
+    host = own(Host.start(store, limits, engine, config.threads(), meters, cluster));
     Streams streams = own(new Streams(host, access, limits, meters));
     api = own(new RestApi(new Services(host, streams, access, engine, limits, meters), origins));
+    if (cluster != null) {
+      cluster.attach(host, () -> access.bars().refresh(streams::disconnect), meters);
+    }
+  }
+
+  private void open(Consumer<HatcheryServer> setUp) {
+    if (cluster == null) {
+      setUp.accept(this);
+    }
+    listener.serve(api, cluster == null ? null : cluster.router());
+    parts.push(listener::drain);
+    if (cluster != null) {
+      // Worlds are handed over first of all, while this node still answers for them.
+      own(cluster).join();
+      setUp.accept(this);
+    }
   }
 
   /** Starts an open server on a free loopback port, which keeps nothing on disk. */
@@ -91,14 +118,15 @@ public final class HatcheryServer implements AutoCloseable {
     return start(config, server -> {});
   }
 
-  /** As {@link #start(ServerConfig)}, and runs {@code setUp} before any request is answered. */
+  /**
+   * As {@link #start(ServerConfig)}, and runs {@code setUp} before any request is answered. A node
+   * of a cluster must be answering first, since the worlds may live elsewhere.
+   */
   public static HatcheryServer start(ServerConfig config, Consumer<HatcheryServer> setUp) {
     Deque<AutoCloseable> parts = new ArrayDeque<>();
     try {
       HatcheryServer server = new HatcheryServer(config, parts);
-      setUp.accept(server);
-      server.listener.serve(server.api);
-      parts.push(server.listener::drain);
+      server.open(setUp);
       return server;
     } catch (RuntimeException e) {
       closeAll(parts);
@@ -122,13 +150,24 @@ public final class HatcheryServer implements AutoCloseable {
   }
 
   /**
-   * Creates the document's world, or gives the one of that name its definitions and keeps its state.
+   * Creates the document's world, or gives the one of that name its definitions and keeps its
+   * state.
    *
    * @throws HatcheryException if the document is refused
    */
   public void apply(WorldDocument document) {
+    atOwner(
+        document.name(),
+        () -> applyHere(document),
+        "POST",
+        "/apply",
+        out -> DocumentJson.write(out, document));
+  }
+
+  private void applyHere(WorldDocument document) {
     if (host.list().stream().anyMatch(world -> world.name().equals(document.name()))) {
-      Command update = new Command.Apply(document.settings(), document.definitions(), document.resources());
+      Command update =
+          new Command.Apply(document.settings(), document.definitions(), document.resources());
       await(host.world(document.name()).submit(new Write.Apply(update), OPERATOR));
     } else {
       await(host.create(document));
@@ -137,7 +176,20 @@ public final class HatcheryServer implements AutoCloseable {
 
   /** Starts a world's clock. */
   public void startClock(String world) {
-    await(host.world(world).submit(new Write.Clock(true, null), OPERATOR));
+    Runnable here = () -> await(host.world(world).submit(new Write.Clock(true, null), OPERATOR));
+    atOwner(world, here, "PUT", "/clock", out -> out.begin().put("running", true).end());
+  }
+
+  private void atOwner(
+      String world, Runnable here, String method, String path, Consumer<JsonOutput> body) {
+    if (cluster == null) {
+      here.run();
+    } else {
+      cluster.deliver(
+          world,
+          here,
+          new Clustering.Errand(method, path, JsonOutput.json(body), secrets.adminToken()));
+    }
   }
 
   /** Lets requests end, closes sockets, saves each world, and frees the port. */

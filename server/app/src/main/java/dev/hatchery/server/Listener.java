@@ -13,14 +13,10 @@ import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.net.UnknownHostException;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
-import nl.altindag.ssl.SSLFactory;
-import nl.altindag.ssl.pem.util.PemUtils;
+import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.NetworkConnectionLimit;
@@ -84,16 +80,18 @@ final class Listener implements AutoCloseable {
     return (tls == null ? "http://" : "https://") + (bare ? "[" + host + "]" : host) + ":" + port;
   }
 
-  void serve(RestApi api) {
+  /** Starts answering. A {@code router} sees each request before the routes do. */
+  void serve(RestApi api, Handler.@Nullable Singleton router) {
     QueuedThreadPool threads =
         new QueuedThreadPool(
-            Math.min(config.limits().getInt(Limit.MAX_TRANSFERS), Short.MAX_VALUE) + WORKING_THREADS);
+            Math.min(config.limits().getInt(Limit.MAX_TRANSFERS), Short.MAX_VALUE)
+                + WORKING_THREADS);
     threads.setName("hatchery-http");
     threads.setStopTimeout(1000);
     javalin =
         Javalin.create(
             setup -> {
-              configure(setup, threads);
+              configure(setup, threads, router);
               api.mount(setup, threads);
               Explorer.mount(setup);
             });
@@ -102,7 +100,11 @@ final class Listener implements AutoCloseable {
 
   /** Refuses new requests, and gives those in progress a little time to end. */
   void drain() {
-    requests.shutdown().copy().completeOnTimeout(null, DRAIN_TIME.toMillis(), TimeUnit.MILLISECONDS).join();
+    requests
+        .shutdown()
+        .copy()
+        .completeOnTimeout(null, DRAIN_TIME.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
   }
 
   @Override
@@ -114,7 +116,8 @@ final class Listener implements AutoCloseable {
     }
   }
 
-  private void configure(JavalinConfig setup, QueuedThreadPool threads) {
+  private void configure(
+      JavalinConfig setup, QueuedThreadPool threads, Handler.@Nullable Singleton router) {
     setup.startup.showJavalinBanner = false;
     setup.startup.showOldJavalinVersionWarning = false;
     setup.startup.startupWatcherEnabled = false;
@@ -123,8 +126,12 @@ final class Listener implements AutoCloseable {
     setup.jetty.modifyServer(
         server -> {
           server.insertHandler(RestApi.awaitingShortBodies());
+          if (router != null) {
+            server.insertHandler(router);
+          }
           server.insertHandler(requests);
-          server.addBean(new NetworkConnectionLimit(config.limits().getInt(Limit.MAX_CONNECTIONS), server));
+          server.addBean(
+              new NetworkConnectionLimit(config.limits().getInt(Limit.MAX_CONNECTIONS), server));
         });
   }
 
@@ -139,7 +146,8 @@ final class Listener implements AutoCloseable {
       // Health checks come by an address that the certificate does not name.
       http.addCustomizer(new SecureRequestCustomizer(false));
     }
-    ServerConnector connector = new ServerConnector(server, secure, new HttpConnectionFactory(http));
+    ServerConnector connector =
+        new ServerConnector(server, secure, new HttpConnectionFactory(http));
     try {
       connector.open(channel);
     } catch (IOException e) {

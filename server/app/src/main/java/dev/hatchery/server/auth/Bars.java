@@ -8,6 +8,8 @@ import dev.hatchery.server.store.KeyValues;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The subjects barred from a world, or from {@link Principal#ALL_WORLDS}. A bar belongs to the
@@ -24,14 +26,24 @@ public final class Bars {
   public Bars(KeyValues store, ServerLimits limits) {
     this.store = store;
     this.limits = limits;
-    refresh();
+    refresh((world, subject) -> {});
   }
 
-  /** Takes in what other servers on the same store have changed. */
-  public synchronized void refresh() {
+  /**
+   * Takes in what other servers on the same store have changed.
+   *
+   * @param onNew hears the world, or null for all, and the subject of each new bar
+   */
+  public synchronized void refresh(BiConsumer<@Nullable String, String> onNew) {
     Set<String> stored = store.list(PREFIX).keySet();
-    keys.addAll(stored);
     keys.retainAll(stored);
+    for (String key : stored) {
+      if (keys.add(key)) {
+        int slash = key.indexOf('/', PREFIX.length());
+        String world = key.substring(PREFIX.length(), slash);
+        onNew.accept(world.equals(Principal.ALL_WORLDS) ? null : world, key.substring(slash + 1));
+      }
+    }
   }
 
   public synchronized void bar(String world, String subject) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param allowedOrigins origins of pages that may call the server, or {@code *}
  * @param threads how many threads run worlds
  * @param plugins a folder of jars with native systems
+ * @param cluster null for a server on its own
  */
 public record ServerConfig(
     String host,
@@ -25,7 +26,8 @@ public record ServerConfig(
     int threads,
     @Nullable Path plugins,
     ServerLimits limits,
-    WorldLimits worldLimits) {
+    WorldLimits worldLimits,
+    @Nullable ClusterConfig cluster) {
 
   /** A certificate chain and its private key, as PEM files. */
   public record Tls(Path certificate, Path key) {}
@@ -38,7 +40,11 @@ public record ServerConfig(
       throw new IllegalArgumentException("--threads must be at least 1");
     }
     if (adminToken != null && !adminToken.matches("\\p{Graph}+")) {
-      throw new IllegalArgumentException("--admin-token must be ASCII without spaces, and not empty");
+      throw new IllegalArgumentException(
+          "--admin-token must be ASCII without spaces, and not empty");
+    }
+    if (cluster != null && !(storage instanceof Storage.Database)) {
+      throw new IllegalArgumentException("--cluster-port needs --database, which the nodes share");
     }
     allowedOrigins = List.copyOf(allowedOrigins);
   }
@@ -65,6 +71,7 @@ public record ServerConfig(
     private @Nullable Tls tls;
     private int threads = Runtime.getRuntime().availableProcessors();
     private @Nullable Path plugins;
+    private @Nullable ClusterConfig cluster;
     private ServerLimits limits = ServerLimits.DEFAULTS;
     private WorldLimits worldLimits = WorldLimits.DEFAULTS;
 
@@ -115,6 +122,11 @@ public record ServerConfig(
       return this;
     }
 
+    public Builder cluster(@Nullable ClusterConfig cluster) {
+      this.cluster = cluster;
+      return this;
+    }
+
     public Builder limit(Limit limit, long value) {
       limits = limits.with(limit, value);
       return this;
@@ -127,7 +139,18 @@ public record ServerConfig(
 
     public ServerConfig build() {
       return new ServerConfig(
-          host, port, storage, adminToken, jwtSecret, allowedOrigins, tls, threads, plugins, limits, worldLimits);
+          host,
+          port,
+          storage,
+          adminToken,
+          jwtSecret,
+          allowedOrigins,
+          tls,
+          threads,
+          plugins,
+          limits,
+          worldLimits,
+          cluster);
     }
   }
 }

@@ -2,17 +2,12 @@ package dev.hatchery.server.host;
 
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.World;
-import dev.hatchery.engine.error.ErrorCode;
-import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.config.Limit;
-import dev.hatchery.server.store.DamagedException;
 import dev.hatchery.server.store.FencedException;
 import dev.hatchery.server.store.StoreException;
 import dev.hatchery.server.store.StoredSnapshot;
-import java.lang.ref.SoftReference;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,9 +20,6 @@ import org.slf4j.LoggerFactory;
 final class Archive {
   private static final Logger LOG = LoggerFactory.getLogger(Archive.class);
 
-  /** A state that was replayed, kept since the next request is often for the same or just after. */
-  private record Recalled(Snapshot snapshot, Position position) {}
-
   /** A rewind that has been stored, and that the writer has yet to take up. */
   record Rewound(World world, Summary summary) {}
 
@@ -35,19 +27,20 @@ final class Archive {
   private final Services services;
   private final Supplier<Head> published;
   private final SerialExecutor tasks;
+  private final Past past;
   private final MemoryBudget.Account heapUsed;
   private volatile Timeline timeline;
   private volatile long saveNanos;
   private volatile boolean saving;
   private long unsavedLogBytes;
   private @Nullable Head rewoundHead;
-  private SoftReference<@Nullable Recalled> recalled = new SoftReference<>(null);
 
   Archive(Home home, Services services, Timeline timeline, long saveNanos, Supplier<Head> head) {
     this.home = home;
     this.services = services;
     this.published = head;
     this.tasks = new SerialExecutor(services.threads().errands(), services.limits());
+    this.past = new Past(home, services);
     this.heapUsed = services.memory().open();
     this.timeline = timeline;
     this.saveNanos = saveNanos;
@@ -114,7 +107,7 @@ final class Archive {
   }
 
   CompletableFuture<Snapshot> read(Moment moment) {
-    return tasks.submit(() -> recall(moment).snapshot());
+    return tasks.submit(() -> past.recall(moment, timeline, head()).snapshot());
   }
 
   /** Lends a replay at one moment, to be run as far as another, which is then no longer NOW. */
@@ -124,9 +117,9 @@ final class Archive {
         () -> {
           Head head = head();
           Moment end = to.equals(Moment.NOW) ? Moment.seq(head.position().seq()) : to;
-          Moment start = from == null ? earliest(head) : from;
-          baseFor(end, head);
-          return withReplayAt(start, replay -> reader.apply(replay, end));
+          Moment start = from == null ? Past.earliest(timeline, head) : from;
+          Past.baseFor(end, timeline, head);
+          return past.replay(start, timeline, head, replay -> reader.apply(replay, end));
         });
   }
 
@@ -135,10 +128,10 @@ final class Archive {
       Moment to, Snapshot present, long logBytes, Ticket<Summary> ticket) {
     return tasks.always(
         () -> {
-          Recalled past = recall(to);
-          World world = World.rewind(past.snapshot(), present, services.engine());
+          Past.State then = past.recall(to, timeline, head());
+          World world = World.rewind(then.snapshot(), present, services.engine());
           Position position = new Position(world.seq(), world.tick(), false);
-          long follows = past.position().seq();
+          long follows = then.position().seq();
           long keptLogBytes =
               timeline.snapshots().stream()
                   .filter(each -> each.seq() > follows)
@@ -150,7 +143,6 @@ final class Archive {
           home.store()
               .rewind(home.lease(), stored, SummaryCodec.encode(summary), ticket.redeem(summary));
           extend(stored);
-          recalled = new SoftReference<>(past);
           rewoundHead = new Head(summary, position, world.bytes(), null);
           trim(world.snapshot());
           return new Rewound(world, summary);
@@ -159,70 +151,6 @@ final class Archive {
 
   void close() {
     heapUsed.close();
-  }
-
-  private Recalled recall(Moment moment) {
-    Recalled known = recalled.get();
-    baseFor(moment, head());
-    Recalled found =
-        known != null && moment.isAt(known.position())
-            ? known
-            : withReplayAt(
-                moment, replay -> new Recalled(replay.world().snapshot(), replay.position()));
-    if (found.position().tick() < head().summary().oldestTick()) {
-      throw gone(moment, head());
-    }
-    recalled = new SoftReference<>(found);
-    return found;
-  }
-
-  private <T> T withReplayAt(Moment moment, Function<Replay, T> reader) {
-    Head head = head();
-    StoredSnapshot base = baseFor(moment, head);
-    Replay.Source source = home.history(timeline, services.engine());
-    Recalled known = recalled.get();
-    try (MemoryBudget.Account copy = services.memory().lend(head.bytes())) {
-      Replay replay =
-          known != null
-                  && known.position().seq() >= base.seq()
-                  && moment.isAtOrAfter(known.position())
-              ? source.from(known.snapshot(), known.position())
-              : source.from(base);
-      return reader.apply(replay.runTo(moment));
-    } catch (DamagedException e) {
-      LOG.error("The history of world '{}' is damaged: {}", home.name(), e.getMessage());
-      throw new HatcheryException(
-          ErrorCode.UNAVAILABLE, "that part of history is damaged: " + e.getMessage());
-    }
-  }
-
-  private StoredSnapshot baseFor(Moment moment, Head head) {
-    Summary now = head.summary();
-    boolean byTick = moment.kind() == Moment.Kind.TICK;
-    if (moment.number() > (byTick ? now.tick() : now.seq())) {
-      throw new HatcheryException(
-          ErrorCode.NOT_FOUND,
-          "%s has not happened: the world is at tick %d, seq %d"
-              .formatted(moment.describe(), now.tick(), now.seq()));
-    }
-    return timeline
-        .baseFor(moment)
-        .filter(base -> !byTick || moment.number() >= now.oldestTick())
-        .orElseThrow(() -> gone(moment, head));
-  }
-
-  private Moment earliest(Head head) {
-    Moment tick = Moment.tick(head.summary().oldestTick());
-    return tick.isAtOrAfter(Position.of(timeline.oldest()))
-        ? tick
-        : Moment.seq(timeline.oldest().seq());
-  }
-
-  private HatcheryException gone(Moment moment, Head head) {
-    return new HatcheryException(
-        ErrorCode.HISTORY_GONE,
-        "%s has left this world's history, which starts at %s"
-            .formatted(moment.describe(), earliest(head).describe()));
   }
 
   /** For an instant after a rewind, the store is ahead of what has been published. */

@@ -1,6 +1,7 @@
 package dev.hatchery.server.host;
 
 import dev.hatchery.engine.EngineOptions;
+import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.WorldDocument;
@@ -39,6 +40,7 @@ public final class Host implements AutoCloseable {
   private final GroupCommit scratch;
   private final Registry registry;
   private final Receipts receipts;
+  private final Visitor visitor;
   private final Upkeep upkeep;
 
   private Host(
@@ -66,6 +68,7 @@ public final class Host implements AutoCloseable {
     List<Store> stores = Stream.of(store, scratch.store()).distinct().toList();
     registry = new Registry(services, durable, scratch, this::owns);
     receipts = new Receipts(stores, limits);
+    visitor = new Visitor(durable, services);
     upkeep = new Upkeep(registry, stores, services.health(), () -> loadStored().join());
     services.metrics().watch(registry, services.memory());
   }
@@ -134,16 +137,34 @@ public final class Host implements AutoCloseable {
       }
     }
     for (HostedWorld world : registry.all()) {
-      if (placement == null || world.session().isEmpty()) {
+      // In a cluster the store knows best, except of worlds that are held back.
+      if (placement == null || (world.session().isEmpty() && !world.standing().awaitsLoading())) {
         byName.put(world.name(), world.standing().summary());
       }
     }
     return List.copyOf(byName.values());
   }
 
-  /** False while the store is failing, and once the host is closing. */
+  /** The names of the worlds that are being served here, in no order. */
+  public List<String> served() {
+    return registry.all().stream()
+        .filter(world -> world.session().isPresent())
+        .map(HostedWorld::name)
+        .toList();
+  }
+
+  /** Reads any world. One that another node serves is replayed from the store. */
+  public CompletableFuture<Snapshot> read(String name, Moment moment) {
+    return services
+        .health()
+        .guard(() -> owns(name) ? world(name).read(moment) : visitor.read(name, moment));
+  }
+
+  /** False while the store is failing or the cluster is being joined, and once closing. */
   public boolean ready() {
-    return services.health().isWell() && !registry.isClosed();
+    return services.health().isWell()
+        && !registry.isClosed()
+        && (placement == null || placement.isSettled());
   }
 
   /** Creates a world. The document's entities are read on one of the host's threads. */

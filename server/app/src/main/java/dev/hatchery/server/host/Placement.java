@@ -7,4 +7,7 @@ public interface Placement {
 
   /** Must be quick. It may be wrong for a while: the store's epochs keep that harmless. */
   boolean owns(String world);
+
+  /** Whether this node is in the cluster, and knows where the other worlds are. */
+  boolean isSettled();
 }

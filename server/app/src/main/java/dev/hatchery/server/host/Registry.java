@@ -120,6 +120,9 @@ final class Registry {
             if (world.standing().awaitsLoading()) {
               loadNow(world);
             }
+          } else {
+            worlds.computeIfPresent(
+                name, (it, world) -> world.standing().awaitsLoading() ? null : world);
           }
           return name;
         });
@@ -187,10 +190,12 @@ final class Registry {
     GroupCommit commits = commitsOf(name);
     Summary last = world.standing().summary();
     try {
-      // A world that was served here is taken back only if no other server has it by now.
+      // Outside a cluster, a server that another has displaced must not snatch its worlds back.
       Store store = commits.store();
       Optional<StoredWorld> stored =
-          world.incarnation() == 0 ? store.claim(name, owner) : store.reclaim(name, owner);
+          world.incarnation() == 0 || commits.isContested()
+              ? store.claim(name, owner)
+              : store.reclaim(name, owner);
       if (stored.isEmpty()) {
         forget(world, Ending.DELETED);
         return;
@@ -222,11 +227,9 @@ final class Registry {
   }
 
   private void moved(HostedWorld world, Summary last) {
-    world.takeDown(last, Ending.MOVED.refusal(world.name()), false);
-    if (durable.isContested()) {
-      // If the cluster still places it here, it will be claimed afresh.
-      worlds.remove(world.name(), world);
-    } else {
+    // If a cluster still places the world here, it will be claimed afresh.
+    world.takeDown(last, Ending.MOVED.refusal(world.name()), durable.isContested());
+    if (!durable.isContested()) {
       LOG.error("World '{}' has been taken over by another server on this store", world.name());
     }
   }

@@ -28,7 +28,8 @@ final class HistoryRoutes {
   static final List<Route> ROUTES =
       List.of(
           Route.get(WORLD + "/hash", Guard.READER, HistoryRoutes::hash).atAnyMoment(),
-          Route.get(WORLD + "/diff", Guard.READER, HistoryRoutes::diff).taking("from", "to", "against"),
+          Route.get(WORLD + "/diff", Guard.READER, HistoryRoutes::diff)
+              .taking("from", "to", "against"),
           Route.get(WORLD + "/entities/{id}/history", Guard.READER, HistoryRoutes::history)
               .taking("field", "from", "to"),
           Route.post(WORLD + "/fork", Guard.ADMIN, HistoryRoutes::fork),
@@ -49,15 +50,16 @@ final class HistoryRoutes {
   private static CompletableFuture<Response> diff(Call call) {
     Parameters parameters = call.parameters();
     HostedWorld world = call.world();
-    HostedWorld first = world;
+    String first = world.name();
     String against = parameters.text("against");
     if (against != null) {
-      String other = Names.check("world", against);
-      call.require(Role.READER, other);
-      first = call.services().host().world(other);
+      first = Names.check("world", against);
+      call.require(Role.READER, first);
     }
-    CompletableFuture<Snapshot> before = first.read(Parameters.moment(parameters.natural("from"), null));
-    CompletableFuture<Snapshot> after = world.read(Parameters.moment(parameters.natural("to"), null));
+    CompletableFuture<Snapshot> before =
+        call.services().host().read(first, Parameters.moment(parameters.natural("from"), null));
+    CompletableFuture<Snapshot> after =
+        world.read(Parameters.moment(parameters.natural("to"), null));
     return before
         .thenCombineAsync(after, Difference::new, call.slowReads())
         .thenApply(difference -> Response.json(Response.OK, difference::write));
@@ -66,7 +68,11 @@ final class HistoryRoutes {
   private static CompletableFuture<Response> history(Call call) {
     Parameters parameters = call.parameters();
     return call.world()
-        .history(call.entityId(), parameters.text("field"), parameters.natural("from"), parameters.natural("to"))
+        .history(
+            call.entityId(),
+            parameters.text("field"),
+            parameters.natural("from"),
+            parameters.natural("to"))
         .thenApply(
             history ->
                 Response.object(
