@@ -40,6 +40,14 @@ final class Failures {
     ctx.status(problem.code().status()).result(prepare(problem, ctx::header));
   }
 
+  /** Javalin does not write a result for an upgrade, so this writes the body itself. */
+  void refuseUpgrade(Context ctx, Throwable failure) throws IOException {
+    Problem problem = problem(ctx, failure);
+    ctx.status(problem.code().status()).skipRemainingHandlers();
+    byte[] body = prepare(problem, ctx::header);
+    ctx.res().getOutputStream().write(body);
+  }
+
   /** Cuts the connection of a reply that has begun, so that it cannot pass for a whole one. */
   void abort(Context ctx, Exception failure) {
     if (!(failure instanceof IOException || failure instanceof UncheckedIOException)) {

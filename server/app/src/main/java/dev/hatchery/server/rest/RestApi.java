@@ -6,8 +6,8 @@ import dev.hatchery.server.config.Limit;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
-import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
@@ -64,12 +64,14 @@ public final class RestApi implements AutoCloseable {
     config.routes.get(
         STREAM,
         ctx -> {
-          throw HatcheryException.invalid("this is a WebSocket; connect to it with ws:// or wss://");
+          throw HatcheryException.invalid(
+              "this is a WebSocket; connect to it with ws:// or wss://");
         });
 
     config.routes.exception(Exception.class, (e, ctx) -> failures.send(ctx, e));
     config.routes.exception(HttpResponseException.class, (e, ctx) -> failures.send(ctx, e));
-    config.jetty.modifyServletContextHandler(context -> context.setErrorHandler(failures.forJetty()));
+    config.jetty.modifyServletContextHandler(
+        context -> context.setErrorHandler(failures.forJetty()));
     config.jetty.modifyServer(server -> server.setErrorHandler(failures.forJetty()));
   }
 
@@ -104,9 +106,13 @@ public final class RestApi implements AutoCloseable {
         .status(Response.NO_CONTENT.status());
   }
 
-  private void upgrade(Context ctx) {
-    greet(ctx);
-    Admission admission = Admission.ofStream(ctx, services.access());
-    services.streams().upgrade(ctx, admission.principal(), admission.world());
+  private void upgrade(Context ctx) throws IOException {
+    try {
+      greet(ctx);
+      Admission admission = Admission.ofStream(ctx, services.access());
+      services.streams().upgrade(ctx, admission.principal(), admission.world());
+    } catch (RuntimeException e) {
+      failures.refuseUpgrade(ctx, e);
+    }
   }
 }
