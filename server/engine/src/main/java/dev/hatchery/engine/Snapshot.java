@@ -183,6 +183,11 @@ public final class Snapshot {
     return ids;
   }
 
+  /** The same state, but the index that {@link #near} builds on it goes when the copy does. */
+  public Snapshot withOwnIndex() {
+    return new Snapshot(rows, ledger, library, seq);
+  }
+
   /** Whether {@link #near} would find that entity. */
   public boolean isNear(long id, double[] point, double radius) {
     double[] position = position(id);

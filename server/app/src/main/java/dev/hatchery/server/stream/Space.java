@@ -15,6 +15,9 @@ final class Space {
   private @Nullable Snapshot indexed;
   private long checks;
 
+  /** The last older state that was asked about, as when players resume. */
+  private @Nullable Snapshot past;
+
   Space(Steps steps) {
     this.steps = steps;
   }
@@ -32,9 +35,17 @@ final class Space {
       }
     }
     if (indexed == null || indexed.seq() < snapshot.seq()) {
-      indexed = snapshot;
+      // Snapshots live on in the backlog, and their indexes must not.
+      indexed = snapshot.withOwnIndex();
       checks = 0;
     }
-    return snapshot.near(point, radius);
+    return (indexed.seq() == snapshot.seq() ? indexed : past(snapshot)).near(point, radius);
+  }
+
+  private Snapshot past(Snapshot snapshot) {
+    if (past == null || past.seq() != snapshot.seq()) {
+      past = snapshot.withOwnIndex();
+    }
+    return past;
   }
 }
