@@ -230,7 +230,7 @@
                   <groupId>org.webjars</groupId>
                   <artifactId>ace</artifactId>
                   <version>1.23.4</version>
-                  <includes>**/LICENSE,**/src-min-noconflict/ace.js,**/src-min-noconflict/mode-lua.js,**/src-min-noconflict/theme-one_dark.js</includes>
+                  <includes>**/LICENSE,**/src-min-noconflict/ace.js,**/src-min-noconflict/ext-searchbox.js,**/src-min-noconflict/mode-lua.js,**/src-min-noconflict/theme-one_dark.js</includes>
                   <outputDirectory>${project.build.outputDirectory}/explorer/ace</outputDirectory>
                   <fileMappers>
                     <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>

@@ -11,7 +11,7 @@ const MAX_ROWS = 200;
 /** @param {import("../world/session.js").Session} session */
 export function archetypesPanel(session) {
   const list = table("Archetypes", "Tags", "Share", { number: "Entities" });
-  const total = h("span", { className: "hint" });
+  const total = h("span", { className: "hint grow" });
 
   /** @param {Archetype} archetype */
   const row = ({ tags }) => {

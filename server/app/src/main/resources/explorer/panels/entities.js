@@ -58,7 +58,9 @@ export function entitiesPanel(session) {
       range,
       page.length
         ? `${count(offset + 1)}–${count(offset + page.length)} of ${count(session.feed.total)}`
-        : "No entities match.",
+        : session.feed.loading
+          ? "Loading…"
+          : "No entities match.",
     );
     previous.disabled = offset === 0;
     next.disabled = offset + PAGE_ROWS >= all.length;

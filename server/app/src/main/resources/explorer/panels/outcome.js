@@ -35,10 +35,10 @@ function describeDiff({ entered = [], changed = [], left = [], resources = {} },
   // While the clock runs, the entities on show are not the ones that the run started from.
   const settled = !session.summary.running && !session.inPast;
   const rows = [
-    ...Object.entries(resources).map(([name, value]) => ["resource", name, "", brief(value)]),
+    ...Object.entries(resources).map(([name, value]) => ["resource", name, "", brief(value, 36)]),
     ...entered
       .slice(0, MAX_ROWS)
-      .map(({ id, tags, data }) => [`+ ${id}`, tags.join(" "), "", brief(data)]),
+      .map(({ id, tags, data }) => [`+ ${id}`, tags.join(" "), "", brief(data, 36)]),
     ...left.slice(0, MAX_ROWS).map((id) => [`− ${id}`, "deleted", "", ""]),
     ...changed
       .slice(0, MAX_ROWS)

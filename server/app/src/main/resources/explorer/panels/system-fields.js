@@ -6,18 +6,20 @@ import { isObject, parseValue } from "../ui/format.js";
 
 /** @import { System, SystemDefinition } from "../replies.js" */
 
-/** The members that have no input of their own. */
-const OTHER_MEMBERS = [
-  "against",
-  "combine",
-  "within",
-  "before",
-  "after",
-  "every",
-  "enabled",
-  "onError",
-  "native",
-];
+/** The members that have no input of their own, each with the value that goes without saying. */
+const OTHER_MEMBERS = new Map(
+  Object.entries({
+    against: null,
+    combine: null,
+    within: null,
+    before: null,
+    after: null,
+    native: null,
+    every: 1,
+    enabled: true,
+    onError: "fail",
+  }),
+);
 
 export class SystemFields {
   name = textInput("System name");
@@ -60,7 +62,9 @@ export class SystemFields {
         ? "query"
         : "once";
     this.#subject.value = system?.query ?? events.join(" ");
-    const others = Object.entries(system ?? {}).filter(([name]) => OTHER_MEMBERS.includes(name));
+    const others = Object.entries(system ?? {}).filter(
+      ([name, value]) => OTHER_MEMBERS.has(name) && value !== OTHER_MEMBERS.get(name),
+    );
     this.#others.value = others.length ? JSON.stringify(Object.fromEntries(others)) : "";
     this.#showSubject();
   }

@@ -3,15 +3,7 @@
 import { h } from "./dom.js";
 
 /** These commands would load parts of Ace that the server does not ship. */
-const UNSHIPPED_COMMANDS = [
-  "showSettingsMenu",
-  "openCommandPallete",
-  "gotoline",
-  "find",
-  "replace",
-  "findnext",
-  "findprevious",
-];
+const UNSHIPPED_COMMANDS = ["showSettingsMenu", "openCommandPallete", "gotoline"];
 
 export class Editor {
   element = h("div", { className: "editor" });
@@ -21,9 +13,10 @@ export class Editor {
   /** @param {string} label @param {AbortSignal} signal ends the editor */
   constructor(label, signal) {
     this.#ace = ace.edit(this.element, {
+      // Options apply in order, and setting the mode would start a worker.
+      useWorker: false,
       mode: "ace/mode/lua",
       theme: "ace/theme/one_dark",
-      useWorker: false,
       tabSize: 2,
       showPrintMargin: false,
       showFoldWidgets: false,

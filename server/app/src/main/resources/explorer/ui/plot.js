@@ -29,9 +29,12 @@ export function plot(label) {
   /** @param {Sample[]} samples by ascending tick; the newest one says which series there are */
   const update = (samples) => {
     const [oldest, newest] = [samples[0], samples.at(-1)];
-    element.hidden = !newest?.values.size;
-    if (!oldest || !newest?.values.size) return;
-    const names = [...newest.values.keys()];
+    const names = [...(newest?.values.keys() ?? [])];
+    // Settings are numbers too, and their flat lines would crowd out the rest.
+    element.hidden = samples.every(({ values }) =>
+      names.every((name) => values.get(name) === newest?.values.get(name)),
+    );
+    if (element.hidden || !oldest || !newest) return;
     const all = samples.flatMap(({ values }) => names.flatMap((name) => values.get(name) ?? []));
     const [min, max] = [Math.min(...all), Math.max(...all)];
     /** @param {number} tick @param {number | undefined} value */

@@ -19,6 +19,8 @@ export class Feed {
   entities = new Map();
   /** How many entities match; more than `entities` holds if they are too many. */
   total = 0;
+  /** Whether `entities` is not yet of the filter and tick that were last asked for. */
+  loading = true;
   /** The tick of the mirror, while there is one. @type {number | undefined} */
   liveTick;
   /** @type {Connection | undefined} */
@@ -27,6 +29,7 @@ export class Feed {
   #mirror;
   /** Names what is on show, so that asking for it again costs nothing. */
   #shown = "";
+  #wanted = "";
   #api;
   #signal;
   #onChange;
@@ -65,6 +68,11 @@ export class Feed {
     const fetched = JSON.stringify([filter, at, at ?? seq]);
     if (this.#shown === live || this.#shown === fetched) return;
     this.#stopMirroring();
+    if (this.#wanted !== live) {
+      this.#wanted = live;
+      this.loading = true;
+      this.#onChange();
+    }
     const { count } = await this.#api.count({ ...filter, at });
     if (at === undefined && count <= MAX_MIRRORED) {
       this.#startMirroring(filter, count);
@@ -104,6 +112,7 @@ export class Feed {
   #replace(entities, total) {
     this.entities = entities;
     this.total = total;
+    this.loading = false;
     this.#onChange();
   }
 }

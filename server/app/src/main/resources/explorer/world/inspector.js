@@ -114,7 +114,7 @@ function card(session, id) {
     setText(note, shown ? groups : "Not among the matches: deleted, filtered out or not yet made.");
     showTags(entity?.tags ?? []);
     showFields(Object.entries(entity?.data ?? {}).sort(([a], [b]) => a.localeCompare(b)));
-    addTags.hidden = addField.hidden = remove.hidden = session.inPast;
+    addTags.hidden = addField.hidden = remove.hidden = session.inPast || !entity;
   };
   return { parts: [title, note, tags, addTags, fields, addField], update };
 }

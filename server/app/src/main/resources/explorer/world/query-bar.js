@@ -28,9 +28,9 @@ export function queryBar(session) {
     setText(problem, "");
   });
   session.on(["entities"], () => {
-    const { entities, total } = session.feed;
+    const { entities, total, loading } = session.feed;
     const part = entities.size < total ? `First ${count(entities.size)} of ` : "";
-    setText(matches, part + counted(total, "match", "matches"));
+    setText(matches, loading ? "Loading…" : part + counted(total, "match", "matches"));
   });
   onKey("/", session.signal, () => query.select());
   return form("query-bar", apply, query, where, button("Filter", apply), matches, problem);

@@ -54,6 +54,7 @@ export class Stage {
 
     const rebuild = () => {
       this.#scene = undefined;
+      this.#canvas.classList.toggle("stale", session.feed.loading);
       this.#repaint();
     };
     this.#colorBy.onchange = rebuild;
@@ -135,7 +136,7 @@ export class Stage {
     const fields = summary.position.slice(0, 2).join(" and ");
     setText(
       this.#notice,
-      scene.kinds.length ? "" : `Entities with numbers in ${fields} appear here.`,
+      scene.kinds.length || feed.loading ? "" : `Entities with numbers in ${fields} appear here.`,
     );
     return (this.#scene = scene);
   }

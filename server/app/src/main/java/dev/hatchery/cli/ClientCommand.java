@@ -139,12 +139,9 @@ abstract class ClientCommand implements Callable<Integer> {
     try {
       Hatchery.Builder client =
           Hatchery.builder()
-              .address(url)
+              .address(url).token(token)
               .timeout(Duration.ofSeconds(timeoutSeconds))
               .retryFor(Duration.ofSeconds(1));
-      if (!token.isBlank()) {
-        client.token(token.strip());
-      }
       if (trust != null) {
         client.trust(trust);
       }

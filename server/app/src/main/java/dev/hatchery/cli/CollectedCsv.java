@@ -88,16 +88,20 @@ final class CollectedCsv implements Closeable {
           (name, member) ->
               addCells(row, Stream.concat(path.stream(), Stream.of(name)).toList(), member));
     } else if (value != null) {
-      int place = columns.computeIfAbsent(path, unused -> columns.size() + 1);
-      if (place >= MAX_COLUMNS) {
-        throw HatcheryException.invalid(
-            "--collect needs more than " + MAX_COLUMNS + " columns, at " + String.join(".", path));
-      }
+      int place = columns.computeIfAbsent(path, this::nextPlace);
       while (row.size() <= place) {
         row.add("");
       }
       row.set(place, value instanceof String text ? asText(text) : asJson(value));
     }
+  }
+
+  private int nextPlace(List<String> path) {
+    if (columns.size() + 1 == MAX_COLUMNS) {
+      throw HatcheryException.invalid(
+          "--collect needs more than " + MAX_COLUMNS + " columns, at " + String.join(".", path));
+    }
+    return columns.size() + 1;
   }
 
   /** A spreadsheet would run text that starts like a formula, but not behind an apostrophe. */

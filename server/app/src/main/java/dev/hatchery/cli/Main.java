@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hatchery.engine.error.Wording;
 import java.io.PrintWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import picocli.CommandLine.ParseResult;
+import dev.hatchery.server.worldfile.TextFiles;
 import java.util.Objects;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -23,6 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       ServeCommand.class,
       ApplyCommand.class,
+      RunCommand.class,
       WorldsCommand.class,
       QueryCommand.class,
       TickCommand.class,
@@ -52,7 +58,19 @@ public final class Main {
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setUsageHelpAutoWidth(true)
-        .setParameterExceptionHandler(Main::reportMisuse);
+        .setParameterExceptionHandler(Main::reportMisuse)
+        .setExecutionExceptionHandler(Main::reportFileTrouble);
+  }
+
+  private static int reportFileTrouble(Exception failure, CommandLine command, ParseResult parsed)
+      throws Exception {
+    Throwable cause = failure instanceof UncheckedIOException ? failure.getCause() : failure;
+    if (!(cause instanceof IOException trouble)) {
+      throw failure;
+    }
+    String file = trouble instanceof FileSystemException about ? about.getFile() + ": " : "";
+    Terminal.line(command.getErr(), "hatchery: " + file + TextFiles.describe(trouble));
+    return ExitCode.FAILED;
   }
 
   private static int reportMisuse(ParameterException misuse, String[] args) {

@@ -15,6 +15,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.StreamSupport;
+import dev.hatchery.engine.World;
+import dev.hatchery.engine.EngineOptions;
+import dev.hatchery.engine.model.Spawn;
+import dev.hatchery.engine.error.HatcheryException;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the file and line that a fault is about. */
@@ -27,7 +33,8 @@ record Places(
   WorldFileException explain(Fault fault) {
     JsonPointer definition = definitionOf(fault);
     if (definition == null) {
-      return new WorldFileException(file, NO_LINE, fault.describe());
+      int line = fault.tick() == null ? lineOfRefusedEntity(fault) : NO_LINE;
+      return new WorldFileException(file, line, fault.describe());
     }
     ScriptPlace script = scripts.get(definition);
     Integer line = fault.line();
@@ -48,6 +55,32 @@ record Places(
     int index =
         document.definitions().systems().stream().map(SystemDef::name).toList().indexOf(fault.system() == null ? "" : fault.system());
     return index < 0 ? null : JsonPointer.compile("/systems").appendIndex(index);
+  }
+
+  /** A refusal does not say which of the entities caused it, so this loads them again to see. */
+  private int lineOfRefusedEntity(Fault fault) {
+    AtomicInteger index = new AtomicInteger(-1);
+    Iterable<Spawn> counted =
+        () ->
+            StreamSupport.stream(document.entities().spliterator(), false)
+                .peek(spawn -> index.incrementAndGet())
+                .iterator();
+    try {
+      World.create(
+          new WorldDocument(
+              document.name(),
+              document.settings(),
+              document.definitions(),
+              document.resources(),
+              document.progress(),
+              counted),
+          EngineOptions.standard());
+    } catch (HatcheryException again) {
+      if (index.get() >= 0 && again.problem().detail().equals(fault.detail())) {
+        return lineOf(JsonPointer.compile("/entities").appendIndex(index.get()));
+      }
+    }
+    return NO_LINE;
   }
 
   private int lineOf(JsonPointer pointer) {

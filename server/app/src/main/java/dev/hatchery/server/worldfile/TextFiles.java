@@ -8,6 +8,7 @@ import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -50,6 +51,7 @@ public final class TextFiles {
     if (failure instanceof CharacterCodingException) {
       return "the text is not UTF-8; save it as UTF-8";
     }
-    return String.valueOf(failure.getMessage());
+    return String.valueOf(
+        failure instanceof FileSystemException named ? named.getReason() : failure.getMessage());
   }
 }
