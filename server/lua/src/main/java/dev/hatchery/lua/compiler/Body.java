@@ -43,6 +43,9 @@ final class Body {
   /** In order of declaration. */
   final Map<Variable, Life> lives = new LinkedHashMap<>();
 
+  /** The sizes of the expressions that are too large for one operation. */
+  final IdentityHashMap<Expr, Integer> largeSizes = new IdentityHashMap<>();
+
   private final Map<Variable, Expr> standIns = new HashMap<>();
   private final IdentityHashMap<Expr.Vararg, Variable> heldResults = new IdentityHashMap<>();
   private final IdentityHashMap<Expr.Table, Integer> literalFields = new IdentityHashMap<>();

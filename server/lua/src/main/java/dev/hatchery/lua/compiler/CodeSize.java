@@ -23,18 +23,31 @@ final class CodeSize {
 
   static int of(Op op, Body body) {
     boolean simple = op instanceof Op.Target || op instanceof Op.Jump || op instanceof Op.Evaluate;
-    return (simple ? JUMP : OP) + of(op.operands(), body, Integer.MAX_VALUE);
+    return (simple ? JUMP : OP) + of(op.operands(), body);
   }
 
-  /** Stops counting soon after the limit, so that asking about a huge tree is cheap. */
-  static int of(List<Expr> exprs, Body body, int limit) {
+  static int of(List<Expr> exprs, Body body) {
     int size = exprs.size() > 2 ? LIST_ITEM * exprs.size() : 0;
-    for (int i = 0; i < exprs.size() && size <= limit; i++) {
-      Expr expr = exprs.get(i);
-      size += expr instanceof Expr.Name ? LEAF : own(expr);
-      List<Expr> children = body.children(expr);
-      boolean named = expr instanceof Expr.Index && Trees.fieldName(expr) != null;
-      size += of(named ? children.subList(0, 1) : children, body, limit - size);
+    for (Expr expr : exprs) {
+      size += of(expr, body);
+    }
+    return size;
+  }
+
+  /** Large sizes are remembered, so that taking a tree apart level by level stays linear. */
+  private static int of(Expr expr, Body body) {
+    List<Expr> children = body.children(expr);
+    if (children.isEmpty()) {
+      return expr instanceof Expr.Name ? LEAF : own(expr);
+    }
+    Integer known = body.largeSizes.get(expr);
+    if (known != null) {
+      return known;
+    }
+    int size =
+        own(expr) + of(Trees.fieldName(expr) != null ? children.subList(0, 1) : children, body);
+    if (size > OPERATION) {
+      body.largeSizes.put(expr, size);
     }
     return size;
   }

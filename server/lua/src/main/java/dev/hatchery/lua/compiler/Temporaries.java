@@ -54,7 +54,7 @@ final class Temporaries {
 
   /** The same for a list, which is open if its last item gives all of its values. */
   List<Expr> fit(List<Expr> operands, boolean open) {
-    if (CodeSize.of(operands, body, CodeSize.OPERATION) <= CodeSize.OPERATION) {
+    if (CodeSize.of(operands, body) <= CodeSize.OPERATION) {
       return operands;
     }
     return operands.size() == 1 ? List.of(takeApart(operands.get(0))) : holdAll(operands, open);

@@ -42,7 +42,9 @@ final class Trees {
     } else if (expr instanceof Expr.First first) {
       return List.of(first.operand());
     } else if (expr instanceof Expr.Table table) {
-      return table.fields().stream().flatMap(field -> operands(field).stream()).toList();
+      List<Expr> all = new ArrayList<>();
+      table.fields().forEach(field -> all.addAll(operands(field)));
+      return all;
     }
     return List.of();
   }

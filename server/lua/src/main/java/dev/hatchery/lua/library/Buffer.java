@@ -2,13 +2,17 @@ package dev.hatchery.lua.library;
 
 import dev.hatchery.lua.runtime.Costs;
 import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.value.LuaStrings;
+import java.util.Arrays;
 
 /** A Lua string being built, which is charged for before it grows. */
 final class Buffer {
-  private static final int STEPS = 6;
+  private static final int STEPS = 8;
+  private static final int PIECE_STEPS = 2;
 
-  private final StringBuilder text = new StringBuilder();
   private final LuaState state;
+  private byte[] bytes = new byte[48];
+  private int length;
 
   Buffer(LuaState state) {
     this.state = state;
@@ -17,30 +21,39 @@ final class Buffer {
 
   Buffer add(char c) {
     reserve(1);
-    text.append(c);
+    bytes[length++] = (byte) c;
     return this;
   }
 
   Buffer add(String string) {
-    reserve(string.length());
-    text.append(string);
+    return add(string, 0, string.length());
+  }
+
+  @SuppressWarnings(
+      "deprecation") // It takes the low byte of each char, which is just what is wanted.
+  Buffer add(String string, int from, int to) {
+    if (to - from <= 1) {
+      return to == from ? this : add(string.charAt(from));
+    }
+    reserve(to - from);
+    string.getBytes(from, to, bytes, length);
+    length += to - from;
     return this;
   }
 
-  Buffer add(String string, int from, int to) {
-    return from == to
-        ? this
-        : to - from == 1 ? add(string.charAt(from)) : add(string.substring(from, to));
-  }
-
   String finish() {
-    state.allocateString(text.length(), 0);
-    return text.toString();
+    state.allocateString(length, 0);
+    return LuaStrings.ofBytes(bytes, length);
   }
 
-  private void reserve(int length) {
-    state.checkLength((long) text.length() + length);
-    state.allocate(length);
-    state.charge(1 + 2L * length / Costs.COPIED_BYTES_PER_STEP);
+  private void reserve(int more) {
+    state.allocate(more);
+    state.charge(PIECE_STEPS + more / (Costs.COPIED_BYTES_PER_STEP / 2));
+    if (more > bytes.length - length) {
+      state.checkLength((long) length + more);
+      bytes =
+          Arrays.copyOf(
+              bytes, Math.max(length + more, length + Math.min(2 * length, 1 << 16) + length / 2));
+    }
   }
 }

@@ -14,7 +14,7 @@ final class Formatter {
   private static final String FLAGS = "-+ #0";
   private static final int DEFAULT_PRECISION = 6;
   private static final int NO_PRECISION = -1;
-  private static final int ITEM_STEPS = 10;
+  private static final int ITEM_STEPS = 16;
 
   private final LuaState state;
   private final @Nullable Object[] args;

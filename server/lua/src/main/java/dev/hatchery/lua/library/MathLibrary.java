@@ -118,7 +118,7 @@ final class MathLibrary {
 
     private static double fold(
         DoubleBinaryOperator operator, @Nullable Object[] args, int count, LuaState state) {
-      state.charge(Math.max(0, count - FREE_ARGUMENTS));
+      state.charge(2L * Math.max(0, count - FREE_ARGUMENTS));
       double result = Args.number(args, 0, state);
       for (int i = 1; i < count; i++) {
         result = operator.applyAsDouble(result, Args.number(args, i, state));

@@ -37,42 +37,34 @@ final class PatternFunctions {
     }
     state.charge(CALL_STEPS);
     PatternMatcher matcher = new PatternMatcher(subject, pattern, state);
-    boolean anchored = pattern.startsWith("^");
-    for (int start = from; start <= (anchored ? from : subject.length()); start++) {
-      int end = matcher.matchAt(start, anchored ? 1 : 0);
-      if (end != PatternMatcher.NO_MATCH) {
-        if (!positions) {
-          return matcher.captures(start, end);
-        }
-        @Nullable Object[] range = LuaFunction.results(start + 1.0, (double) end);
-        return matcher.captureCount() == 0
-            ? range
-            : Varargs.join(range, matcher.captures(start, end), state);
-      }
+    if (!matcher.find(from)) {
+      return null;
     }
-    return null;
+    if (!positions) {
+      return matcher.captures();
+    }
+    @Nullable Object[] range = LuaFunction.results(matcher.start + 1.0, (double) matcher.end);
+    return matcher.captureCount() == 0 ? range : Varargs.join(range, matcher.captures(), state);
   }
 
   static Object gmatch(LuaState state, @Nullable Object[] args) {
     String subject = Args.string(args, 0, state);
-    PatternMatcher matcher = new PatternMatcher(subject, Args.string(args, 1, state), state);
-    state.allocate(2L * Costs.TABLE_BYTES);
+    String pattern = Args.string(args, 1, state);
+    state.allocate(2L * Costs.TABLE_BYTES + (long) Costs.ENTRY_BYTES * pattern.length());
     state.charge(CALL_STEPS);
+    // An anchor would stop the iteration, so a leading caret stands for itself.
+    PatternMatcher matcher =
+        new PatternMatcher(subject, pattern.startsWith("^") ? "%" + pattern : pattern, state);
     // A cell, so that an iterator made at the top level is rewound with everything else.
     Cell next = Cell.of(0, state);
     return new Builtin(
         "gmatch iterator",
         (caller, unused) -> {
-          for (int start = (Integer) requireNonNull(next.get());
-              start <= subject.length();
-              start++) {
-            int end = matcher.matchAt(start, 0);
-            if (end != PatternMatcher.NO_MATCH) {
-              next.set(Math.max(end, start + 1), "a gmatch iterator", caller);
-              return matcher.captures(start, end);
-            }
+          if (!matcher.find((Integer) requireNonNull(next.get()))) {
+            return LuaFunction.NONE;
           }
-          return LuaFunction.NONE;
+          next.set(matcher.following(), "a gmatch iterator", caller);
+          return matcher.captures();
         });
   }
 
@@ -88,34 +80,22 @@ final class PatternFunctions {
       throw Args.bad(2, "string/function/table expected");
     }
     PatternMatcher matcher = new PatternMatcher(subject, pattern, state);
-    boolean anchored = pattern.startsWith("^");
     Buffer out = new Buffer(state);
     int count = 0;
     int copied = 0;
-    int start = 0;
     // Stock Lua reads a negative limit as a huge one.
-    while (count != limit && start <= (anchored ? 0 : subject.length())) {
-      int end = matcher.matchAt(start, anchored ? 1 : 0);
-      if (end != PatternMatcher.NO_MATCH) {
-        count++;
-        out.add(subject, copied, start);
-        copied = replace(replacement, matcher, subject, start, end, out, state) ? end : start;
-      }
-      start = Math.max(end, start + 1);
+    for (int from = 0; count != limit && matcher.find(from); from = matcher.following()) {
+      count++;
+      out.add(subject, copied, matcher.start);
+      copied = replace(replacement, matcher, out, state) ? matcher.end : matcher.start;
     }
     return LuaFunction.results(out.add(subject, copied, subject.length()).finish(), (double) count);
   }
 
   /** Adds what replaces a match; false if the match is to stay. */
   private static boolean replace(
-      Object replacement,
-      PatternMatcher matcher,
-      String subject,
-      int start,
-      int end,
-      Buffer out,
-      LuaState state) {
-    state.charge(replacement instanceof String ? 2 : CALL_STEPS);
+      Object replacement, PatternMatcher matcher, Buffer out, LuaState state) {
+    state.charge(replacement instanceof String ? 4 : CALL_STEPS);
     if (replacement instanceof String template) {
       int position = 0;
       for (int percent = template.indexOf('%');
@@ -126,9 +106,9 @@ final class PatternFunctions {
         out.add(template, position, percent);
         position = percent + 2;
         if (code == '0') {
-          out.add(subject, start, end);
+          out.add(matcher.subject, matcher.start, matcher.end);
         } else if (LuaStrings.isDigit(code)) {
-          out.add(requireNonNull(Values.toText(matcher.capture(code - '1', start, end), state)));
+          out.add(requireNonNull(Values.toText(matcher.capture(code - '1'), state)));
         } else if (code == '%') {
           out.add(code);
         } else {
@@ -140,8 +120,8 @@ final class PatternFunctions {
     }
     Object value =
         replacement instanceof LuaFunction function
-            ? LuaFunction.first(Varargs.spread(function, state, matcher.captures(start, end)))
-            : Indexing.get(replacement, matcher.capture(0, start, end), state);
+            ? LuaFunction.first(Varargs.spread(function, state, matcher.captures()))
+            : Indexing.get(replacement, matcher.capture(0), state);
     if (!Values.isTruthy(value)) {
       return false;
     }

@@ -3,26 +3,29 @@ package dev.hatchery.lua.library;
 import dev.hatchery.lua.runtime.Costs;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaState;
-import dev.hatchery.lua.value.LuaStrings;
 import java.util.Arrays;
 
 /**
- * Matches one pattern against one string, by backtracking, and charges for every attempt. Offsets
- * count from 0, and a failed match ends at {@link #NO_MATCH}.
+ * Searches one string for one pattern, by backtracking, and charges for every attempt. Offsets
+ * count from 0.
  */
-@SuppressWarnings("OrphanedFormatString") // The percent signs in messages quote patterns.
 final class PatternMatcher {
-  static final int NO_MATCH = -1;
-
+  private static final int NO_MATCH = -1;
   private static final int MAX_CAPTURES = 32;
   private static final int MAX_DEPTH = 200;
   private static final int OPEN = -1;
   private static final int POSITION = -2;
   private static final int[] NO_CAPTURES = {};
+  private static final int SCANNED_BYTES_PER_STEP = 2;
 
-  private final String subject;
-  private final String pattern;
+  final String subject;
+  private final LuaPattern pattern;
   private final LuaState state;
+
+  /** Where the last match starts and ends. */
+  int start;
+
+  int end;
 
   /** The start of each capture, and its length or {@link #OPEN} or {@link #POSITION}. */
   private int[] captures = NO_CAPTURES;
@@ -31,14 +34,29 @@ final class PatternMatcher {
 
   PatternMatcher(String subject, String pattern, LuaState state) {
     this.subject = subject;
-    this.pattern = pattern;
+    this.pattern = LuaPattern.of(pattern, state);
     this.state = state;
   }
 
-  /** Where a match of the pattern from one offset, starting in the subject at another, ends. */
-  int matchAt(int start, int patternStart) {
-    captureCount = 0;
-    return match(start, patternStart, 1);
+  /** Finds the first match from an offset on, or just there if the pattern is anchored. */
+  boolean find(int from) {
+    int last = pattern.anchored ? Math.min(from, subject.length()) : subject.length();
+    for (start = from; start <= last; start++) {
+      if (pattern.firstByte != null && !pattern.anchored) {
+        start = skip(pattern.firstByte, start, false);
+      }
+      captureCount = 0;
+      end = match(start, 0, 1);
+      if (end != NO_MATCH) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Where to look for the match after the last. */
+  int following() {
+    return pattern.anchored ? subject.length() + 1 : Math.max(end, start + 1);
   }
 
   int captureCount() {
@@ -46,7 +64,7 @@ final class PatternMatcher {
   }
 
   /** A capture of the last match; if it had none, capture 0 is the whole match. */
-  Object capture(int index, int start, int end) {
+  Object capture(int index) {
     if (index >= captureCount) {
       if (index > 0) {
         throw new LuaError("invalid capture index");
@@ -64,78 +82,71 @@ final class PatternMatcher {
   }
 
   /** The captures of the last match, or else the whole match, as results. */
-  Object captures(int start, int end) {
+  Object captures() {
     if (captureCount <= 1) {
-      return capture(0, start, end);
+      return capture(0);
     }
+    state.charge(2L * captureCount);
     Object[] all = new Object[captureCount];
-    for (int i = 0; i < all.length; i++) {
-      all[i] = capture(i, start, end);
-    }
+    Arrays.setAll(all, this::capture);
     return all;
   }
 
-  private int match(int start, int patternStart, int depth) {
+  /** Where the items from an index on, matched from an offset, end. */
+  private int match(int from, int firstItem, int depth) {
     if (depth > MAX_DEPTH) {
       throw new LuaError("pattern too complex");
     }
-    int at = start;
-    int item = patternStart;
-    while (at != NO_MATCH && item < pattern.length()) {
-      char first = pattern.charAt(item);
-      char second = patternAt(item + 1);
-      if (first == '(') {
-        return second == ')'
-            ? open(at, item + 2, POSITION, depth)
-            : open(at, item + 1, OPEN, depth);
-      } else if (first == ')') {
-        return close(at, item + 1, depth);
-      } else if (first == '$' && item + 1 == pattern.length()) {
-        state.charge(1);
-        return at == subject.length() ? at : NO_MATCH;
-      } else if (first == '%' && second == 'b') {
-        at = balanced(at, item + 2);
-        item += 4;
-      } else if (first == '%' && second == 'f') {
-        int end = frontierEnd(item + 2);
-        at = atFrontier(at, item + 2, end) ? at : NO_MATCH;
-        item = end;
-      } else if (first == '%' && LuaStrings.isDigit(second)) {
-        at = again(at, second - '1');
-        item += 2;
-      } else {
-        int end = CharacterClasses.end(pattern, item);
-        char repeat = patternAt(end);
-        boolean optional = repeat == '*' || repeat == '-' || repeat == '?';
-        if (!matchesOne(at, item, end)) {
-          at = optional ? at : NO_MATCH;
-          item = end + 1;
-        } else if (repeat == '*' || repeat == '+') {
-          return longest(repeat == '+' ? at + 1 : at, item, end, depth);
-        } else if (repeat == '-') {
-          return shortest(at, item, end, depth);
-        } else if (repeat == '?') {
-          int with = match(at + 1, end + 1, depth + 1);
+    LuaPattern.Item[] items = pattern.items;
+    int at = from;
+    for (int next = firstItem + 1; at != NO_MATCH && next <= items.length; next++) {
+      state.charge(2);
+      LuaPattern.Item item = items[next - 1];
+      boolean here = at < subject.length() && item.set().contains(subject.charAt(at));
+      switch (item.kind()) {
+        case ONE -> at = here ? at + 1 : NO_MATCH;
+        case LONGEST_OF_SOME -> {
+          return here ? longest(at + 1, item.set(), next, depth) : NO_MATCH;
+        }
+        case LONGEST, SHORTEST -> {
+          if (here) {
+            return item.kind() == LuaPattern.Kind.LONGEST
+                ? longest(at, item.set(), next, depth)
+                : shortest(at, item.set(), next, depth);
+          }
+        }
+        case OPTIONAL -> {
+          int with = here ? match(at + 1, next, depth + 1) : NO_MATCH;
           if (with != NO_MATCH) {
             return with;
           }
-          item = end + 1;
-        } else {
-          at++;
-          item = end;
         }
+        case OPEN, POSITION -> {
+          return open(at, item.kind() == LuaPattern.Kind.OPEN ? OPEN : POSITION, next, depth);
+        }
+        case CLOSE -> {
+          return close(at, next, depth);
+        }
+        default -> at = special(item, at);
       }
     }
     return at;
   }
 
-  private int longest(int start, int item, int end, int depth) {
-    int at = start;
-    while (matchesOne(at, item, end)) {
-      at++;
-    }
-    for (; at >= start; at--) {
-      int result = match(at, end + 1, depth + 1);
+  private int special(LuaPattern.Item item, int at) {
+    return switch (item.kind()) {
+      case END -> at == subject.length() ? at : NO_MATCH;
+      case BALANCED -> balanced(at, item.text().charAt(0), item.text().charAt(1));
+      case FRONTIER ->
+          !item.set().contains(byteAt(at - 1)) && item.set().contains(byteAt(at)) ? at : NO_MATCH;
+      case BACK_REFERENCE -> again(at, item.text().charAt(0) - '1');
+      default -> throw new LuaError(item.text());
+    };
+  }
+
+  private int longest(int from, ByteSet set, int next, int depth) {
+    for (int at = skip(set, from, true); at >= from; at--) {
+      int result = next == pattern.items.length ? at : match(at, next, depth + 1);
       if (result != NO_MATCH) {
         return result;
       }
@@ -143,20 +154,19 @@ final class PatternMatcher {
     return NO_MATCH;
   }
 
-  private int shortest(int start, int item, int end, int depth) {
-    for (int at = start; ; at++) {
-      int result = match(at, end + 1, depth + 1);
-      if (result != NO_MATCH || !matchesOne(at, item, end)) {
+  private int shortest(int from, ByteSet set, int next, int depth) {
+    for (int at = from; ; at++) {
+      int result = match(at, next, depth + 1);
+      if (result != NO_MATCH || at == subject.length() || !set.contains(subject.charAt(at))) {
         return result;
       }
     }
   }
 
-  private int open(int at, int next, int kind, int depth) {
+  private int open(int at, int kind, int next, int depth) {
     if (captureCount == MAX_CAPTURES) {
       throw new LuaError("too many captures");
     }
-    state.charge(2);
     if (2 * captureCount == captures.length) {
       captures = Arrays.copyOf(captures, 2 * captures.length + 8);
     }
@@ -175,7 +185,7 @@ final class PatternMatcher {
     if (index < 0) {
       throw new LuaError("invalid pattern capture");
     }
-    state.charge(2 + (captureCount - index) / 4);
+    state.charge((captureCount - index) / 4);
     captures[2 * index + 1] = at - captures[2 * index];
     int result = match(at, next, depth + 1);
     if (result == NO_MATCH) {
@@ -184,60 +194,40 @@ final class PatternMatcher {
     return result;
   }
 
-  /** {@code %1} and so on. */
   private int again(int at, int index) {
     if (index < 0 || index >= captureCount || captures[2 * index + 1] == OPEN) {
-      throw new LuaError("invalid capture index %" + (index + 1));
+      throw new LuaError("invalid capture index " + '%' + (index + 1));
     }
     int length = captures[2 * index + 1];
-    state.charge(2 + Math.max(0, length) / Costs.HASHED_BYTES_PER_STEP);
-    return length >= 0 && subject.regionMatches(at, subject, captures[2 * index], length)
-        ? at + length
-        : NO_MATCH;
+    if (length == POSITION || length > subject.length() - at) {
+      return NO_MATCH;
+    }
+    state.charge(length / Costs.HASHED_BYTES_PER_STEP);
+    return subject.regionMatches(at, subject, captures[2 * index], length) ? at + length : NO_MATCH;
   }
 
-  /** {@code %bxy}, given the offset of x. */
-  private int balanced(int start, int item) {
-    if (item + 1 >= pattern.length()) {
-      throw new LuaError("malformed pattern (missing arguments to '%b')");
-    }
-    state.charge(2);
-    char opening = pattern.charAt(item);
-    if (start == subject.length() || subject.charAt(start) != opening) {
+  private int balanced(int from, char opening, char closing) {
+    if (from == subject.length() || subject.charAt(from) != opening) {
       return NO_MATCH;
     }
     int open = 1;
-    int at = start + 1;
+    int at = from + 1;
     for (; open > 0 && at < subject.length(); at++) {
       char c = subject.charAt(at);
-      open += c == pattern.charAt(item + 1) ? -1 : c == opening ? 1 : 0;
+      open += c == closing ? -1 : c == opening ? 1 : 0;
     }
-    state.charge(at - start);
+    state.charge(at - from);
     return open == 0 ? at : NO_MATCH;
   }
 
-  private int frontierEnd(int set) {
-    if (patternAt(set) != '[') {
-      throw new LuaError("missing '[' after '%f' in pattern");
-    }
-    return CharacterClasses.end(pattern, set);
+  private int skip(ByteSet set, int from, boolean member) {
+    int to = set.skip(subject, from, member);
+    state.charge((to - from) / SCANNED_BYTES_PER_STEP);
+    return to;
   }
 
-  private boolean atFrontier(int at, int set, int end) {
-    state.charge(2L * (end - set));
-    char previous = at == 0 ? 0 : subject.charAt(at - 1);
-    char current = at == subject.length() ? 0 : subject.charAt(at);
-    return !CharacterClasses.matches(pattern, set, end, previous)
-        && CharacterClasses.matches(pattern, set, end, current);
-  }
-
-  private boolean matchesOne(int at, int item, int end) {
-    state.charge(1 + end - item);
-    return at < subject.length()
-        && CharacterClasses.matches(pattern, item, end, subject.charAt(at));
-  }
-
-  private char patternAt(int offset) {
-    return offset < pattern.length() ? pattern.charAt(offset) : 0;
+  /** A frontier sees a zero byte beyond either end. */
+  private char byteAt(int offset) {
+    return offset >= 0 && offset < subject.length() ? subject.charAt(offset) : 0;
   }
 }

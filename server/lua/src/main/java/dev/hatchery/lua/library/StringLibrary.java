@@ -1,7 +1,5 @@
 package dev.hatchery.lua.library;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.hatchery.lua.runtime.Args;
 import dev.hatchery.lua.runtime.Costs;
 import dev.hatchery.lua.runtime.LuaFunction;
@@ -82,7 +80,7 @@ final class StringLibrary {
       }
       bytes[i] = (byte) code;
     }
-    return new String(bytes, ISO_8859_1);
+    return LuaStrings.ofBytes(bytes, bytes.length);
   }
 
   private static Object repeat(LuaState state, @Nullable Object[] args) {
@@ -104,7 +102,7 @@ final class StringLibrary {
     for (int i = 0; i < bytes.length; i++) {
       bytes[i] = (byte) string.charAt(bytes.length - 1 - i);
     }
-    return new String(bytes, ISO_8859_1);
+    return LuaStrings.ofBytes(bytes, bytes.length);
   }
 
   /** Shifts the 26 letters from the given one on. */
@@ -114,7 +112,7 @@ final class StringLibrary {
       char c = string.charAt(i);
       bytes[i] = (byte) (c >= firstLetter && c < firstLetter + 26 ? c + shift : c);
     }
-    return new String(bytes, ISO_8859_1);
+    return LuaStrings.ofBytes(bytes, bytes.length);
   }
 
   private static byte[] newBytes(int length, LuaState state) {

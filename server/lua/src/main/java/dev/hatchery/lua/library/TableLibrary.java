@@ -50,6 +50,7 @@ final class TableLibrary {
     int last = Args.get(args, 3) == null ? length(table, state) : Args.integer(args, 3, state);
     Buffer joined = new Buffer(state);
     for (long i = first; i <= last; i++) {
+      state.charge(1);
       Object element = table.getAt((int) i);
       String text = Values.toText(element, state);
       if (text == null) {

@@ -24,11 +24,9 @@ public final class Args {
   }
 
   public static double number(@Nullable Object[] arguments, int index, LuaState state) {
-    Double number = Values.toNumber(get(arguments, index), state);
-    if (number == null) {
-      throw expected("number", arguments, index);
-    }
-    return number;
+    return get(arguments, index) instanceof Double number
+        ? number
+        : converted(arguments, index, state);
   }
 
   /** A number cut towards zero, and held within the range of an int. */
@@ -70,5 +68,13 @@ public final class Args {
   /** The error for an argument with any other problem, given as Unicode text. */
   public static LuaError bad(int index, String problem) {
     return new LuaError(new Complaint.BadArgument(index + 1, LuaStrings.fromText(problem)));
+  }
+
+  private static double converted(@Nullable Object[] arguments, int index, LuaState state) {
+    Double number = Values.toNumber(get(arguments, index), state);
+    if (number == null) {
+      throw expected("number", arguments, index);
+    }
+    return number;
   }
 }

@@ -99,19 +99,20 @@ final class Journal {
   }
 
   private List<String> undoRun(VariableNames names, int maxNames) {
-    // Names are found in the state as it was before the run, so tables are restored first.
+    // What the run loaded can only be named before the undo, and older tables are named after it.
     Set<String> changed = new LinkedHashSet<>();
-    List<Undo> tables = runLog.stream().filter(TableUndo.class::isInstance).toList();
+    List<Undo> oldTables = new ArrayList<>();
+    VariableNames loadedNames = names.bornAfter(runStart);
     for (Undo undo : runLog) {
-      if (!(undo instanceof TableUndo) && changed.size() < maxNames) {
-        undo.report(names, changed);
+      if (undo instanceof TableUndo saved && saved.birth() <= runStart) {
+        oldTables.add(undo);
+      } else if (changed.size() < maxNames) {
+        undo.report(loadedNames, changed);
       }
     }
     restore(runLog);
-    for (Undo undo : tables) {
-      if (changed.size() < maxNames) {
-        undo.report(names, changed);
-      }
+    for (int i = 0; i < oldTables.size() && changed.size() < maxNames; i++) {
+      oldTables.get(i).report(names, changed);
     }
     return changed.stream().limit(maxNames).toList();
   }

@@ -38,7 +38,7 @@ final class KeyIndex {
     } else {
       bits = key.hashCode();
     }
-    return (int) (mix(mix(bits ^ SEED)) >>> 32);
+    return spread(bits);
   }
 
   /** Indexes the first {@code used} keys, leaving out the nulls of keys that have moved. */
@@ -60,6 +60,35 @@ final class KeyIndex {
     for (int slot = hash & mask; index[slot] != 0; slot = (slot + 1) & mask) {
       int position = (index[slot] & mask) - 1;
       if (((index[slot] ^ hash) & ~mask) == 0 && sameKey(key, keys[position])) {
+        return position;
+      }
+    }
+    return -1;
+  }
+
+  /** {@link #find} in an index that is not guarded, kept apart so that the JIT can inline it. */
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
+  static int findString(int[] index, @Nullable Object[] keys, String key) {
+    int hash = spread(key.hashCode());
+    int mask = index.length - 1;
+    for (int slot = hash & mask; index[slot] != 0; slot = (slot + 1) & mask) {
+      if (((index[slot] ^ hash) & ~mask) == 0) {
+        int position = (index[slot] & mask) - 1;
+        return keys[position] == key ? position : find(index, keys, key, hash);
+      }
+    }
+    return -1;
+  }
+
+  /** {@link #find} without boxing. */
+  static int findNumber(int[] index, @Nullable Object[] keys, double key) {
+    int hash = spread(Double.doubleToRawLongBits(key));
+    int mask = index.length - 1;
+    for (int slot = hash & mask; index[slot] != 0; slot = (slot + 1) & mask) {
+      int position = (index[slot] & mask) - 1;
+      if (((index[slot] ^ hash) & ~mask) == 0
+          && keys[position] instanceof Double number
+          && number == key) {
         return position;
       }
     }
@@ -127,6 +156,10 @@ final class KeyIndex {
       }
     }
     return hash ^ word;
+  }
+
+  private static int spread(long bits) {
+    return (int) (mix(mix(bits ^ SEED)) >>> 32);
   }
 
   private static long mix(long bits) {

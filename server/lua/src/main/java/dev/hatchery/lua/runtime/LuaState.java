@@ -34,7 +34,7 @@ public final class LuaState extends Meter {
 
   private final LuaTable globals;
   private final LuaTable stringMetatable;
-  private final VariableNames names = new VariableNames(this);
+  private final VariableNames names = new VariableNames(this, 0);
   private long randomKey;
   private long randomCounter;
 

@@ -148,7 +148,7 @@ public final class LuaTable extends TableStorage {
       return;
     }
     int last = length - 1;
-    beforeShift(position - 1, last);
+    beforeShift(position - 1, length);
     add(requireNonNull(sequence[last]));
     System.arraycopy(sequence, position - 1, sequence, position, last - position + 1);
     setAt(position, value);
@@ -199,7 +199,7 @@ public final class LuaTable extends TableStorage {
     if (whole > 0 && whole <= length) {
       return whole;
     }
-    int position = lookUp(key instanceof Double number ? Double.valueOf(number + 0.0) : key);
+    int position = key instanceof Double number ? lookUpNumber(number) : lookUp(key);
     if (position >= 0) {
       return ~position;
     }
@@ -224,12 +224,11 @@ public final class LuaTable extends TableStorage {
   }
 
   private @Nullable Object getEntry(double key) {
-    return numberKeys ? valueAt(lookUp(key + 0.0)) : null;
+    return valueAt(lookUpNumber(key));
   }
 
   private void setNumberedEntry(double key, @Nullable Object value) {
-    Double boxed = key + 0.0;
-    setEntry(lookUp(boxed), boxed, value, null);
+    setEntry(lookUpNumber(key), key + 0.0, value, null);
   }
 
   private void push(Object value) {
@@ -244,13 +243,13 @@ public final class LuaTable extends TableStorage {
 
   /** Moves the entries that continue the sequence into it. */
   private void adoptEntries() {
-    int position = lookUp((double) length);
+    int position = lookUpNumber(length);
     while (true) {
       if (position >= 0) {
         TableUndo log = beforeChange(null, null);
         forget(log, position);
       }
-      position = lookUp(length + 1.0);
+      position = lookUpNumber(length + 1);
       Object value = valueAt(position);
       if (value == null) {
         return;
@@ -285,7 +284,7 @@ public final class LuaTable extends TableStorage {
 
   /** Charges for shifting a range of the sequence, and saves it if it may have to be restored. */
   private void beforeShift(int from, int to) {
-    state.charge(2 + (to - from) / (2 * SLOTS_PER_STEP));
+    state.charge(2 + (to - from) / (to - from > LARGE ? 1 : 2 * SLOTS_PER_STEP));
     for (int slot = from; slot < to; slot++) {
       TableUndo log = beforeChange(null, null);
       if (log == null || !log.save(sequence, slot, sequence[slot])) {

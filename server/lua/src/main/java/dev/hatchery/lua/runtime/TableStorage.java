@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class TableStorage extends AnyTable {
   /** From this many entries on, a lookup is likely to miss the processor's caches. */
-  private static final int LARGE = 1 << 15;
+  static final int LARGE = 1 << 15;
 
-  private static final int LARGE_LOOKUP_STEPS = 24;
-  private static final int INSERT_STEPS = 6;
+  private static final int LARGE_LOOKUP_STEPS = 40;
+  private static final int INSERT_STEPS = 10;
 
   final LuaState state;
   final long birth;
@@ -41,6 +41,9 @@ abstract class TableStorage extends AnyTable {
 
   boolean guarded;
   boolean numberKeys;
+
+  /** A hint of where the next lookup will end, since a key is often read and then written. */
+  private int lastFound;
 
   @Nullable LuaTable metatable;
   @Nullable TableUndo undo;
@@ -91,13 +94,34 @@ abstract class TableStorage extends AnyTable {
 
   /** {@link #find} for a key that a script computed, at the cost of hashing it. */
   final int lookUp(Object key) {
-    if (key instanceof String string && string.length() > Costs.FREE_KEY_LENGTH) {
-      state.charge(string.length() / Costs.HASHED_BYTES_PER_STEP);
-    }
     if (used > LARGE) {
       state.charge(LARGE_LOOKUP_STEPS);
     }
-    return find(key);
+    if (key instanceof String string && string.length() > Costs.FREE_KEY_LENGTH) {
+      state.charge(string.length() / Costs.HASHED_BYTES_PER_STEP);
+    }
+    int position = lastFound;
+    return position < used && keys[position] == key ? position : search(key);
+  }
+
+  private int search(Object key) {
+    int position =
+        key instanceof String string && index != null && !guarded
+            ? KeyIndex.findString(index, keys, string)
+            : find(key);
+    lastFound = Math.max(position, 0);
+    return position;
+  }
+
+  /** {@link #lookUp} for a number. */
+  final int lookUpNumber(double key) {
+    if (used > LARGE) {
+      state.charge(LARGE_LOOKUP_STEPS);
+    }
+    if (!numberKeys) {
+      return -1;
+    }
+    return index != null ? KeyIndex.findNumber(index, keys, key + 0.0) : find(key + 0.0);
   }
 
   /** Sets an entry, given what {@link #find} says of its key. */

@@ -72,6 +72,10 @@ final class TableUndo extends Undo {
     outerAllowance = outer == null ? 0 : outer.allowance;
   }
 
+  long birth() {
+    return table.birth;
+  }
+
   /** Counts a change that is about to be made. */
   void count() {
     if (allowance == 0) {

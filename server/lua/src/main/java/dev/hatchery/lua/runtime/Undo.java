@@ -6,7 +6,7 @@ import java.util.Set;
 abstract class Undo {
   abstract void restore();
 
-  /** Adds the names to warn of. It is called before {@link #restore}. */
+  /** Adds the names to warn of. */
   abstract void report(VariableNames names, Set<String> changed);
 
   /** Lets go of a call's record, when the next call begins. */

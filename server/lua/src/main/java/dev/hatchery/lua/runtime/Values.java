@@ -40,10 +40,9 @@ public final class Values {
 
   /** A string or a number as a string; otherwise null. */
   public static @Nullable String toText(@Nullable Object value, LuaState state) {
-    if (value instanceof Double number) {
-      state.charge(NumberFormatter.steps(number));
-    }
-    return toPlainString(value);
+    return value instanceof String string
+        ? string
+        : value instanceof Double number ? format(number, state) : null;
   }
 
   /** The result of {@code tostring}, as a Lua string. Tables and functions go by order of birth. */
@@ -71,6 +70,11 @@ public final class Values {
 
   static LuaError wrongType(String action, @Nullable Object value, int operand) {
     return new LuaError(new Complaint.WrongType(action, typeName(value), operand));
+  }
+
+  private static String format(double number, LuaState state) {
+    state.charge(NumberFormatter.steps(number));
+    return NumberFormatter.format(number);
   }
 
   private static String describe(@Nullable Object value) {

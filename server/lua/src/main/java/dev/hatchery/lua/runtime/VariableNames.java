@@ -23,8 +23,19 @@ final class VariableNames {
   private final IdentityHashMap<Object, String> names = new IdentityHashMap<>();
   private final Deque<Object> unvisited = new ArrayDeque<>();
 
-  VariableNames(LuaState state) {
+  /** It looks only at what was born after this. */
+  private final long horizon;
+
+  private boolean searched;
+
+  VariableNames(LuaState state, long horizon) {
     this.state = state;
+    this.horizon = horizon;
+  }
+
+  /** Names for what a run has loaded, at a cost in proportion to that alone. */
+  VariableNames bornAfter(long birth) {
+    return new VariableNames(state, birth);
   }
 
   /** Takes note of a top level's result. */
@@ -33,13 +44,15 @@ final class VariableNames {
       loaded.add(result);
     }
     names.clear();
+    searched = false;
   }
 
   String of(LuaTable table) {
-    if (names.isEmpty()) {
+    if (!searched) {
+      searched = true;
       search();
     }
-    return LuaStrings.toTextLossy(names.getOrDefault(table, "a module's table"));
+    return LuaStrings.toTextLossy(names.getOrDefault(table, "a table"));
   }
 
   String of(LuaTable table, String field) {
@@ -47,8 +60,7 @@ final class VariableNames {
     if (table == state.globals()) {
       return name;
     }
-    String path = of(table);
-    return names.containsKey(table) ? path + "." + name : name + " in " + path;
+    return of(table) + "." + name;
   }
 
   private void search() {
@@ -93,8 +105,11 @@ final class VariableNames {
   }
 
   private void reach(@Nullable Object value, String name) {
-    if ((value instanceof LuaTable || value instanceof LuaClosure)
-        && names.putIfAbsent(value, name) == null) {
+    long birth =
+        value instanceof LuaTable table
+            ? table.birth
+            : value instanceof LuaClosure closure ? closure.birth : 0;
+    if (value != null && birth > horizon && names.putIfAbsent(value, name) == null) {
       unvisited.add(value);
     }
   }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Scopes {
   private static final int MAX_LOCALS = 200;
   private static final int MAX_UPVALUES = 255;
-  private static final int MAX_FUNCTIONS = 20_000;
+  private static final int MAX_FUNCTIONS = 10_000;
 
   private record Binding(Variable variable, Function owner, @Nullable Binding shadowed) {}
 

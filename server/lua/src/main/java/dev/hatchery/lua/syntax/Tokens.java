@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The parser's place in the source, with one token of lookahead, and its errors and limits. */
 final class Tokens {
-  private static final int MAX_TOKENS = 2_000_000;
+  private static final int MAX_TOKENS = 1_000_000;
   private static final int MAX_NESTING = 200;
 
   private final Lexer lexer;

@@ -10,7 +10,7 @@ final class Weights {
 
   static final int INDEX = 2;
   static final int CALL = 10;
-  static final int POWER = 16;
+  static final int POWER = 20;
 
   /** A table constructor, before its fields. */
   static final int TABLE = 8;

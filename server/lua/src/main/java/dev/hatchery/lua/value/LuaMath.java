@@ -8,6 +8,8 @@ package dev.hatchery.lua.value;
 public final class LuaMath {
   private static final double RADIANS_PER_DEGREE = Math.PI / 180;
 
+  private static final int FRACTION_BITS = 52;
+
   private LuaMath() {}
 
   /** {@code a % b}. */
@@ -35,7 +37,40 @@ public final class LuaMath {
     if (wholeA == a && wholeB == b && wholeB != 0 && Math.abs(a) + Math.abs(b) < 0x1p62) {
       return Math.copySign((double) (wholeA % wholeB), a);
     }
-    return a % b;
+    int gap = Math.getExponent(a) - Math.getExponent(b);
+    boolean farApart = gap > Long.SIZE && Double.isFinite(a) && b != 0;
+    return farApart ? Math.copySign(farRemainder(Math.abs(a), Math.abs(b)), a) : a % b;
+  }
+
+  /**
+   * The JVM's remainder takes time in proportion to the gap between the exponents, which no static
+   * weight could cover. This takes its logarithm, by raising 2 to the gap modulo the mantissa.
+   */
+  private static double farRemainder(double a, double b) {
+    int unitA = Math.getExponent(a) - FRACTION_BITS;
+    int unitB = Math.max(Math.getExponent(b), Double.MIN_EXPONENT) - FRACTION_BITS;
+    long modulus = mantissa(b);
+    double inverse = 1.0 / modulus;
+    int gap = unitA - unitB;
+    int bit = Integer.SIZE - Integer.numberOfLeadingZeros(gap) - 5;
+    long power = (1L << (gap >> bit)) % modulus;
+    while (--bit >= 0) {
+      power = nearProduct(power, power << ((gap >> bit) & 1), modulus, inverse);
+    }
+    long remainder =
+        Math.floorMod(nearProduct(power, mantissa(a) % modulus, modulus, inverse), modulus);
+    return (double) remainder * Math.scalb(1.0, unitB);
+  }
+
+  /** A number within one modulus of zero that is congruent to a product. Overflows cancel out. */
+  private static long nearProduct(long x, long y, long modulus, double inverse) {
+    long rough = x * y - ((long) ((double) x * (double) y * inverse)) * modulus;
+    return rough - ((long) ((double) rough * inverse)) * modulus;
+  }
+
+  private static long mantissa(double x) {
+    long fraction = Double.doubleToRawLongBits(x) & ((1L << FRACTION_BITS) - 1);
+    return x < Double.MIN_NORMAL ? fraction : fraction | (1L << FRACTION_BITS);
   }
 
   public static double abs(double x) {

@@ -38,6 +38,12 @@ public final class LuaStrings {
     return isAscii(bytes) ? bytes : new String(bytes.getBytes(ISO_8859_1), UTF_8);
   }
 
+  /** The Lua string of the first bytes of an array. */
+  @SuppressWarnings("deprecation") // It makes each byte a char, and is small enough to inline.
+  public static String ofBytes(byte[] bytes, int length) {
+    return new String(bytes, 0, 0, length);
+  }
+
   /** The shared string of one byte. */
   public static String ofByte(int value) {
     return SINGLE_BYTES[value];

@@ -38,7 +38,7 @@ public final class NumberFormatter {
 
   /** The steps that {@link #format} costs. */
   public static int steps(double x) {
-    return isShortWhole(x) ? 6 : steps(x, DEFAULT_PRECISION);
+    return isShortWhole(x) ? 8 : steps(x, DEFAULT_PRECISION);
   }
 
   /** The steps that writing so many digits costs: many, or far from 1, they need big decimals. */
@@ -53,9 +53,7 @@ public final class NumberFormatter {
     if (decimals == 0) {
       return digits;
     }
-    String padded = "0".repeat(Math.max(0, decimals + 1 - digits.length())) + digits;
-    int point = padded.length() - decimals;
-    return padded.substring(0, point) + '.' + padded.substring(point);
+    return withPoint(digits, digits.length() - decimals);
   }
 
   /** {@code %.Ne}. */
@@ -79,7 +77,7 @@ public final class NumberFormatter {
     if (!plain) {
       return withExponent(withPoint(digits, 1), exponent);
     }
-    return exponent < 0 ? "0." + "0".repeat(-whole) + digits : withPoint(digits, whole);
+    return withPoint(digits, whole);
   }
 
   /** {@code %.Na} without its "0x"; a negative precision means as many digits as it takes. */
@@ -105,6 +103,10 @@ public final class NumberFormatter {
     }
   }
 
+  static double powerOfTen(int exponent) {
+    return POWERS_OF_TEN[exponent];
+  }
+
   private record Rounded(String digits, int exponent) {}
 
   private static Rounded round(double x, int significant) {
@@ -114,6 +116,12 @@ public final class NumberFormatter {
     // A lower bound, so the digits are never too few; a carry or a low guess gives one too many.
     int exponent =
         x < Double.MIN_NORMAL ? -324 : (int) Math.floor(Math.getExponent(x) * 0.30102999566);
+    if (Math.abs(exponent + 1) < POWERS_OF_TEN.length
+        && (exponent < 0
+            ? x * POWERS_OF_TEN[-exponent - 1] > 1
+            : x >= POWERS_OF_TEN[exponent + 1])) {
+      exponent++;
+    }
     while (true) {
       String digits = scale(x, significant - 1 - exponent);
       if (digits.length() == significant) {
@@ -145,10 +153,20 @@ public final class NumberFormatter {
     return Math.abs(x) < 1e14 && x == (double) (long) x;
   }
 
+  /** Puts the point after so many digits; if that is none or fewer, zeros fill the gap. */
   private static String withPoint(String digits, int whole) {
-    return whole == digits.length()
-        ? digits
-        : digits.substring(0, whole) + '.' + digits.substring(whole);
+    if (whole == digits.length()) {
+      return digits;
+    }
+    int zeros = Math.max(0, 1 - whole);
+    byte[] text = new byte[zeros + digits.length() + 1];
+    for (int i = -zeros, next = 0; i < digits.length(); i++) {
+      if (i == whole) {
+        text[next++] = '.';
+      }
+      text[next++] = (byte) (i < 0 ? '0' : digits.charAt(i));
+    }
+    return LuaStrings.ofBytes(text, text.length);
   }
 
   private static String withExponent(String mantissa, int exponent) {

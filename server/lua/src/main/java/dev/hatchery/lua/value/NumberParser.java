@@ -25,7 +25,7 @@ public final class NumberParser {
   public static double parse(String text) {
     NumberParser parser = new NumberParser(text);
     int sign = parser.sign();
-    boolean hex = text.regionMatches(true, parser.position, "0x", 0, 2);
+    boolean hex = text.startsWith("0x", parser.position) || text.startsWith("0X", parser.position);
     return parser.finish(sign * (hex ? parser.hexadecimal() : parser.decimal()));
   }
 
@@ -47,13 +47,16 @@ public final class NumberParser {
 
   private double decimal() {
     int start = position;
-    double whole = digits(0, 10);
-    if (position == end && position > start && position - start <= EXACT_DIGITS) {
-      return whole;
-    }
+    double mantissa = digits(0, 10);
     boolean point = accept('.');
-    digits(0, 10);
-    if (position - start == (point ? 1 : 0) || Double.isNaN(exponent('e'))) {
+    int fractionStart = position;
+    mantissa = digits(mantissa, 10);
+    int count = position - start - (point ? 1 : 0);
+    if (count > 0 && count <= EXACT_DIGITS && position == end) {
+      // Both operands are exact, so the quotient is rounded once.
+      return mantissa / NumberFormatter.powerOfTen(position - fractionStart);
+    }
+    if (count == 0 || Double.isNaN(exponent('e'))) {
       return Double.NaN;
     }
     return Double.parseDouble(text.substring(start, position));
