@@ -23,6 +23,7 @@
     <module>server/cluster</module>
     <module>server/app</module>
     <module>server/benchmarks</module>
+    <module>conformance</module>
   </modules>
 
   <properties>

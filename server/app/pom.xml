@@ -161,6 +161,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/hatchery.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.hatchery.cli.Main</mainClass>

@@ -7,7 +7,9 @@ import picocli.CommandLine.IDefaultValueProvider;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Takes a flag that is left out from its variable: {@code --jwt-secret} from HATCHERY_JWT_SECRET. */
+/**
+ * Takes a flag that is left out from its variable: {@code --jwt-secret} from HATCHERY_JWT_SECRET.
+ */
 final class Environment implements IDefaultValueProvider {
   private final Map<String, String> variables;
 
@@ -27,6 +29,7 @@ final class Environment implements IDefaultValueProvider {
     String name = option.longestName().substring(2).toUpperCase(Locale.ROOT).replace('-', '_');
     // Compose files pass an unset variable on as an empty one.
     String value = variables.getOrDefault("HATCHERY_" + name, "").strip();
-    return value.isEmpty() ? null : value;
+    // picocli would take the dollars of a secret for variables, and reads two as one.
+    return value.isEmpty() ? null : value.replace("$", "$$");
   }
 }

@@ -9,11 +9,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import picocli.CommandLine.ParseResult;
 import dev.hatchery.server.worldfile.TextFiles;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -80,7 +83,12 @@ public final class Main {
     } else {
       String advice = "see '" + command.getCommandSpec().qualifiedName() + " --help'";
       if (misuse instanceof UnmatchedArgumentException unknown) {
-        String nearest = Wording.nearest(unknown.getUnmatched().get(0), unknown.getSuggestions());
+        CommandSpec spec = command.getCommandSpec();
+        List<String> known =
+            Stream.concat(spec.optionsMap().keySet().stream(), spec.subcommands().keySet().stream())
+                .toList();
+        String nearest =
+            Wording.nearest(unknown.getUnmatched().get(0).replaceFirst("=.*", ""), known);
         advice = nearest == null ? advice : "did you mean " + nearest + "?";
       }
       Terminal.line(command.getErr(), "hatchery: " + misuse.getMessage() + "; " + advice);

@@ -91,9 +91,10 @@ final class Listener implements AutoCloseable {
     javalin =
         Javalin.create(
             setup -> {
-              configure(setup, threads, router);
               api.mount(setup, threads);
-              Explorer.mount(setup);
+Explorer.mount(setup);
+// Last, so that its handlers go around those of the routes.
+configure(setup, threads, router);
             });
     javalin.start();
   }
@@ -125,7 +126,6 @@ final class Listener implements AutoCloseable {
     setup.jetty.addConnector(this::connector);
     setup.jetty.modifyServer(
         server -> {
-          server.insertHandler(RestApi.awaitingShortBodies());
           if (router != null) {
             server.insertHandler(router);
           }

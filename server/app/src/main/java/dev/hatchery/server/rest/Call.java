@@ -12,13 +12,13 @@ import dev.hatchery.engine.json.JsonInput;
 import dev.hatchery.engine.json.JsonOutput;
 import dev.hatchery.engine.json.Member;
 import dev.hatchery.engine.json.Members;
-import dev.hatchery.engine.model.WorldDocument;
-import dev.hatchery.engine.model.Definition;
-import dev.hatchery.engine.model.SystemDef;
-import dev.hatchery.engine.model.ModuleDef;
 import dev.hatchery.engine.model.ComponentDef;
-import dev.hatchery.server.auth.Role;
+import dev.hatchery.engine.model.Definition;
+import dev.hatchery.engine.model.ModuleDef;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.model.WorldDocument;
 import dev.hatchery.server.auth.Principal;
+import dev.hatchery.server.auth.Role;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.host.Applied;
 import dev.hatchery.server.host.Caller;
@@ -31,6 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,7 +132,8 @@ final class Call implements AutoCloseable {
   /** Reads a body that is an object. No body at all counts as an empty one. */
   Members members(Member<?>... known) {
     byte[] bytes = body.bytes();
-    boolean blank = bytes.length <= 2 && new String(bytes, UTF_8).isBlank();
+    boolean blank =
+        IntStream.range(0, bytes.length).allMatch(i -> Character.isWhitespace(bytes[i]));
     return JsonInput.read(Formats.json(), blank ? EMPTY_OBJECT : bytes, in -> in.object(known));
   }
 
@@ -168,7 +170,8 @@ final class Call implements AutoCloseable {
       return caller;
     }
     if (key.isEmpty() || key.length() > MAX_KEY_CHARS) {
-      throw HatcheryException.invalid(KEY_HEADER + " must be 1 to " + MAX_KEY_CHARS + " characters");
+      throw HatcheryException.invalid(
+          KEY_HEADER + " must be 1 to " + MAX_KEY_CHARS + " characters");
     }
     return caller.withKey(key, fingerprint.digest());
   }
@@ -177,7 +180,9 @@ final class Call implements AutoCloseable {
   <T> CompletableFuture<Response> write(Write<T> write, Function<T, Response> render) {
     return fingerprint == null
         ? world().submit(write, caller()).thenApply(render)
-        : world().submit(write, caller(), render.andThen(Response::toReply)).thenApply(Response::of);
+        : world()
+            .submit(write, caller(), render.andThen(Response::toReply))
+            .thenApply(Response::of);
   }
 
   CompletableFuture<Response> write(Command command, Function<Applied, Response> render) {

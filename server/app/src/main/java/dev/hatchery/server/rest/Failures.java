@@ -37,15 +37,14 @@ final class Failures {
 
   void send(Context ctx, Throwable failure) {
     Problem problem = problem(ctx, failure);
-    ctx.status(problem.code().status()).result(prepare(problem, ctx::header));
-  }
-
-  /** Javalin does not write a result for an upgrade, so this writes the body itself. */
-  void refuseUpgrade(Context ctx, Throwable failure) throws IOException {
-    Problem problem = problem(ctx, failure);
-    ctx.status(problem.code().status()).skipRemainingHandlers();
     byte[] body = prepare(problem, ctx::header);
-    ctx.res().getOutputStream().write(body);
+    ctx.status(problem.code().status());
+    try {
+      // Not as the context's result, which Javalin drops when it refuses a WebSocket.
+      ctx.res().getOutputStream().write(body);
+    } catch (IOException e) {
+      abort(ctx, e);
+    }
   }
 
   /** Cuts the connection of a reply that has begun, so that it cannot pass for a whole one. */
@@ -53,7 +52,7 @@ final class Failures {
     if (!(failure instanceof IOException || failure instanceof UncheckedIOException)) {
       logFault(ctx, failure);
     }
-    ServletContextRequest.getServletContextRequest(ctx.req()).getServletChannel().abort(failure);
+    ServletContextRequest.getServletContextRequest(ctx.req()).getServletChannel().getEndPoint().close(failure);
   }
 
   /** Answers the requests that Jetty refuses before any route sees them. */

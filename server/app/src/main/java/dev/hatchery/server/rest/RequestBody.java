@@ -1,5 +1,6 @@
 package dev.hatchery.server.rest;
 
+import static dev.hatchery.server.rest.BodyHandler.SHORT_BYTES;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -33,9 +34,6 @@ import org.jspecify.annotations.Nullable;
  * declared length is never trusted. Owned by the thread that is working on the request.
  */
 final class RequestBody implements AutoCloseable {
-  /** A body up to this size has arrived before its request takes a thread. */
-  static final int EAGER_BYTES = 16 * 1024;
-
   /** So that large bodies cannot crowd out small ones, this much is not counted as buffered. */
   private static final int UNCOUNTED_BYTES = 1024;
 
@@ -110,7 +108,8 @@ final class RequestBody implements AutoCloseable {
     }
     if (spool == null) {
       share.takeOne(Limit.MAX_IMPORTS);
-      spool = FileChannel.open(Files.createTempFile("hatchery", ".json"), READ, WRITE, DELETE_ON_CLOSE);
+      spool =
+          FileChannel.open(Files.createTempFile("hatchery", ".json"), READ, WRITE, DELETE_ON_CLOSE);
       memory.writeTo(Channels.newOutputStream(spool));
     }
     Channels.newOutputStream(spool).write(chunk, 0, length);
@@ -122,11 +121,11 @@ final class RequestBody implements AutoCloseable {
     if (declared < 0 && request.getHeader("Transfer-Encoding") == null) {
       return;
     }
-    boolean arrived = declared >= 0 && declared <= EAGER_BYTES;
+    boolean arrived = declared >= 0 && declared <= SHORT_BYTES;
     if (!arrived) {
       share.takeOne(Limit.MAX_TRANSFERS);
     }
-    byte[] chunk = new byte[arrived ? Math.max((int) declared, UNCOUNTED_BYTES) : EAGER_BYTES];
+    byte[] chunk = new byte[arrived ? Math.max((int) declared, UNCOUNTED_BYTES) : SHORT_BYTES];
     long total = 0;
     try (InputStream in = decoded(watched(request.getInputStream(), limit))) {
       for (int length = in.read(chunk); length >= 0; length = in.read(chunk)) {
@@ -170,7 +169,7 @@ final class RequestBody implements AutoCloseable {
     String encoding = Objects.requireNonNullElse(request.getHeader("Content-Encoding"), "");
     return switch (encoding.strip().toLowerCase(Locale.ROOT)) {
       case "", "identity" -> raw;
-      case "gzip", "x-gzip" -> new GZIPInputStream(raw, EAGER_BYTES);
+      case "gzip", "x-gzip" -> new GZIPInputStream(raw, SHORT_BYTES);
       case "deflate" -> new InflaterInputStream(raw);
       default ->
           throw HatcheryException.invalid(

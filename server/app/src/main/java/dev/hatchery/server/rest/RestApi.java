@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
-import org.eclipse.jetty.server.handler.EagerContentHandler;
 
 /** Mounts the routes, and the door to the stream, on a Javalin server. */
 public final class RestApi implements AutoCloseable {
@@ -72,13 +71,11 @@ public final class RestApi implements AutoCloseable {
     config.routes.exception(HttpResponseException.class, (e, ctx) -> failures.send(ctx, e));
     config.jetty.modifyServletContextHandler(
         context -> context.setErrorHandler(failures.forJetty()));
-    config.jetty.modifyServer(server -> server.setErrorHandler(failures.forJetty()));
-  }
-
-  /** A handler that keeps a request off the server's threads until a short body has arrived. */
-  public static EagerContentHandler awaitingShortBodies() {
-    return new EagerContentHandler(
-        new EagerContentHandler.RetainedContentLoaderFactory(RequestBody.EAGER_BYTES, -1, false));
+    config.jetty.modifyServer(
+        server -> {
+          server.setErrorHandler(failures.forJetty());
+          server.insertHandler(new BodyHandler());
+        });
   }
 
   @Override
@@ -106,13 +103,9 @@ public final class RestApi implements AutoCloseable {
         .status(Response.NO_CONTENT.status());
   }
 
-  private void upgrade(Context ctx) throws IOException {
-    try {
-      greet(ctx);
-      Admission admission = Admission.ofStream(ctx, services.access());
-      services.streams().upgrade(ctx, admission.principal(), admission.world());
-    } catch (RuntimeException e) {
-      failures.refuseUpgrade(ctx, e);
-    }
+  private void upgrade(Context ctx) {
+    greet(ctx);
+    Admission admission = Admission.ofStream(ctx, services.access());
+    services.streams().upgrade(ctx, admission.principal(), admission.world());
   }
 }

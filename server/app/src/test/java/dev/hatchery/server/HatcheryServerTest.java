@@ -1,0 +1,249 @@
+package dev.hatchery.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.hatchery.client.Hatchery;
+import dev.hatchery.engine.plugin.Columns;
+import dev.hatchery.engine.plugin.NativeSystem;
+import dev.hatchery.server.config.ServerConfig;
+import dev.hatchery.server.config.Storage;
+import dev.hatchery.server.rest.Api;
+import dev.hatchery.server.rest.Wire;
+import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.Stores;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import javax.security.auth.x500.X500Principal;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
+import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HatcheryServerTest {
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  @TempDir Path folder;
+
+  /** A plugin's system, which only the test's jar names as a service. */
+  public static final class Idle implements NativeSystem {
+    @Override
+    public String name() {
+      return "idle";
+    }
+
+    @Override
+    public String query() {
+      return "";
+    }
+
+    @Override
+    public List<String> reads() {
+      return List.of();
+    }
+
+    @Override
+    public List<String> writes() {
+      return List.of();
+    }
+
+    @Override
+    public void run(Columns columns, double dt) {}
+  }
+
+  private ServerConfig.Builder onDisk() {
+    return ServerConfig.builder().storage(new Storage.Folder(folder.resolve("data")));
+  }
+
+  private static void assertRefusesToStart(ServerConfig.Builder config, String inMessage) {
+    assertThatThrownBy(() -> HatcheryServer.start(config.build()))
+        .isInstanceOf(StartupException.class)
+        .hasMessageContaining(inMessage)
+        .hasMessageNotContaining("\n");
+  }
+
+  @Test
+  void closingLeavesNoThreadBehind() {
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    try (HatcheryServer server = HatcheryServer.inMemory();
+        Hatchery hatchery = Hatchery.connect(server.url())) {
+      hatchery.createWorld("w").tick(1);
+    }
+
+    await()
+        .pollInSameThread()
+        .atMost(PATIENCE)
+        .untilAsserted(
+            () ->
+                assertThat(Thread.getAllStackTraces().keySet())
+                    .filteredOn(thread -> !before.contains(thread))
+                    .filteredOn(
+                        thread -> !thread.isDaemon() || thread.getName().startsWith("hatchery"))
+                    .isEmpty());
+  }
+
+  @Test
+  void tokensAndBarsOutliveARestart() {
+    String kept;
+    String barred;
+    try (HatcheryServer server = HatcheryServer.start(onDisk().build())) {
+      Api api = Api.of(server.url());
+      kept = api.mint("subject: 'kept', role: 'reader', worlds: ['*']");
+      barred = api.mint("subject: 'barred', role: 'reader', worlds: ['*']");
+      api.put("/v1/bars/barred", "").is(204);
+    }
+
+    try (HatcheryServer server = HatcheryServer.start(onDisk().build())) {
+      Api.of(server.url()).as(kept).get("/v1/worlds").is(200);
+      Api.of(server.url()).as(barred).get("/v1/worlds").refused("forbidden", "barred");
+    }
+  }
+
+  @Test
+  void beyondLoopbackAnAdminTokenIsMadeOnceAndKept() throws IOException {
+    ServerConfig config = onDisk().build();
+    Files.createDirectories(folder.resolve("data"));
+    try (Store store = Stores.open(config.storage())) {
+      Secrets first = Secrets.of(config, false, store.keyValues());
+      Secrets second = Secrets.of(config, false, store.keyValues());
+
+      assertThat(List.of(first.adminTokenIsNew(), second.adminTokenIsNew()))
+          .containsExactly(true, false);
+      assertThat(second.adminToken()).isEqualTo(first.adminToken()).isNotEqualTo(first.jwtSecret());
+      assertThat(folder.resolve("data/admin-token")).content().isEqualTo(first.adminToken() + "\n");
+      assertThat(Secrets.of(config, true, store.keyValues()).adminToken()).isNull();
+    }
+  }
+
+  @Test
+  void whatStandsInTheWayOfAStartIsSaidInOneLine() throws IOException {
+    Path file = Files.writeString(folder.resolve("file.jar"), "neither a folder, a jar nor PEM");
+    try (HatcheryServer first = HatcheryServer.start(onDisk().build())) {
+      assertRefusesToStart(ServerConfig.builder().port(first.port()), "port " + first.port());
+      assertRefusesToStart(onDisk(), "data");
+    }
+    assertRefusesToStart(ServerConfig.builder().storage(new Storage.Folder(file)), "file.jar");
+    assertRefusesToStart(
+        ServerConfig.builder().storage(new Storage.Database("mysql://x")), "jdbc:postgresql");
+    assertRefusesToStart(onDisk().jwtSecret("short"), "--jwt-secret");
+    assertRefusesToStart(onDisk().allowedOrigins(List.of("game.example")), "--allow-origin");
+    assertRefusesToStart(onDisk().plugins(folder), "--plugins");
+    assertRefusesToStart(onDisk().plugins(folder.resolve("absent")), "--plugins");
+    assertRefusesToStart(onDisk().tls(new ServerConfig.Tls(file, file)), "--tls-cert");
+    HatcheryServer.start(onDisk().build()).close();
+  }
+
+  @Test
+  void aRequestInProgressIsAnsweredBeforeTheServerStops() throws IOException {
+    HatcheryServer server = HatcheryServer.start(onDisk().build());
+    Api api = Api.of(server.url());
+    Api world = api.newWorld("");
+    try (Wire slow = new Wire(server.port())) {
+      slow.head(
+          "POST " + world.prefix() + "/entities HTTP/1.1",
+          "Host: localhost",
+          "Content-Length: 100002");
+      slow.send(" ".repeat(100_000));
+      await()
+          .atMost(PATIENCE)
+          .until(() -> api.get("/metrics").response().body().contains("requests_active 1.0"));
+      CompletableFuture<Void> closed = CompletableFuture.runAsync(server::close);
+      await()
+          .atMost(PATIENCE)
+          .until(() -> api.get("/readyz"), answer -> answer.status() != 200)
+          .refused("unavailable");
+
+      assertThat(slow.send("{}").reply()).startsWith("HTTP/1.1 201");
+      closed.join();
+    }
+
+    try (HatcheryServer again = HatcheryServer.start(onDisk().build())) {
+      Api.of(again.url()).in(world.worldName()).get("/entities/1").is(200);
+    }
+  }
+
+  @Test
+  void pluginsAddNativeSystems() throws IOException {
+    try (JarOutputStream jar =
+        new JarOutputStream(Files.newOutputStream(folder.resolve("idle.jar")))) {
+      jar.putNextEntry(new JarEntry("META-INF/services/" + NativeSystem.class.getName()));
+      jar.write(Idle.class.getName().getBytes(StandardCharsets.UTF_8));
+    }
+
+    try (HatcheryServer server =
+        HatcheryServer.start(ServerConfig.builder().plugins(folder).build())) {
+      Api world = Api.of(server.url()).newWorld("");
+
+      assertThat(world.put("/systems/s", "{native: 'idle'}").is(201).get("tier").asText())
+          .isEqualTo("native");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"EC, SHA256withECDSA, true", "RSA, SHA256withRSA, false"})
+  void servesTlsFromPemFiles(String algorithm, String signature, boolean pkcs8) throws Exception {
+    KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
+    generator.initialize(algorithm.equals("EC") ? 256 : 2048);
+    KeyPair keys = generator.generateKeyPair();
+    Path certificate = pem("cert.pem", selfSigned(keys, signature));
+    Path key =
+        pem("key.pem", pkcs8 ? new JcaPKCS8Generator(keys.getPrivate(), null) : keys.getPrivate());
+    Path wrongKey =
+        pem("wrong.pem", new JcaPKCS8Generator(generator.generateKeyPair().getPrivate(), null));
+
+    assertRefusesToStart(
+        ServerConfig.builder().tls(new ServerConfig.Tls(certificate, wrongKey)),
+        "not the certificate's");
+    try (HatcheryServer server =
+            HatcheryServer.start(
+                ServerConfig.builder().tls(new ServerConfig.Tls(certificate, key)).build());
+        Hatchery hatchery = Hatchery.builder().address(server.url()).trust(certificate).build()) {
+      assertThat(server.url()).startsWith("https://");
+      assertThat(hatchery.createWorld("w").tick(2).tick()).isEqualTo(2);
+    }
+  }
+
+  private static Object selfSigned(KeyPair keys, String signature) throws Exception {
+    X500Principal name = new X500Principal("CN=test");
+    Date from = Date.from(Instant.now().minusSeconds(60));
+    Date until = Date.from(Instant.now().plusSeconds(3600));
+    return new JcaX509v3CertificateBuilder(
+            name, BigInteger.ONE, from, until, name, keys.getPublic())
+        .addExtension(
+            Extension.subjectAlternativeName,
+            false,
+            new GeneralNames(new GeneralName(GeneralName.iPAddress, "127.0.0.1")))
+        .build(new JcaContentSignerBuilder(signature).build(keys.getPrivate()));
+  }
+
+  private Path pem(String name, Object content) throws IOException {
+    Path file = folder.resolve(name);
+    try (Writer text = Files.newBufferedWriter(file);
+        JcaPEMWriter writer = new JcaPEMWriter(text)) {
+      writer.writeObject(content);
+    }
+    return file;
+  }
+}

@@ -1,0 +1,109 @@
+package dev.hatchery.server.rest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.hatchery.server.config.ServerConfig;
+import dev.hatchery.server.rest.OpenApi.Operation;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Sends every operation's documented example as every kind of caller. */
+class RolesTest extends WithServer {
+  private static final String ARENA =
+      """
+      {name: 'arena', entities: [{tags: 'mov', data: {x: 0, y: 0, vx: 1}}], resources: {move: 1},
+       systems: [{name: 'move', script: 'function() end'}], components: {move: {type: 'int'}},
+       templates: {move: {}}, modules: {move: {script: 'return {}'}}, views: {move: {}}}
+      """;
+
+  /** Each kind of token, and the values of {@code x-role} that should admit it. */
+  private static final Map<String, Set<String>> ADMITTED =
+      Map.of(
+          "role: 'player', worlds: ['*'], views: ['move']", Set.of(),
+          "role: 'reader', worlds: ['arena']", Set.of("reader"),
+          "role: 'reader', worlds: ['*']", Set.of("reader", "server-reader"),
+          "role: 'writer', worlds: ['*']", Set.of("reader", "writer", "server-reader"),
+          "role: 'admin', worlds: ['arena', 'what-if']", Set.of("reader", "writer", "admin"),
+          "role: 'admin', worlds: ['*']",
+              Set.of("reader", "writer", "admin", "server-reader", "server-admin"));
+
+  @Override
+  ServerConfig.Builder config() {
+    return ServerConfig.builder().adminToken("operator");
+  }
+
+  List<Operation> guarded() {
+    return OpenApi.OPERATIONS.stream().filter(each -> !each.role().equals("none")).toList();
+  }
+
+  List<Operation> unguarded() {
+    return OpenApi.OPERATIONS.stream().filter(each -> each.role().equals("none")).toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("guarded")
+  void eachRoleGetsWhatIsDocumentedAndNoMore(Operation operation) {
+    reset(operation);
+    JsonNode before = api.read("/v1/worlds");
+    Api nobody = Api.of(server.url());
+    sendExample(nobody, operation).refused("unauthorized");
+    sendExample(nobody.as("wrong"), operation).refused("unauthorized");
+    if (!operation.toString().equals("GET /v1/worlds")) {
+      sendExample(caller("role: 'admin', worlds: ['other']"), operation).refused("forbidden");
+    }
+    ADMITTED.forEach(
+        (claims, roles) -> {
+          if (!roles.contains(operation.role())) {
+            sendExample(caller(claims), operation).refused("forbidden");
+          }
+        });
+    assertThat(api.read("/v1/worlds")).isEqualTo(before);
+
+    ADMITTED.forEach(
+        (claims, roles) -> {
+          if (roles.contains(operation.role())) {
+            Api.Answer answer = sendExample(caller(claims), operation);
+            assertThat(answer.status())
+                .as("%s: %s", claims, answer.response().body())
+                .isBetween(200, 204);
+            if (!operation.method().equals("GET")) {
+              reset(operation);
+            }
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource("guarded")
+  void headIsGuardedLikeGet(Operation operation) {
+    int status = Api.of(server.url()).send("HEAD", operation.examplePath(), "").status();
+
+    assertThat(status).isIn(401, 404);
+  }
+
+  @ParameterizedTest
+  @MethodSource("unguarded")
+  void publicRoutesNeedNoToken(Operation operation) {
+    assertThat(sendExample(Api.of(server.url()), operation).status()).isEqualTo(200);
+  }
+
+  private Api caller(String claims) {
+    return api.as(api.mint("subject: 'caller', " + claims));
+  }
+
+  private void reset(Operation next) {
+    api.in("arena").delete("");
+    api.in("what-if").delete("");
+    if (!next.toString().equals("POST /v1/worlds")) {
+      api.post("/v1/worlds", ARENA).is(201);
+    }
+  }
+
+  private static Api.Answer sendExample(Api caller, Operation operation) {
+    return caller.send(operation.method(), operation.examplePath(), operation.exampleBody());
+  }
+}
