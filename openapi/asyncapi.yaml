@@ -170,7 +170,7 @@ components:
           tick: {type: integer}
           seq: {type: integer}
           cursor: {type: string, description: Use it only once the last part has come.}
-          part: {type: integer, description: Counts from 0. Part 0 discards an unfinished snapshot.}
+          part: {type: integer, description: Counts from 0.}
           last: {type: boolean}
           entities: {type: array, items: {$ref: '#/components/schemas/Entity'}}
           resources: {type: object, description: 'Those asked for, in every part.'}

@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import javax.net.ssl.SSLHandshakeException;
 import javax.security.auth.x500.X500Principal;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
@@ -222,6 +223,18 @@ class HatcheryServerTest {
         Hatchery hatchery = Hatchery.builder().address(server.url()).trust(certificate).build()) {
       assertThat(server.url()).startsWith("https://");
       assertThat(hatchery.createWorld("w").tick(2).tick()).isEqualTo(2);
+      assertThat(hatchery.world("w").mirror("").frame().tick()).isEqualTo(2);
+      assertIsNotTrusted(Hatchery.builder().address(server.url()));
+      assertIsNotTrusted(
+          Hatchery.builder().address("https://localhost:" + server.port()).trust(certificate));
+    }
+  }
+
+  private static void assertIsNotTrusted(Hatchery.Builder client) {
+    try (Hatchery hatchery = client.build()) {
+      assertThatThrownBy(hatchery::worlds).hasCauseInstanceOf(SSLHandshakeException.class);
+      assertThatThrownBy(hatchery.world("w")::stream)
+          .hasCauseInstanceOf(SSLHandshakeException.class);
     }
   }
 

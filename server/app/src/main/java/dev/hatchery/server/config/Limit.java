@@ -53,8 +53,7 @@ public enum Limit {
   MAX_DELTA_BYTES(Sizes.heapShare(64, 64 * Sizes.MIB), "bytes in a delta"),
   MAX_UNSENT_EVENT_BYTES(16 * Sizes.MIB, "bytes of events that a subscription has not read"),
   MAX_SOCKET_BUFFER_BYTES(Sizes.heapShare(16, Sizes.GIB), "bytes of messages held for all sockets"),
-  MAX_STREAM_MEMORY_BYTES(
-      Sizes.heapShare(8, 2 * Sizes.GIB), "bytes of past state held for streams"),
+  MAX_STREAM_MEMORY_BYTES(Sizes.heapShare(8, 2 * Sizes.GIB), "bytes of state held for streams"),
   MAX_RESUME_SECONDS(60, "seconds in which a cursor can resume"),
   MAX_SILENT_SECONDS(45, "seconds without a word from a socket's peer");
 

@@ -30,6 +30,15 @@ final class Budget {
       total.addAndGet(bytes);
     }
 
+    /** Takes more, unless it is overdrawn already. */
+    boolean tryAdd(long bytes) {
+      boolean allowed = !isOverdrawn();
+      if (allowed) {
+        add(bytes);
+      }
+      return allowed;
+    }
+
     void reset() {
       add(-used);
     }

@@ -3,7 +3,7 @@ package dev.hatchery.server.stream;
 import dev.hatchery.engine.model.Diff;
 import dev.hatchery.engine.value.JsonObject;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /**
  * What all the subscribers that take one step through one lens have in common: the end of their
@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 record Delta(Payload tail, boolean isEmpty) {
   private static final int TYPICAL_ENTITY_BYTES = 64;
 
-  /** The delta, or null if it would be longer than {@code maxBytes}. */
-  static @Nullable Delta between(Sight from, Sight to, Step step, Watch.Key watch, long maxBytes) {
+  /** The delta, unless it would be longer than {@code maxBytes}. */
+  static Optional<Delta> between(Sight from, Sight to, Step step, Watch.Key watch, long maxBytes) {
     Lens lens = watch.lens();
     Encoding encoding = watch.encoding();
     long[] entered = Ids.minus(to.members, from.members);
     long[] left = Ids.minus(from.members, to.members);
-    long[] touched = Ids.minus(Ids.intersection(to.members, step.changed()), entered);
+    long[] touched = Ids.minus(step.changedAmong(to.members), entered);
     JsonObject resources =
         Diff.ofResources(
             lens.shown(from.snapshot.resources()), lens.shown(to.snapshot.resources()));
@@ -28,7 +28,7 @@ record Delta(Payload tail, boolean isEmpty) {
     Fragments.Key key = new Fragments.Key(lens.shape(), encoding);
     boolean overlapsOthers = lens.near() != null || lens.player() != null;
     Fragments fragments =
-        overlapsOthers ? step.sharedFragments(key) : new Fragments(step, key, false);
+        overlapsOthers ? step.sharedFragments(key) : new Fragments(step, key, null);
     int expected = TYPICAL_ENTITY_BYTES * Math.min(1 + entered.length + touched.length, 1 << 14);
     Splice out = new Splice(encoding, expected).member("size", to.members.length);
 
@@ -50,6 +50,8 @@ record Delta(Payload tail, boolean isEmpty) {
       out.member("resources", resources);
     }
     boolean isEmpty = !anyEntered && !anyChanged && left.length == 0 && resources.isEmpty();
-    return out.size() > maxBytes ? null : new Delta(new Payload(out.close().toBytes()), isEmpty);
+    return out.size() > maxBytes
+        ? Optional.empty()
+        : Optional.of(new Delta(new Payload(out.close().toBytes()), isEmpty));
   }
 }

@@ -32,9 +32,9 @@ final class Feed implements Executor {
   final Hub hub;
   final HostedWorld world;
   final Backlog backlog;
+  final Steps steps;
   final Watches watches;
   private final Inbox inbox;
-  private final Steps steps = new Steps();
   private final Set<Subscriptions> sockets = new LinkedHashSet<>();
   private final Budget.Share heldForLaggards;
   private final Runnable onFault;
@@ -47,7 +47,8 @@ final class Feed implements Executor {
     this.world = world;
     this.onFault = onFault;
     this.backlog = new Backlog(hub.backlogs, hub.resumeWindow());
-    this.watches = new Watches(steps);
+    this.steps = new Steps(hub.sharedWork);
+    this.watches = new Watches(steps, hub);
     this.inbox = new Inbox(hub.queuedSnapshots, hub.queuedEvents);
     this.heldForLaggards = hub.laggards.open();
   }
@@ -69,6 +70,8 @@ final class Feed implements Executor {
         inbox.close(
             () -> {
               sockets.forEach(Subscriptions::close);
+              watches.close();
+              steps.close();
               backlog.close();
               heldForLaggards.close();
             }));

@@ -5,6 +5,7 @@ import dev.hatchery.engine.model.Diff;
 import dev.hatchery.engine.model.Entity;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes the entities of one step in one shape. Where players' areas overlap, each entity is
@@ -14,18 +15,21 @@ final class Fragments {
   /** Stands for a change that the shape hides. */
   static final byte[] HIDDEN = {};
 
+  private static final int ENTRY_BYTES = 40;
+
   record Key(Shape shape, Encoding encoding) {}
 
   private final Step step;
   private final Key key;
-  private final boolean keep;
+  private final Budget.@Nullable Share share;
   private final Long2ObjectMap<byte[]> entities = new Long2ObjectOpenHashMap<>();
   private final Long2ObjectMap<byte[]> changes = new Long2ObjectOpenHashMap<>();
 
-  Fragments(Step step, Key key, boolean keep) {
+  /** With no {@code share} to charge, it keeps nothing. */
+  Fragments(Step step, Key key, Budget.@Nullable Share share) {
     this.step = step;
     this.key = key;
-    this.keep = keep;
+    this.share = share;
   }
 
   static byte[] encode(Encoding encoding, Entity entity) {
@@ -57,7 +61,7 @@ final class Fragments {
   }
 
   private byte[] remember(Long2ObjectMap<byte[]> cache, long id, byte[] bytes) {
-    if (keep) {
+    if (share != null && share.tryAdd(ENTRY_BYTES + (long) bytes.length)) {
       cache.put(id, bytes);
     }
     return bytes;

@@ -22,6 +22,8 @@ final class Hub implements Executor, AutoCloseable {
   final ServerLimits limits;
   final Budget backlogs;
   final Budget laggards;
+  final Budget sights;
+  final Budget sharedWork;
   final Budget queuedSnapshots;
   final Budget queuedEvents;
 
@@ -35,11 +37,13 @@ final class Hub implements Executor, AutoCloseable {
 
   Hub(ServerLimits limits) {
     this.limits = limits;
-    long eighth = limits.get(Limit.MAX_STREAM_MEMORY_BYTES) / 8;
-    backlogs = new Budget(2 * eighth);
-    laggards = new Budget(4 * eighth);
-    queuedSnapshots = new Budget(eighth);
-    queuedEvents = new Budget(eighth);
+    long sixteenth = limits.get(Limit.MAX_STREAM_MEMORY_BYTES) / 16;
+    backlogs = new Budget(3 * sixteenth);
+    laggards = new Budget(4 * sixteenth);
+    sights = new Budget(4 * sixteenth);
+    sharedWork = new Budget(2 * sixteenth);
+    queuedSnapshots = new Budget(sixteenth);
+    queuedEvents = new Budget(2 * sixteenth);
     var afterClose = new ThreadPoolExecutor.DiscardPolicy();
     workers =
         new ThreadPoolExecutor(

@@ -74,11 +74,10 @@ final class Inbox {
     }
     arrival.snapshot = after;
     arrival.reset |= commit.reset();
-    if (events.isOverdrawn()) {
-      arrival.lostNotices |= !notices.isEmpty();
-    } else {
-      events.add(noticeBytes);
+    if (events.tryAdd(noticeBytes)) {
       arrival.notices.addAll(notices);
+    } else {
+      arrival.lostNotices |= !notices.isEmpty();
     }
     latest = after;
     return schedule();

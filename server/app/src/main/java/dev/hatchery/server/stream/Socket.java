@@ -19,6 +19,7 @@ import org.eclipse.jetty.websocket.core.CoreSession;
 import org.eclipse.jetty.websocket.core.Frame;
 import org.eclipse.jetty.websocket.core.FrameHandler;
 import org.eclipse.jetty.websocket.core.OpCode;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,6 +29,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Socket implements FrameHandler {
   private static final Logger LOG = LoggerFactory.getLogger(Socket.class);
+  private static final Duration LONGEST_DISCARD = Duration.ofSeconds(2);
 
   final Principal principal;
 
@@ -50,6 +52,7 @@ final class Socket implements FrameHandler {
   // The message that is coming in.
   private ByteArrayOutputStream partial = new ByteArrayOutputStream(0);
   private Encoding partialEncoding = Encoding.JSON;
+  private @Nullable Runnable refusal;
 
   Socket(Feed feed, Principal principal, Access access, Encoding encoding) {
     this.feed = feed;
@@ -174,19 +177,33 @@ final class Socket implements FrameHandler {
     if (frame.getOpCode() != OpCode.CONTINUATION) {
       partialEncoding = frame.getOpCode() == OpCode.TEXT ? Encoding.JSON : Encoding.CBOR;
     }
-    if ((long) partial.size() + frame.getPayloadLength() > hub.limits.get(sizeLimit)) {
-      close(CloseCode.MESSAGE_TOO_BIG, hub.limits.exceeded(sizeLimit));
-    } else if (partial.size() > 0 && hub.buffersAreFull()) {
-      close(CloseCode.TRY_AGAIN_LATER, hub.limits.exceeded(Limit.MAX_SOCKET_BUFFER_BYTES));
-    } else {
-      intake.hold(frame.getPayloadLength());
-      partial.writeBytes(frame.hasPayload() ? BufferUtil.toArray(frame.getPayload()) : new byte[0]);
-      if (frame.isFin()) {
-        byte[] message = partial.toByteArray();
-        partial = new ByteArrayOutputStream(0);
-        handle(partialEncoding, message, message.length);
-      }
+    if (refusal == null) {
+      keep(frame);
     }
+    if (frame.isFin() && refusal != null) {
+      refusal.run();
+    } else if (frame.isFin()) {
+      byte[] message = partial.toByteArray();
+      partial = new ByteArrayOutputStream(0);
+      handle(partialEncoding, message, message.length);
+    }
+  }
+
+  private void keep(Frame frame) {
+    if ((long) partial.size() + frame.getPayloadLength() > hub.limits.get(sizeLimit)) {
+      refuse(CloseCode.MESSAGE_TOO_BIG, sizeLimit);
+    } else if (partial.size() > 0 && hub.buffersAreFull()) {
+      refuse(CloseCode.TRY_AGAIN_LATER, Limit.MAX_SOCKET_BUFFER_BYTES);
+    } else if (frame.hasPayload()) {
+      intake.hold(frame.getPayloadLength());
+      partial.writeBytes(BufferUtil.toArray(frame.getPayload()));
+    }
+  }
+
+  /** Lets the message end first, if it soon does: closing on unread bytes would lose the reason. */
+  private void refuse(CloseCode code, Limit limit) {
+    refusal = () -> close(code, hub.limits.exceeded(limit));
+    var unused = hub.after(LONGEST_DISCARD, refusal);
   }
 
   private void handle(Encoding encoding, byte[] message, int heldBytes) {

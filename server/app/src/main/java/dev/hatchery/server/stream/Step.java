@@ -17,11 +17,13 @@ final class Step {
   final Snapshot from;
   final Snapshot to;
   private final boolean keepsRules;
+  private final Budget.Share share;
   private final Map<Filter, long[]> unsettled = new HashMap<>();
   private final Map<Fragments.Key, Fragments> fragments = new HashMap<>();
   private long @Nullable [] changed;
 
-  Step(Snapshot from, Snapshot to) {
+  Step(Snapshot from, Snapshot to, Budget.Share share) {
+    this.share = share;
     this.from = from;
     this.to = to;
     this.keepsRules =
@@ -35,6 +37,13 @@ final class Step {
       changed = to.changedSince(from);
     }
     return changed;
+  }
+
+  /**
+   * Those of the entities that may have changed. When most have, asking costs more than it saves.
+   */
+  long[] changedAmong(long[] ids) {
+    return changed().length > to.entityCount() / 2 ? ids : Ids.intersection(ids, changed());
   }
 
   /** Whether it can give any subscriber a delta, events aside. */
@@ -75,6 +84,6 @@ final class Step {
 
   /** Encoded entities that are kept for the other watches of the same shape. */
   Fragments sharedFragments(Fragments.Key key) {
-    return fragments.computeIfAbsent(key, unused -> new Fragments(this, key, true));
+    return fragments.computeIfAbsent(key, unused -> new Fragments(this, key, share));
   }
 }

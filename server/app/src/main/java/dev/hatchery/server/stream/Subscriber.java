@@ -5,7 +5,9 @@ import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.ViewDef;
 import dev.hatchery.server.auth.Principal;
 import dev.hatchery.server.config.Limit;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -16,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * behind it is, one delta brings it up to date. Its feed owns it.
  */
 final class Subscriber {
-  private static final int SNAPSHOT_PART_BYTES = 128 << 10;
 
   final Subscription subscription;
   final @Nullable ViewDef view;
@@ -32,15 +33,13 @@ final class Subscriber {
   /** What the client holds, or will once the snapshot on its way is whole. */
   private Sight sent;
 
-  private @Nullable Loading loading;
+  /** At most two: one that a replaced subscriber had begun, and its own. */
+  private final Deque<Transfer> transfers = new ArrayDeque<>(2);
 
   /** A resumed client is sent a delta even if nothing has changed, to tell it so. */
   private boolean resumed;
 
   private long dueNanos = System.nanoTime();
-
-  /** How far the snapshot on its way has come. */
-  private record Loading(int part, int entities) {}
 
   Subscriber(
       Subscription subscription,
@@ -87,9 +86,14 @@ final class Subscriber {
         : feed.backlog.snapshot(seq.getAsLong());
   }
 
-  /** The snapshot that it keeps in memory. */
+  /** Takes over the snapshot that the subscriber which it replaces has half sent. */
+  void succeed(Subscriber replaced) {
+    replaced.transfers.stream().filter(Transfer::hasBegun).forEach(transfers::addFirst);
+  }
+
+  /** The oldest snapshot that it keeps in memory. */
   Snapshot position() {
-    return sent.snapshot;
+    return (transfers.isEmpty() ? sent : transfers.element().sight).snapshot;
   }
 
   long noticeBytes() {
@@ -97,7 +101,7 @@ final class Subscriber {
   }
 
   boolean isLoading() {
-    return loading != null;
+    return !transfers.isEmpty();
   }
 
   /** How long {@code maxHz} still holds back its next delta. */
@@ -107,12 +111,16 @@ final class Subscriber {
 
   /** Whether it may have something to send. */
   boolean isBehind() {
-    return loading != null || resumed || sent.snapshot.seq() < feed.head().seq();
+    return isLoading() || resumed || sent.snapshot.seq() < feed.head().seq();
   }
 
   /** Keeps an event for the next delta, if this subscriber may have it. */
   void offer(Notice notice) {
     Event event = notice.event;
+    // One that has just started again stands after the events of the commit that restarted it.
+    if (notice.seq <= sent.snapshot.seq()) {
+      return;
+    }
     if (view != null && !view.events().contains(event.name())) {
       return;
     }
@@ -135,12 +143,15 @@ final class Subscriber {
 
   /** Sends at most one message toward the feed's newest state. */
   void advance() {
-    if (loading != null) {
-      sendPart(loading);
+    if (isLoading()) {
+      if (transfers.element().sendPart(feed.steps, outbox)) {
+        transfers.remove();
+      }
       return;
     }
     Sight now = watch.at(feed.head());
-    Optional<Delta> delta = watch.delta(sent, now, feed.hub.limits.get(Limit.MAX_DELTA_BYTES));
+    Optional<Delta> delta =
+        feed.steps.delta(watch, sent, now, feed.hub.limits.get(Limit.MAX_DELTA_BYTES));
     boolean owed = resumed || !notices.isEmpty() || now.snapshot.tick() != sent.snapshot.tick();
     sent = now;
     if (delta.isEmpty()) {
@@ -153,31 +164,12 @@ final class Subscriber {
   }
 
   private void beginSnapshot() {
-    loading = new Loading(0, 0);
+    transfers.add(new Transfer(watch, sent, open("snapshot").toBytes()));
     feed.backlog.mark(sent.snapshot);
   }
 
-  private void sendPart(Loading progress) {
-    Encoding encoding = messages.encoding();
-    Lens lens = watch.key.lens();
-    Splice out = open("snapshot", 1024);
-    out.member("part", progress.part()).member("resources", lens.shown(sent.snapshot.resources()));
-    int full = out.size() + SNAPSHOT_PART_BYTES;
-    int next = progress.entities();
-    out.beginArray("entities");
-    while (next < sent.members.length && out.size() < full) {
-      out.element(
-          "entities",
-          Fragments.encode(encoding, lens.shape().show(sent.snapshot, sent.members[next++])));
-    }
-    out.endArray();
-    boolean last = next == sent.members.length;
-    loading = last ? null : new Loading(progress.part() + 1, next);
-    outbox.send(out.member("last", last).close().toBytes());
-  }
-
   private void sendDelta(Delta delta) {
-    Splice out = open("delta", 0);
+    Splice out = open("delta");
     notices.forEach(notice -> out.element("events", notice.encode(messages.encoding())));
     out.endArray();
     notices.clear();
@@ -188,9 +180,9 @@ final class Subscriber {
     outbox.send(out.toBytes(), delta.tail());
   }
 
-  private Splice open(String type, int moreBytes) {
+  private Splice open(String type) {
     byte[] heading =
         messages.heading(type, subscription.sub(), sent.snapshot, cursors.at(sent.snapshot.seq()));
-    return new Splice(messages.encoding(), heading.length - 1 + moreBytes).open(heading);
+    return new Splice(messages.encoding(), heading.length - 1).open(heading);
   }
 }

@@ -9,6 +9,7 @@ import dev.hatchery.server.auth.Principal;
 import dev.hatchery.server.config.Limit;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -67,26 +68,30 @@ final class Subscriptions {
   }
 
   private void open(Subscription subscription) {
-    Watch watch = null;
+    Optional<Subscriber> replaced = find(subscription.sub());
+    if (replaced.isEmpty() && subscribers.size() >= feed.hub.limits.get(Limit.MAX_SUBSCRIPTIONS)) {
+      throw new HatcheryException(
+          ErrorCode.TOO_LARGE, feed.hub.limits.exceeded(Limit.MAX_SUBSCRIPTIONS));
+    }
+    ViewDef view = viewOf(subscription);
+    Lens lens = subscription.lensOf(view, principal.subject());
+    Watch watch = feed.watches.acquire(new Watch.Key(lens, messages.encoding()), feed.head());
+    Subscriber subscriber;
     try {
-      ViewDef view = viewOf(subscription);
-      Lens lens = subscription.lensOf(view, principal.subject());
-      // Before the old one is released, so that an equal lens keeps its watch.
-      watch = feed.watches.acquire(new Watch.Key(lens, messages.encoding()), feed.head());
-      unsubscribe(subscription.sub());
-      if (subscribers.size() >= feed.hub.limits.get(Limit.MAX_SUBSCRIPTIONS)) {
-        throw new HatcheryException(
-            ErrorCode.TOO_LARGE, feed.hub.limits.exceeded(Limit.MAX_SUBSCRIPTIONS));
-      }
-      Subscriber subscriber =
-          new Subscriber(subscription, view, watch, feed, principal, messages, outbox);
-      subscribers = Stream.concat(subscribers.stream(), Stream.of(subscriber)).toList();
+      subscriber = new Subscriber(subscription, view, watch, feed, principal, messages, outbox);
     } catch (HatcheryException e) {
-      if (watch != null) {
-        feed.watches.release(watch);
-      }
+      feed.watches.release(watch);
       throw e;
     }
+    replaced.ifPresent(subscriber::succeed);
+    unsubscribe(subscription.sub());
+    subscribers = Stream.concat(subscribers.stream(), Stream.of(subscriber)).toList();
+  }
+
+  private Optional<Subscriber> find(String sub) {
+    return subscribers.stream()
+        .filter(subscriber -> subscriber.subscription.sub().equals(sub))
+        .findAny();
   }
 
   private @Nullable ViewDef viewOf(Subscription subscription) {
@@ -103,12 +108,13 @@ final class Subscriptions {
   }
 
   void unsubscribe(String sub) {
-    for (Subscriber subscriber : subscribers) {
-      if (subscriber.subscription.sub().equals(sub)) {
-        subscribers = subscribers.stream().filter(other -> !other.equals(subscriber)).toList();
-        feed.watches.release(subscriber.watch);
-      }
-    }
+    find(sub)
+        .ifPresent(
+            subscriber -> {
+              subscribers =
+                  subscribers.stream().filter(other -> !other.equals(subscriber)).toList();
+              feed.watches.release(subscriber.watch);
+            });
   }
 
   void close() {
@@ -137,11 +143,7 @@ final class Subscriptions {
         dropAsSlow(Limit.MAX_UNSENT_EVENT_BYTES);
         return;
       }
-      // One that has just started again stands after some of these.
-      long after = subscriber.position().seq();
-      attempt(
-          subscriber,
-          () -> notices.stream().filter(notice -> notice.seq > after).forEach(subscriber::offer));
+      attempt(subscriber, () -> notices.forEach(subscriber::offer));
     }
   }
 

@@ -8,9 +8,7 @@ import dev.hatchery.engine.model.Near;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +22,7 @@ final class Watch {
   private final Lens lens;
   private final Steps steps;
   private final Space space;
+  private final LongConsumer charge;
   private final EntityFilter shown;
   private final @Nullable EntityFilter anchors;
   private @Nullable Sight newest;
@@ -31,13 +30,14 @@ final class Watch {
   /** An event about a deleted entity asks for the sight before the newest. */
   private @Nullable Sight previous;
 
-  /** The deltas to the newest sight, by where they start. Empty for one that is too long. */
-  private final Map<Long, Optional<Delta>> deltas = new HashMap<>();
+  private int users;
 
   /** Kept so that a runaway {@code where} runs once, not once for each subscriber. */
   private @Nullable HatcheryException failure;
 
-  Watch(Key key, Snapshot now, Steps steps, Space space) {
+  /** {@code charge} hears of each change in the memory that it holds, and may refuse it. */
+  Watch(Key key, Snapshot now, Steps steps, Space space, LongConsumer charge) {
+    this.charge = charge;
     this.key = key;
     this.lens = key.lens();
     this.steps = steps;
@@ -62,9 +62,9 @@ final class Watch {
     if (newest == null || snapshot.seq() > newest.snapshot.seq()) {
       try {
         Sight next = look(snapshot, newest);
+        charge.accept(bytesOf(next) - bytesOf(newest));
         previous = newest;
         newest = next;
-        deltas.clear();
       } catch (HatcheryException e) {
         failure = e;
         throw e;
@@ -73,13 +73,24 @@ final class Watch {
     return newest;
   }
 
-  /** The delta from a sight to the newest, unless it is longer than {@code maxBytes}. */
-  Optional<Delta> delta(Sight from, Sight to, long maxBytes) {
-    return deltas.computeIfAbsent(
-        from.snapshot.seq(),
-        seq ->
-            Optional.ofNullable(
-                Delta.between(from, to, steps.between(from.snapshot, to.snapshot), key, maxBytes)));
+  void addUser() {
+    users++;
+  }
+
+  /** Tells whether that was the last. */
+  boolean removeUser() {
+    if (--users == 0) {
+      charge.accept(-bytesOf(newest));
+    }
+    return users == 0;
+  }
+
+  boolean isShared() {
+    return users > 1;
+  }
+
+  private static long bytesOf(@Nullable Sight sight) {
+    return sight == null ? 0 : (long) Long.BYTES * (sight.members.length + sight.anchors.length);
   }
 
   private Sight look(Snapshot snapshot, @Nullable Sight earlier) {

@@ -1,37 +1,53 @@
 package dev.hatchery.server.stream;
 
 import dev.hatchery.engine.Snapshot;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.config.ServerLimits;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 
 /** One world's watches, each kept while a subscriber uses it. Its feed owns it. */
 final class Watches {
-  private record Shared(Watch watch, int users) {}
-
-  private final Map<Watch.Key, Shared> open = new HashMap<>();
+  private final Map<Watch.Key, Watch> open = new HashMap<>();
   private final Steps steps;
+  private final Budget.Share share;
+  private final ServerLimits limits;
   private Space space;
 
-  Watches(Steps steps) {
+  Watches(Steps steps, Hub hub) {
     this.steps = steps;
+    this.share = hub.sights.open();
+    this.limits = hub.limits;
     this.space = new Space(steps);
   }
 
   Watch acquire(Watch.Key key, Snapshot now) {
-    Shared shared = open.get(key);
-    Watch watch = shared == null ? new Watch(key, now, steps, space) : shared.watch();
-    open.put(key, new Shared(watch, shared == null ? 1 : shared.users() + 1));
+    Watch watch =
+        open.computeIfAbsent(key, unused -> new Watch(key, now, steps, space, this::charge));
+    watch.addUser();
     return watch;
   }
 
   void release(Watch watch) {
-    int users = Objects.requireNonNull(open.get(watch.key)).users() - 1;
-    if (users > 0) {
-      open.put(watch.key, new Shared(watch, users));
-    } else if (open.remove(watch.key) != null && open.isEmpty()) {
+    if (watch.removeUser() && open.remove(watch.key, watch) && open.isEmpty()) {
       // Lets go of the snapshot that was indexed.
       space = new Space(steps);
+    }
+  }
+
+  void close() {
+    share.close();
+  }
+
+  /** Counts a change in the ids that a watch holds, and refuses growth past the budget. */
+  private void charge(long bytes) {
+    if (bytes <= 0) {
+      share.add(bytes);
+    } else if (!share.tryAdd(bytes)) {
+      throw new HatcheryException(
+          ErrorCode.TOO_LARGE, limits.exceeded(Limit.MAX_STREAM_MEMORY_BYTES));
     }
   }
 }

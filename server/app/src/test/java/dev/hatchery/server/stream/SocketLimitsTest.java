@@ -5,14 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.hatchery.client.Batch;
 import dev.hatchery.client.Hatchery;
 import dev.hatchery.client.PendingEvent;
+import dev.hatchery.client.Spawn;
 import dev.hatchery.client.Subscription;
 import dev.hatchery.client.World;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerConfig;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -98,6 +101,21 @@ class SocketLimitsTest {
 
     assertClosed(lazy.get(0), 4008, Limit.MAX_STREAM_MEMORY_BYTES);
     lazy.get(2).assertQuiet();
+  }
+
+  @Test
+  void equalSubscriptionsShareTheirMemoryAndOthersAreCounted() {
+    World world = start(Limit.MAX_STREAM_MEMORY_BYTES, 40_000);
+    world.batch(new Batch().spawn(Spawn.tagged("many"), 1000));
+    Wire wire = rig.open(world, "");
+    String subscribe = "{type: 'subscribe', sub: '%s', query: 'many', where: '%d'}";
+
+    assertThat(IntStream.range(0, 10).mapToObj(n -> wire.verdictOn(subscribe.formatted(n, 0))))
+        .containsOnly("snapshot");
+    assertThat(wire.verdictOn(subscribe.formatted("second", 1))).isEqualTo("snapshot");
+    assertThat(wire.verdictOn(subscribe.formatted("third", 2))).isEqualTo("too_large");
+    wire.verdictOn("{type: 'unsubscribe', sub: 'second'}");
+    assertThat(wire.verdictOn(subscribe.formatted("third", 2))).isEqualTo("snapshot");
   }
 
   @Test

@@ -167,6 +167,21 @@ class SubscriptionTest {
   }
 
   @Test
+  void aSnapshotThatHasBegunIsFinishedBeforeTheNext() {
+    world.batch(
+        new Batch().spawn(Spawn.tagged("big").data(Map.of("text", "t".repeat(10_000))), 1500));
+    Wire wire = RIG.open(world, "query=big");
+    wire.next();
+
+    wire.send("{type: 'subscribe', query: 'a'}");
+    world.rewind(0);
+
+    assertThat(wire.loaded().heard.stream().mapToInt(part -> part.path("entities").size()).sum())
+        .isEqualTo(1500);
+    assertThat(wire.next().path("part").asInt()).isZero();
+  }
+
+  @Test
   void aDeltaPastTheLimitBecomesASnapshotAndKeepsItsEvents() {
     Wire wire = RIG.watching(world, "query=big");
 
