@@ -123,6 +123,13 @@ class CompilerTest {
   }
 
   @Test
+  void aChunkKnowsThatItsFunctionsTakeMemory() {
+    assertThat(Lua.compile("return 1", "small").bytes()).isBetween(1_000L, 10_000L);
+    assertThat(Lua.compile("f = function() end ".repeat(100), "many").bytes())
+        .isGreaterThan(100 * 2_000L);
+  }
+
+  @Test
   void aClosureShowsItsTreeAndUpvalues() {
     LuaClosure closure =
         (LuaClosure)

@@ -34,6 +34,7 @@ class ErrorTest {
         error() --> (error object is a nil value)
         error{} --> (error object is a table value)
         error{message = "why"} --> why
+        error{code = 7, why = "no", {}} --> (error object is a table value: code = 7, why = no)
         error(setmetatable({}, {__tostring = function() return "shown" end})) --> shown
         local t = {} t.__index = t setmetatable(t, t) return t.x --> script:1: loop in gettable
         table.sort{1, "a"} --> script:1: attempt to compare string with number

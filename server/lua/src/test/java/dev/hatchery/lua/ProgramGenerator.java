@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * saw. Templates mark holes with {@code $} and a letter: the types below, or {@code b} for a block.
  * Now and then a hole gets the wrong type, so that messages and their lines are compared too.
  */
-final class ProgramGenerator {
+public final class ProgramGenerator {
   private static final Pattern HOLE = Pattern.compile("\\$(\\w)");
   private static final int MAX_VARIABLES = 45;
 
@@ -221,7 +221,7 @@ final class ProgramGenerator {
   }
 
   /** One seed in twenty gives functions and expressions too long for one JVM method. */
-  static String program(long seed) {
+  public static String program(long seed) {
     ProgramGenerator generator = new ProgramGenerator(seed);
     boolean large = seed % 20 == 0;
     String body = generator.block(large ? 120 : 10) + (large ? generator.largeStatements() : "");

@@ -3,23 +3,26 @@ package dev.hatchery.lua.compiler;
 import static org.objectweb.asm.Opcodes.ARETURN;
 
 import dev.hatchery.lua.runtime.Chunk;
-import dev.hatchery.lua.runtime.Prototype;
 import dev.hatchery.lua.syntax.FunctionNode;
-import java.util.List;
 
 /** Compiles a parsed chunk. It recurses as deeply as the tree. */
 public final class ChunkCompiler {
+  private static final long BYTES_PER_FUNCTION = 4096;
+  private static final long BYTES_PER_WEIGHT = 64;
+
   private ChunkCompiler() {}
 
   public static Chunk compile(FunctionNode main, String name) {
     ChunkLoader loader = new ChunkLoader();
     Analysis analysis = new Analysis(main);
+    long bytes = 0;
     for (Body body : analysis.bodies) {
-      FunctionClass.generate(new Unit(name, analysis, body, new Plan(body)), loader);
+      bytes += BYTES_PER_FUNCTION + BYTES_PER_WEIGHT * body.function.size();
+      FunctionClass.generate(name, analysis, body, loader);
     }
     ClassBuilder chunk = new ClassBuilder("LuaChunk", CompiledChunk.class);
     chunk.emptyConstructor();
-    chunk.getter(CompiledChunk.class, "prototype", new Prototype(name, main, List.of()));
+    chunk.getter(CompiledChunk.class, "summary", new CompiledChunk.Summary(name, main, bytes));
     Code code = chunk.override(Chunk.class, "instantiate", Members.ANY_ARITY);
     code.newClosure(analysis.className(main));
     code.finish(ARETURN);

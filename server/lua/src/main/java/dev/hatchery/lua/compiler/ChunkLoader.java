@@ -2,6 +2,7 @@ package dev.hatchery.lua.compiler;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -20,9 +21,15 @@ public final class ChunkLoader extends ClassLoader {
     return requireNonNull(loader.constants.remove(generated.getName()));
   }
 
+  /** Adds a class, or replaces an earlier attempt at it. */
   void add(String name, byte[] bytecode, Object[] values) {
     undefined.put(name, bytecode);
     constants.put(name, values);
+  }
+
+  /** The classes that have not been needed yet. */
+  List<byte[]> undefinedClasses() {
+    return List.copyOf(undefined.values());
   }
 
   /** Makes an instance of a generated class through its constructor without arguments. */

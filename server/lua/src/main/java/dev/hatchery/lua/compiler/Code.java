@@ -35,6 +35,7 @@ final class Code extends MethodVisitor {
   private static final int MAX_INLINE_STRING = 30_000;
 
   private final ClassBuilder owner;
+  private final Label end = new Label();
 
   Code(ClassBuilder owner, MethodVisitor method) {
     super(Opcodes.ASM9, method);
@@ -139,18 +140,24 @@ final class Code extends MethodVisitor {
   /** Emits one of two pieces of code; the test is given the label of the second. */
   void either(Consumer<Label> test, Runnable first, Runnable second) {
     Label other = new Label();
-    Label end = new Label();
+    Label after = new Label();
     test.accept(other);
     first.run();
-    visitJumpInsn(GOTO, end);
+    visitJumpInsn(GOTO, after);
     visitLabel(other);
     second.run();
-    visitLabel(end);
+    visitLabel(after);
+  }
+
+  /** The bytes of a finished method. */
+  int size() {
+    return end.getOffset();
   }
 
   /** Ends the method with one last instruction. */
   void finish(int opcode) {
     visitInsn(opcode);
+    visitLabel(end);
     visitMaxs(0, 0);
     visitEnd();
   }

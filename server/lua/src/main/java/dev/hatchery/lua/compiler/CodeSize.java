@@ -5,8 +5,14 @@ import java.util.List;
 
 /** Upper estimates of the bytecode that operations compile to. */
 final class CodeSize {
-  /** HotSpot compiles no method above 8,000 bytes; this leaves room for entry and exit. */
-  static final int METHOD = 7_600;
+  /** HotSpot leaves a larger method to the interpreter. */
+  static final int JIT_LIMIT = 8_000;
+
+  /** The most in one segment, which leaves room for entry and exit. */
+  static final int SEGMENT = 7_600;
+
+  /** Estimates run high, so a function up to this size is first tried whole. */
+  static final int WORTH_TRYING = 3 * SEGMENT;
 
   /** An operation above this size is evaluated in parts. */
   static final int OPERATION = 2_400;

@@ -36,15 +36,25 @@ final class FunctionClass {
     this.builder = new ClassBuilder(unit.className(), LuaClosure.class);
   }
 
-  static void generate(Unit unit, ChunkLoader loader) {
-    FunctionClass generator = new FunctionClass(unit);
-    generator.constructor();
-    generator.reflection();
-    generator.main(loader);
-    if (!unit.takesArray()) {
-      generator.adapters();
+  static void generate(String chunkName, Analysis analysis, Body body, ChunkLoader loader) {
+    Plan whole = new Plan(body, CodeSize.WORTH_TRYING);
+    if (whole.isSplit()
+        || !new FunctionClass(new Unit(chunkName, analysis, body, whole)).write(loader)) {
+      Plan split = new Plan(body, CodeSize.SEGMENT);
+      new FunctionClass(new Unit(chunkName, analysis, body, split)).write(loader);
     }
-    generator.builder.finish(loader);
+  }
+
+  /** Gives the class to the loader, and says whether the JIT will accept it. */
+  private boolean write(ChunkLoader loader) {
+    constructor();
+    reflection();
+    int size = main(loader).size();
+    if (!unit.takesArray()) {
+      adapters();
+    }
+    builder.finish(loader);
+    return size < CodeSize.JIT_LIMIT;
   }
 
   private void constructor() {
@@ -77,7 +87,7 @@ final class FunctionClass {
     code.finish(ARETURN);
   }
 
-  private void main(ChunkLoader loader) {
+  private Code main(ChunkLoader loader) {
     int arity = function.parameters().size();
     Code code = unit.takesArray() ? invoke() : call(arity);
     if (unit.plan().isSplit()) {
@@ -94,6 +104,7 @@ final class FunctionClass {
       enter(code, ops.hasSmallFrame());
       ops.emitAll();
     }
+    return code;
   }
 
   private void enter(Code code, boolean smallFrame) {

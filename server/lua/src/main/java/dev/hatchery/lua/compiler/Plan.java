@@ -30,13 +30,14 @@ final class Plan {
   private int frameSize = ARGUMENTS + 1;
   private int largestOperation;
 
-  Plan(Body body) {
+  /** Takes the largest estimated size of a segment. */
+  Plan(Body body, int limit) {
     for (int i = 0; i < body.ops.size(); i++) {
       if (body.ops.get(i) instanceof Op.Target target) {
         positions.put(target, i);
       }
     }
-    cut(body);
+    cut(body, limit);
     entries.addAll(starts);
     for (int i = 0; i < body.ops.size(); i++) {
       Op.Target target = destination(body.ops.get(i));
@@ -94,7 +95,7 @@ final class Plan {
   }
 
   /** Fills each segment at least half, and then cuts inside as few loops as possible. */
-  private void cut(Body body) {
+  private void cut(Body body, int limit) {
     int count = body.ops.size();
     int[] loops = new int[count + 1];
     long[] offsets = new long[count + 1];
@@ -114,10 +115,8 @@ final class Plan {
     int start = 0;
     while (start < count) {
       int best = start + 1;
-      for (int end = best;
-          end <= count && offsets[end] - offsets[start] <= CodeSize.METHOD;
-          end++) {
-        if (offsets[best] - offsets[start] < CodeSize.METHOD / 2 || loops[end] <= loops[best]) {
+      for (int end = best; end <= count && offsets[end] - offsets[start] <= limit; end++) {
+        if (offsets[best] - offsets[start] < limit / 2 || loops[end] <= loops[best]) {
           best = end;
         }
       }

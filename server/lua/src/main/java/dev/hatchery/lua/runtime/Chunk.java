@@ -13,6 +13,9 @@ public interface Chunk {
   /** The tree of its main function. */
   FunctionNode tree();
 
+  /** About how much memory its tree and classes take. The figure is the same on every machine. */
+  long bytes();
+
   /** Makes its main function in a state, without running it. */
   LuaClosure instantiate(LuaState state);
 }

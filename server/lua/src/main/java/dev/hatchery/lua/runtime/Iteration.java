@@ -1,10 +1,11 @@
 package dev.hatchery.lua.runtime;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a generic {@code for} loop. Over {@link #NEXT} and {@link #NEXT_ELEMENT} it walks an
- * ordinary table directly, with no calls.
+ * One run of a generic {@code for} loop. Over {@link #NEXT} and {@link #NEXT_ELEMENT} it walks the
+ * table directly, with no calls.
  */
 public abstract class Iteration {
   private static final int CALL_STEPS = 8;
@@ -22,13 +23,13 @@ public abstract class Iteration {
     Object function = Varargs.result(results, 0);
     Object subject = Varargs.result(results, 1);
     Object control = Varargs.result(results, 2);
-    if (subject instanceof LuaTable table) {
-      if (function == NEXT && control == null) {
-        return new Pairs(table);
-      }
-      if (function == NEXT_ELEMENT && control instanceof Double start && start == 0) {
-        return new Elements(table);
-      }
+    if (function == NEXT && control == null && subject instanceof AnyTable table) {
+      return table instanceof LuaTable plain ? new Pairs(plain) : new HostPairs(table);
+    }
+    if (function == NEXT_ELEMENT
+        && Objects.equals(control, 0.0)
+        && subject instanceof AnyTable table) {
+      return table instanceof LuaTable plain ? new Elements(plain) : new HostElements(table);
     }
     return new Calling(Calls.handler(function), subject, control);
   }
@@ -99,6 +100,51 @@ public abstract class Iteration {
         return (double) position;
       }
       return variable == 1 ? table.sequence[position - 1] : null;
+    }
+  }
+
+  private static final class HostPairs extends Iteration {
+    private final AnyTable table;
+    private @Nullable Object key;
+    private @Nullable Object value;
+
+    HostPairs(AnyTable table) {
+      this.table = table;
+    }
+
+    @Override
+    public boolean next(LuaState state) {
+      state.charge(CALL_STEPS);
+      key = table.nextKey(key);
+      value = Indexing.rawGet(table, key, state);
+      return key != null;
+    }
+
+    @Override
+    public @Nullable Object get(int variable) {
+      return variable == 0 ? key : variable == 1 ? value : null;
+    }
+  }
+
+  private static final class HostElements extends Iteration {
+    private final AnyTable table;
+    private int position;
+    private @Nullable Object value;
+
+    HostElements(AnyTable table) {
+      this.table = table;
+    }
+
+    @Override
+    public boolean next(LuaState state) {
+      state.charge(Costs.LOOKUP_STEPS);
+      value = table.getAt(++position);
+      return value != null;
+    }
+
+    @Override
+    public @Nullable Object get(int variable) {
+      return variable == 0 ? (Object) (double) position : variable == 1 ? value : null;
     }
   }
 

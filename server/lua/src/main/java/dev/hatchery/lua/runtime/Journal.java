@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Journal {
   private static final long NO_RUN = -1;
+  private static final int RECORD_STEPS = 20;
 
   final List<Undo> runLog = new ArrayList<>();
   final List<Undo> callLog = new ArrayList<>();
@@ -137,11 +138,12 @@ final class Journal {
     LuaTable table = (LuaTable) storage;
     noteStored(value);
     if (table.undo == null && outlivesRun(table.birth)) {
+      table.state.charge(RECORD_STEPS);
       table.undo = new TableUndo(table, false);
       runLog.add(table.undo);
     }
     if (savepoints && (table.undo == null || !table.undo.forCall)) {
-      table.state.charge(4 * Costs.LOOKUP_STEPS);
+      table.state.charge(RECORD_STEPS);
       table.undo = new TableUndo(table, true);
       callLog.add(table.undo);
     }

@@ -1,6 +1,8 @@
 package dev.hatchery.lua.runtime;
 
 import dev.hatchery.lua.value.LuaStrings;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class LuaError extends LuaException {
   private static final long serialVersionUID = 1;
   private static final int MAX_MESSAGE_LENGTH = 4096;
+  private static final int MAX_SKETCHED_FIELDS = 8;
+  private static final int MAX_SKETCHED_LENGTH = 200;
 
   private transient @Nullable Object value;
   private @Nullable String description;
@@ -74,9 +78,40 @@ public final class LuaError extends LuaException {
             : message);
   }
 
-  /** Gives a message, as a Lua string, to an error whose value is not one. */
-  void describe(String message) {
-    description = message;
+  /** Words an error object by its {@code __tostring}, its {@code message}, or its first fields. */
+  void describe(LuaState state) {
+    if (!(value instanceof LuaTable table)) {
+      return;
+    }
+    Object handler = Metamethods.of(table, "__tostring", state);
+    Object text = table.getField("message");
+    if (handler != null) {
+      Calls.Outcome outcome = Calls.protect(handler, LuaFunction.results(table), state);
+      text = outcome.succeeded() ? LuaFunction.first(outcome.results()) : text;
+    }
+    description = text instanceof String message ? message : sketch(table);
+  }
+
+  private static @Nullable String sketch(LuaTable table) {
+    List<String> fields = new ArrayList<>();
+    for (int i = 0; i < Math.min(table.used, MAX_SKETCHED_FIELDS); i++) {
+      String shown = Values.toPlainString(table.values[i]);
+      if (table.keys[i] instanceof String name
+          && shown != null
+          && name.length() + shown.length() < MAX_SKETCHED_LENGTH) {
+        fields.add(name + " = " + shown);
+      }
+    }
+    return fields.isEmpty()
+        ? null
+        : "(error object is a table value: " + String.join(", ", fields) + ")";
+  }
+
+  /** Putting the position before a message copies it. */
+  @Override
+  long steps() {
+    return super.steps()
+        + (value instanceof String text ? text.length() / Costs.COPIED_BYTES_PER_STEP : 0);
   }
 
   @Override

@@ -93,7 +93,7 @@ public abstract class LuaException extends RuntimeException {
   }
 
   /** The steps that raising and catching it cost. */
-  final long steps() {
+  long steps() {
     return (1L + unwound) * Costs.UNWIND_STEPS;
   }
 }

@@ -243,24 +243,11 @@ public final class LuaState extends Meter {
 
   private LuaException failed(LuaException failure) {
     chargeLater(failure.steps());
-    if (failure instanceof LuaError error && error.value() instanceof LuaTable table) {
+    if (failure instanceof LuaError error) {
       resetStacks();
-      describe(error, table);
+      error.describe(this);
     }
     return failure;
-  }
-
-  /** Words an error object by its {@code __tostring} or its {@code message}, where that works. */
-  private void describe(LuaError error, LuaTable table) {
-    Object handler = Metamethods.of(table, "__tostring", this);
-    Object description = table.getField("message");
-    if (handler != null) {
-      Calls.Outcome outcome = Calls.protect(handler, LuaFunction.results(table), this);
-      description = outcome.succeeded() ? LuaFunction.first(outcome.results()) : description;
-    }
-    if (description instanceof String message) {
-      error.describe(message);
-    }
   }
 
   private void checkRunning(boolean expected) {

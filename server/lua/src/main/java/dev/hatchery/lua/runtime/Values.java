@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Questions and conversions that apply to any Lua value. */
 public final class Values {
+  /** What the text of a number or an object is charged as. */
+  private static final int SHORT_TEXT_LENGTH = 12;
+
   private Values() {}
 
   public static boolean isTruthy(@Nullable Object value) {
@@ -47,9 +50,6 @@ public final class Values {
 
   /** The result of {@code tostring}, as a Lua string. Tables and functions go by order of birth. */
   public static String display(@Nullable Object value, LuaState state) {
-    if (value instanceof String string && state.stringMetatable().used <= 1) {
-      return string;
-    }
     Object handler = Metamethods.of(value, "__tostring", state);
     Object shown =
         handler == null ? value : LuaFunction.first(Calls.handler(handler).call(state, value));
@@ -57,7 +57,9 @@ public final class Values {
     if (text == null && handler != null) {
       throw new LuaError("'__tostring' must return a string");
     }
-    state.allocateString(Costs.STRING_BYTES / 2);
+    if (!(shown instanceof String)) {
+      state.allocateString(SHORT_TEXT_LENGTH);
+    }
     return text != null ? text : describe(value);
   }
 
