@@ -90,7 +90,7 @@ function card(session, id) {
     async () => {
       await setField(newField.value, parseValue(newValue.value));
       addField.reset();
-      newField.focus();
+      if (document.activeElement === newValue) newField.focus();
     },
     newField,
     newValue,

@@ -10,6 +10,8 @@ import dev.hatchery.engine.json.DocumentJson;
 import dev.hatchery.engine.json.Formats;
 import dev.hatchery.engine.json.JsonOutput;
 import dev.hatchery.engine.model.WorldDocument;
+import dev.hatchery.server.Plugins;
+import dev.hatchery.server.StartupException;
 import dev.hatchery.server.worldfile.Fault;
 import dev.hatchery.server.worldfile.WorldFile;
 import dev.hatchery.server.worldfile.WorldFileException;
@@ -62,6 +64,9 @@ final class RunCommand implements Callable<Integer> {
   @Option(names = "--csv", paramLabel = "FILE", description = "Write what is collected to this file.")
   private @Nullable Path csv;
 
+  @Option(names = "--plugins", paramLabel = "DIR", description = "Load native systems from the jars here.")
+  private @Nullable Path pluginFolder;
+
   @Override
   public Integer call() {
     if (ticks < 0 || (csv != null && collect.isEmpty())) {
@@ -75,13 +80,17 @@ final class RunCommand implements Callable<Integer> {
   private int runAndReport() {
     PrintWriter out = spec.commandLine().getOut();
     Progress progress = new Progress(spec.commandLine().getErr(), ticks);
-    try {
-      run(WorldFile.read(file), out, progress);
+    try (Plugins plugins = new Plugins(pluginFolder)) {
+      EngineOptions engine =
+          EngineOptions.standard()
+              .withNatives(plugins.systems())
+              .withHelpers(ForkJoinPool.commonPool(), Runtime.getRuntime().availableProcessors());
+      run(WorldFile.read(file), engine, out, progress);
       if (out.checkError()) {
         throw new IOException("cannot write to standard output");
       }
       return ExitCode.OK;
-    } catch (WorldFileException e) {
+    } catch (WorldFileException | StartupException e) {
       progress.note(String.valueOf(e.getMessage()));
       return ExitCode.FAILED;
     } catch (IOException e) {
@@ -89,13 +98,13 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private void run(WorldFile source, PrintWriter out, Progress progress) throws IOException {
+  private void run(WorldFile source, EngineOptions engine, PrintWriter out, Progress progress) throws IOException {
     WorldDocument document = source.document();
     try {
       World world =
           World.create(
               seed == null ? document : document.withSettings(document.settings().withSeed(seed)),
-              engineOptions());
+              engine);
       if (collect.isEmpty()) {
         tick(world, source, progress, null);
       } else if (csv == null) {
@@ -155,10 +164,5 @@ final class RunCommand implements Callable<Integer> {
         return;
       }
     }
-  }
-
-  private static EngineOptions engineOptions() {
-    return EngineOptions.standard()
-        .withHelpers(ForkJoinPool.commonPool(), Runtime.getRuntime().availableProcessors());
   }
 }
