@@ -24,6 +24,9 @@
     <module>server/app</module>
     <module>server/benchmarks</module>
     <module>conformance</module>
+    <module>examples</module>
+    <module>browser-tests</module>
+    <module>docker/testcontainers</module>
   </modules>
 
   <properties>
