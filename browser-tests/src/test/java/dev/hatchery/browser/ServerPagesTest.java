@@ -1,0 +1,114 @@
+package dev.hatchery.browser;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Download;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.BoundingBox;
+import dev.hatchery.client.Batch;
+import dev.hatchery.client.Entity;
+import dev.hatchery.client.Kind;
+import dev.hatchery.client.World;
+import dev.hatchery.client.WorldSummary;
+import dev.hatchery.engine.json.DocumentJson;
+import dev.hatchery.engine.json.JsonOutput;
+import dev.hatchery.examples.Arena;
+import dev.hatchery.server.HatcheryServer;
+import dev.hatchery.server.config.ServerConfig;
+import dev.hatchery.server.config.Storage;
+import dev.hatchery.server.worldfile.WorldFile;
+import java.io.IOException;
+import java.net.URI;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ServerPagesTest extends ExplorerFixture {
+  @TempDir Path folder;
+
+  @Test
+  void createsExportsImportsAndDeletesWorlds() {
+    start(ServerConfig.builder());
+    page.navigate(server.url());
+    assertThat(page.getByText("No worlds yet")).isVisible();
+    button("New world").click();
+    enter("Name", "鶏小屋");
+    assertThat(named(AriaRole.HEADING, "鶏小屋")).isVisible();
+
+    World yard = createYard();
+    named(AriaRole.LINK, "Hatchery").click();
+    Path export = folder.resolve("yard.json");
+    page.waitForDownload(() -> button("Export yard").click()).saveAs(export);
+
+    chromium.expectFailedRequest("409");
+    button("Import").click();
+    field("File").setInputFiles(export);
+    confirm();
+    assertThat(dialog().getByRole(AriaRole.ALERT)).containsText("already");
+    enter("Name", "copy");
+    assertThat(rows("Entities")).hasCount(3);
+    assertThat(hatchery.world("copy").hash()).isEqualTo(yard.hash());
+
+    page.goBack();
+    button("Delete yard").click();
+    confirm();
+    assertThat(rows("Worlds").locator("th")).hasText(new String[] {"copy", "鶏小屋"});
+  }
+
+  @Test
+  void asksForATokenUntilItGetsAGoodOne() {
+    String token = "a-token-for-this-test-alone";
+    start(ServerConfig.builder().adminToken(token));
+    createYard();
+    chromium.expectFailedRequest("401");
+    visit("yard");
+    enter("Token", "a-wrong-one");
+    assertThat(dialog().getByRole(AriaRole.ALERT)).containsText("token");
+    enter("Token", token);
+    assertThat(rows("Entities")).hasCount(3);
+    page.reload();
+    assertThat(rows("Entities")).hasCount(3);
+  }
+
+  @Test
+  void recoversFromARestartAndKeepsUnsavedCode() {
+    ServerConfig.Builder config = ServerConfig.builder().storage(new Storage.Folder(folder));
+    start(config);
+    createYard().tick(3);
+    visit("yard");
+    openTab("Systems");
+    assertThat(field("System name")).hasValue("walk");
+    typeCode("Script", "function(e) e.x += 1000 end");
+
+    List.of("ERR_", "503", "WebSocket").forEach(chromium::expectFailedRequest);
+    int port = URI.create(server.url()).getPort();
+    hatchery.close();
+    server.close();
+    assertThat(page.getByRole(AriaRole.ALERT)).containsText("Reconnecting");
+    start(config.port(port));
+    assertThat(page.getByRole(AriaRole.ALERT)).isHidden();
+
+    button("Apply").click();
+    assertThat(page.getByText("walk is live.")).isVisible();
+    button("Step").click();
+    openTab("Entities");
+    assertThat(rows("Entities").last()).containsText("1053");
+  }
+
+  @Test
+  void showsTheApiReference() {
+    start(ServerConfig.builder());
+    page.navigate(server.url() + "/docs");
+    assertThat(page.getByText("Bring a world in line with a document")).isVisible();
+  }
+}
