@@ -57,6 +57,7 @@ final class SystemGenerator {
               List.of(
                   "e.on = " + condition(1),
                   "e.x, e.y = e.y, e.x",
+                  "assert(e.n ~= 6, 'six')",
                   "e.level = floor(" + number(2) + ") % 256",
                   "e.seen = (e.seen or 0) + 1"));
       case 7 -> "do local p = e.pos p.x, e.on = limit(p.y + " + number(2) + ", 20) end";

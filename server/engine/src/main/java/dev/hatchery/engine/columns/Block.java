@@ -60,9 +60,10 @@ abstract sealed class Block permits PageBlock, GatheredBlock {
 
   /** Notes a cell to write by itself, if the loop changed it. */
   final void noteIfChanged(Frame frame, int use, int index, @Nullable Column column) {
-    if (column != null && !Cell.same(frame.in[use][index], frame.out[use][index])) {
+    double cell = Frame.cell(frame.out[use], index);
+    if (column != null && !Cell.same(Frame.cell(frame.in[use], index), cell)) {
       changedRows.add(rowAt(index));
-      changedCells.add(frame.out[use][index]);
+      changedCells.add(cell);
       changedColumns.add(column);
     }
   }

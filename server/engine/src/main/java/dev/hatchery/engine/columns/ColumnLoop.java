@@ -16,16 +16,17 @@ public interface ColumnLoop {
    * A column that the loop uses.
    *
    * @param type the component's type for it, or null
+   * @param asFloats whether the loop takes it as a {@code float[]}, with NaN for absent, and not as
+   *     cells
    */
-  record Use(ColumnKey key, boolean written, @Nullable FieldType type) {
-    public static Use of(ColumnKey key, boolean written, Map<String, ComponentDef> components) {
-      ComponentDef component = components.get(key.field());
-      FieldType type =
-          component == null
-              ? null
-              : key.member() == null ? component.type() : component.fields().get(key.member());
-      return new Use(key, written, type);
-    }
+  record Use(ColumnKey key, boolean written, @Nullable FieldType type, boolean asFloats) {}
+
+  /** The component's type for a column, or null. */
+  static @Nullable FieldType typeOf(ColumnKey key, Map<String, ComponentDef> components) {
+    ComponentDef component = components.get(key.field());
+    return component == null
+        ? null
+        : key.member() == null ? component.type() : component.fields().get(key.member());
   }
 
   /** In the order of {@link Frame#in} and {@link Frame#out}. */

@@ -1,5 +1,6 @@
 package dev.hatchery.engine.columns;
 
+import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.Page;
 import java.util.Arrays;
 
@@ -11,10 +12,18 @@ public final class Frame {
   private static final ThreadLocal<Frame> OWN = ThreadLocal.withInitial(Frame::new);
   private static final double[] NO_CELLS = {};
 
-  public double[][] in = {};
-  public double[][] out = {};
+  /** For each {@link ColumnLoop.Use}, a {@code double[]} of cells or a {@code float[]}. */
+  public Object[] in = {};
+
+  public Object[] out = {};
   public final long[] ids = new long[Page.SIZE];
   public final int[] slots = new int[Page.SIZE];
+
+  /** For a loop's own use: a number for each index. */
+  public final double[] sums = new double[Page.SIZE];
+
+  /** For a loop's own use: a count that starts at 0 in each block. */
+  public int misses;
 
   /** The values that are the same for every entity; the first is {@code dt}. */
   public double[] uniforms = NO_CELLS;
@@ -31,6 +40,7 @@ public final class Frame {
   public long stepLimit;
 
   private double[][] scratch = {};
+  private float[][] floatScratch = {};
 
   private Frame() {}
 
@@ -40,12 +50,14 @@ public final class Frame {
 
   void begin(int columns) {
     if (in.length < columns) {
-      in = new double[columns][];
-      out = new double[columns][];
+      in = new Object[columns];
+      out = new Object[columns];
+      floatScratch = new float[2 * columns][Page.SIZE];
       scratch = new double[2 * columns][Page.SIZE];
     }
     steps = 0;
     wastedSteps = 0;
+    misses = 0;
   }
 
   /** Lets go of a world's arrays, which a thread must not keep alive. */
@@ -58,7 +70,20 @@ public final class Frame {
     return scratch[2 * column];
   }
 
-  double[] scratchOut(int column) {
-    return scratch[2 * column + 1];
+  /** Gives the loop those cells to read, and a scratch array to write. */
+  void bindCells(int column, double[] cells, int size, boolean asFloats) {
+    in[column] = asFloats ? floatScratch[2 * column] : cells;
+    out[column] = asFloats ? floatScratch[2 * column + 1] : scratch[2 * column + 1];
+    for (int i = 0; asFloats && i < size; i++) {
+      floatScratch[2 * column][i] = (float) cells[i];
+    }
+  }
+
+  boolean writesScratch(int column) {
+    return out[column] == scratch[2 * column + 1];
+  }
+
+  static double cell(Object array, int index) {
+    return array instanceof double[] cells ? cells[index] : Cell.ofFloat(((float[]) array)[index]);
   }
 }

@@ -28,9 +28,8 @@ final class GatheredBlock extends Block {
     int size = rows.size();
     @Nullable Column[][] sources = new Column[pass.uses.length][];
     for (int use = 0; use < pass.uses.length; use++) {
-      frame.in[use] = frame.scratchIn(use);
-      frame.out[use] = frame.scratchOut(use);
-      sources[use] = gather(pass.uses[use].key(), frame.in[use]);
+      sources[use] = gather(pass.uses[use].key(), frame.scratchIn(use));
+      frame.bindCells(use, frame.scratchIn(use), size, pass.uses[use].asFloats());
     }
     for (int i = 0; pass.loop.needsIds() && i < size; i++) {
       frame.ids[i] = pass.store.id(rows.getInt(i));

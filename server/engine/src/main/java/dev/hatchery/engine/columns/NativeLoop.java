@@ -34,7 +34,9 @@ public final class NativeLoop implements ColumnLoop {
     for (String path :
         Stream.concat(system.writes().stream(), system.reads().stream()).distinct().toList()) {
       indexes.put(path, uses.size());
-      uses.add(Use.of(ColumnKey.parse(path), system.writes().contains(path), components));
+      ColumnKey key = ColumnKey.parse(path);
+      uses.add(
+          new Use(key, system.writes().contains(path), ColumnLoop.typeOf(key, components), false));
     }
   }
 
@@ -89,7 +91,7 @@ public final class NativeLoop implements ColumnLoop {
 
   private @Nullable Problem run(View view, double dt) {
     for (int use = 0; use < uses.size(); use++) {
-      double[] cells = view.in[use];
+      double[] cells = (double[]) view.in[use];
       for (int i = 0; i < view.size; i++) {
         if (!Cell.isNumber(cells[i])) {
           return problem(use, "needs a number in");
@@ -108,7 +110,7 @@ public final class NativeLoop implements ColumnLoop {
     for (int use = 0; use < uses.size(); use++) {
       if (uses.get(use).written()
           && !fit(
-              view.out[use],
+              (double[]) view.out[use],
               view.size,
               Objects.requireNonNullElse(uses.get(use).type(), FieldType.DOUBLE))) {
         return problem(use, "wrote a number that does not fit");
@@ -136,12 +138,12 @@ public final class NativeLoop implements ColumnLoop {
   }
 
   private final class View implements Columns {
-    final double[][] in;
-    final double[][] out;
+    final Object[] in;
+    final Object[] out;
     final long[] ids;
     final int size;
 
-    View(double[][] in, double[][] out, long[] ids, int size) {
+    View(Object[] in, Object[] out, long[] ids, int size) {
       this.in = in;
       this.out = out;
       this.ids = ids;
@@ -164,7 +166,7 @@ public final class NativeLoop implements ColumnLoop {
       if (use == null) {
         throw new IllegalArgumentException("'" + field + "' is not among its reads()");
       }
-      return uses.get(use).written() ? out[use] : in[use];
+      return (double[]) (uses.get(use).written() ? out[use] : in[use]);
     }
 
     @Override
@@ -173,7 +175,7 @@ public final class NativeLoop implements ColumnLoop {
       if (use == null || !uses.get(use).written()) {
         throw new IllegalArgumentException("'" + field + "' is not among its writes()");
       }
-      return out[use];
+      return (double[]) out[use];
     }
   }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.Column;
 import dev.hatchery.engine.storage.DenseColumn;
-import dev.hatchery.engine.storage.PackedColumn;
+import dev.hatchery.engine.storage.FloatColumn;
 import dev.hatchery.engine.storage.Page;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PageBlock extends Block {
   /** With no more rows left out than this, the stretches between them are run one by one. */
-  private static final int FEW_GAPS = 24;
+  private static final int FEW_GAPS = 40;
 
   private final int index;
   private final int matches;
@@ -40,7 +40,7 @@ final class PageBlock extends Block {
     Page page = pass.store.page(index);
     int size = page.size();
     for (int use = 0; use < pass.uses.length; use++) {
-      bind(frame, use, page);
+      bind(frame, use, page.column(pass.uses[use].key()), size);
     }
     if (pass.loop.needsIds()) {
       page.copyIds(frame.ids);
@@ -49,8 +49,8 @@ final class PageBlock extends Block {
       return false;
     }
     for (int use : pass.written) {
-      if (drafts[use] instanceof PackedColumn packed) {
-        packed.fill(frame.out[use], size);
+      if (drafts[use] != null && frame.writesScratch(use)) {
+        drafts[use].fill((double[]) frame.out[use], size);
       }
       for (int slot = 0; drafts[use] == null && slot < size; slot++) {
         noteIfChanged(frame, use, slot, originals[use]);
@@ -59,24 +59,41 @@ final class PageBlock extends Block {
     return true;
   }
 
-  private void bind(Frame frame, int use, Page page) {
+  private void bind(Frame frame, int use, @Nullable Column column, int size) {
     ColumnLoop.Use wanted = pass.uses[use];
-    Column column = page.column(wanted.key());
     originals[use] = column;
-    frame.in[use] =
-        column == null ? Cell.absentPage() : column.cells(page.size(), frame.scratchIn(use));
-    frame.out[use] = frame.scratchOut(use);
-    if (!wanted.written()) {
+    if (wanted.asFloats()
+        && column instanceof FloatColumn floats
+        && floats.array().length >= size) {
+      frame.in[use] = floats.array();
+      if (wanted.written()) {
+        float[] out = ((FloatColumn) draft(use, floats)).array();
+        Arrays.fill(out, size, out.length, Float.NaN);
+        frame.out[use] = out;
+      }
       return;
     }
-    if (column instanceof DenseColumn dense && dense.array().length >= page.size()) {
-      DenseColumn draft = (DenseColumn) pass.store.draft(dense);
-      drafts[use] = draft;
-      frame.out[use] = draft.array();
-      Arrays.fill(draft.array(), page.size(), draft.array().length, Cell.ABSENT);
-    } else if (column instanceof PackedColumn packed && packed.type() == wanted.type()) {
-      drafts[use] = pass.store.draft(packed);
+    frame.bindCells(
+        use,
+        column == null ? Cell.absentPage() : column.cells(size, frame.scratchIn(use)),
+        size,
+        wanted.asFloats());
+    if (!wanted.written() || wanted.asFloats() || column == null) {
+      return;
     }
+    if (column instanceof DenseColumn dense && dense.array().length >= size) {
+      double[] out = ((DenseColumn) draft(use, dense)).array();
+      Arrays.fill(out, size, out.length, Cell.ABSENT);
+      frame.out[use] = out;
+    } else if (column.packs(wanted.type())) {
+      draft(use, column);
+    }
+  }
+
+  private Column draft(int use, Column column) {
+    Column draft = pass.store.draft(column);
+    drafts[use] = draft;
+    return draft;
   }
 
   private boolean runStretches(Frame frame, int size) {

@@ -74,6 +74,7 @@ public final class Pass {
               ? matches == page.size()
               : matches * DENSE_RATIO >= page.size())) {
         blocks.add(new PageBlock(this, index, matches));
+        store.crossedGaps(page);
         row = members.next((index + 1) << Page.BITS);
         continue;
       }

@@ -4,8 +4,11 @@ import static org.objectweb.asm.Opcodes.GOTO;
 import static org.objectweb.asm.Opcodes.IFEQ;
 import static org.objectweb.asm.Opcodes.IFNE;
 
+import dev.hatchery.engine.storage.ColumnKey;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The body of a kernel's loop, as instructions that can be written out more than once. Every value
@@ -17,6 +20,14 @@ final class Code {
   static final class Register {
     /** Temporaries are numbered from 0; the others get their place when the loop is written. */
     final int temporary;
+
+    /**
+     * The columns whose cell, had it not been a number when the entity began, would make this NaN.
+     */
+    final Set<ColumnKey> taintedBy = new HashSet<>();
+
+    /** Whether it is known not to be -0, which is never stored. */
+    boolean neverNegativeZero;
 
     Register(int temporary) {
       this.temporary = temporary;
@@ -33,9 +44,34 @@ final class Code {
   /** Leaves the entity to the general tier. */
   final Target bail = new Target();
 
+  /**
+   * Whether this is the version that takes every field and resource for a number. A field is tested
+   * once, at the start; or not at all, if it flows into a result that is tested.
+   */
+  final boolean assumesNumbers;
+
+  /**
+   * Whether it runs straight through, which lets the JIT vectorise it. Known once it has been
+   * written.
+   */
+  boolean isStraight;
+
+  /** The steps that it counts for each entity, if it is straight. */
+  int straightSteps;
+
+  /** The columns that flow into a result which is tested for every entity. */
+  final Set<ColumnKey> testedByResults = new HashSet<>();
+
+  /** The lines at which entities are left to the general tier for an effect. */
+  final List<Integer> effectLines = new ArrayList<>();
+
   private final List<Instruction> instructions = new ArrayList<>();
   private int temporaries;
   private int mostTemporaries;
+
+  Code(boolean assumesNumbers) {
+    this.assumesNumbers = assumesNumbers;
+  }
 
   void add(Instruction instruction) {
     instructions.add(instruction);
@@ -110,6 +146,11 @@ final class Code {
 
   void bailUnless(Class<?> owner, String test, Operand... arguments) {
     jumpIf(false, owner, test, List.of(arguments), bail);
+  }
+
+  /** Leaves the entity unless the operand is a number, and if so asked a finite one. */
+  void requireNumber(Operand operand, boolean finite) {
+    add(out -> out.requireNumber(operand, finite));
   }
 
   /** Counts steps as the general tier would; in a loop, also gives up past the limit. */

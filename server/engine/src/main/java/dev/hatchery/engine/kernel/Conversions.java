@@ -1,6 +1,8 @@
 package dev.hatchery.engine.kernel;
 
-import dev.hatchery.engine.storage.Cell;
+import static java.util.Objects.requireNonNull;
+
+import dev.hatchery.lua.runtime.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +15,11 @@ final class Conversions {
     this.code = code;
   }
 
-  static boolean isNumber(Operand operand) {
+  boolean isNumber(Operand operand) {
+    if (code.assumesNumbers && operand instanceof Operand.Named named) {
+      named.usedAsValue = true;
+      return true;
+    }
     return operand instanceof Operand.Held held
         ? held.isNumber()
         : operand instanceof Operand.Constant constant && constant.value() instanceof Double;
@@ -28,10 +34,8 @@ final class Conversions {
       throw new Unsupported(line, "does arithmetic on " + describe(operand));
     }
     Operand cell = cell(operand, line);
-    code.bailUnless(Cell.class, "isNumber", cell);
-    return new Operand.Held(
-        cell instanceof Operand.Named named ? named.register : ((Operand.Held) cell).register(),
-        true);
+    code.requireNumber(cell, false);
+    return new Operand.Held(requireNonNull(cell.holder()), true);
   }
 
   /**
@@ -47,7 +51,7 @@ final class Conversions {
       return operand;
     }
     if (isNumber(operand)) {
-      code.bailUnless(Cell.class, "isNumber", operand);
+      code.requireNumber(operand, false);
       return operand;
     }
     if (operand instanceof Operand.Held) {
@@ -57,7 +61,7 @@ final class Conversions {
   }
 
   /** Whether Lua takes the operand as true, if that is known while compiling. */
-  static @Nullable Boolean truth(Operand operand) {
+  @Nullable Boolean truth(Operand operand) {
     if (operand instanceof Operand.Constant constant) {
       return constant.value() != null && !constant.value().equals(false);
     }
@@ -66,9 +70,7 @@ final class Conversions {
 
   static String describe(Operand operand) {
     if (operand instanceof Operand.Constant constant) {
-      return constant.value() == null
-          ? "nil"
-          : "a " + dev.hatchery.lua.runtime.Values.typeName(constant.value());
+      return constant.value() == null ? "nil" : "a " + Values.typeName(constant.value());
     }
     return operand instanceof Operand.Self ? "the entity itself" : "a field's value";
   }

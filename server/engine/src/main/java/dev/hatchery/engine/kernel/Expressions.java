@@ -144,6 +144,12 @@ final class Expressions {
 
   private Operand operate(int opcode, List<Operand> operands) {
     Code.Register result = code.temporary();
+    operands.forEach(operand -> result.taintedBy.addAll(operand.taintedBy()));
+    // Only -0 + -0 and -0 - 0 give -0.
+    result.neverNegativeZero =
+        opcode == DADD
+            ? operands.stream().anyMatch(Operand::neverNegativeZero)
+            : opcode == DSUB && operands.get(0).neverNegativeZero();
     code.add(
         out -> {
           operands.forEach(out::push);
@@ -160,7 +166,7 @@ final class Expressions {
   /** {@code left or right} keeps a true left side, and {@code left and right} a false one. */
   private Operand choose(Expr left, Expr right, boolean keeps, Scope scope) {
     Operand first = value(left, scope);
-    Boolean known = Conversions.truth(first);
+    Boolean known = conversions.truth(first);
     if (known != null) {
       return known == keeps ? first : value(right, scope);
     }
@@ -196,7 +202,7 @@ final class Expressions {
       compare(answer, binary, target, scope);
     } else {
       Operand operand = value(condition, scope);
-      Boolean known = Conversions.truth(operand);
+      Boolean known = conversions.truth(operand);
       if (known == null) {
         code.jumpIf(
             answer,
@@ -225,7 +231,7 @@ final class Expressions {
     Operand left = value(comparison.left(), scope);
     Operand right = value(comparison.right(), scope);
     if (op == BinaryOp.EQUAL || op == BinaryOp.NOT_EQUAL) {
-      boolean numbers = Conversions.isNumber(left) && Conversions.isNumber(right);
+      boolean numbers = conversions.isNumber(left) && conversions.isNumber(right);
       List<Operand> sides =
           numbers
               ? List.of(left, right)
@@ -261,6 +267,9 @@ final class Expressions {
       throw new Unsupported(line, "calls something that is not a fixed function");
     }
     String name = builtin.name();
+    if (name.equals("assert") && !call.arguments().isEmpty()) {
+      return assertion(values(call.arguments(), scope), line);
+    }
     if (!name.startsWith("math.")) {
       throw new Unsupported(line, "calls " + name);
     }
@@ -268,6 +277,13 @@ final class Expressions {
     values(call.arguments(), scope)
         .forEach(argument -> numbers.add(conversions.number(argument, line)));
     return List.of(callMath(name, numbers, line));
+  }
+
+  private List<Operand> assertion(List<Operand> arguments, int line) {
+    if (!Boolean.TRUE.equals(conversions.truth(nth(arguments, 0)))) {
+      code.bailUnless(Cell.class, "isTruthy", conversions.cell(nth(arguments, 0), line));
+    }
+    return arguments;
   }
 
   private Operand callMath(String name, List<Operand> numbers, int line) {

@@ -14,8 +14,10 @@ import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.value.LuaStrings;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,8 @@ final class Fields {
   private final Conversions conversions;
   private final Query query;
   private final Map<String, ComponentDef> components;
+
+  private final Set<ColumnKey> assigned = new HashSet<>();
 
   Fields(
       Code code,
@@ -97,11 +101,17 @@ final class Fields {
 
   private Operand load(ColumnKey key, boolean isResource) {
     Operand.Named named = new Operand.Named(key, isResource, code.temporary());
+    named.register.neverNegativeZero = true;
+    if (!isResource && !assigned.contains(key)) {
+      named.register.taintedBy.add(key);
+    }
     code.add(
         out -> {
           if (named.isLoaded()) {
             out.load(isResource ? out.inputs.resource(key) : out.inputs.column(key));
             out.store(named.register);
+          }
+          if (named.isLoaded() && !code.assumesNumbers) {
             out.push(named);
             // An absent member may mean that there is no object, which is an error to index.
             out.invoke(CellOps.class, key.member() == null ? "isKnown" : "isScalar", "(D)Z");
@@ -151,20 +161,23 @@ final class Fields {
               ? "removes the field '" + key + "'"
               : "stores " + Conversions.describe(value) + " in '" + key + "'");
     }
-    Operand stored = fit(value, ColumnLoop.Use.of(key, true, components).type(), key, line);
+    assigned.add(key);
+    Operand stored = fit(value, ColumnLoop.typeOf(key, components), key, line);
     code.add(
         out -> {
           out.inputs.written.add(key);
-          out.load(out.inputs.column(key));
-          out.invoke(CellOps.class, "isScalar", "(D)Z");
-          out.jump(IFEQ, code.bail);
+          if (!code.assumesNumbers) {
+            out.load(out.inputs.column(key));
+            out.invoke(CellOps.class, "isScalar", "(D)Z");
+            out.jump(IFEQ, code.bail);
+          }
           out.push(stored);
           out.store(out.inputs.column(key));
         });
   }
 
   private Operand fit(Operand value, @Nullable FieldType type, ColumnKey key, int line) {
-    if (type == FieldType.BOOL) {
+    if (type == FieldType.BOOL && !code.assumesNumbers) {
       Operand cell = conversions.cell(value, line);
       code.bailUnless(Cell.class, "isBoolean", cell);
       return cell;
@@ -172,14 +185,18 @@ final class Fields {
     if (type != null && !type.isNumber() && type != FieldType.ANY) {
       throw new Unsupported(line, "writes '" + key + "', which is of type " + type.word());
     }
-    if ((type == null || type == FieldType.ANY) && !Conversions.isNumber(value)) {
+    if ((type == null || type == FieldType.ANY)
+        && !code.assumesNumbers
+        && !conversions.isNumber(value)) {
       Operand cell = conversions.cell(value, line);
       code.bailUnless(CellOps.class, "isStorableCell", cell);
       return new Operand.Held(code.call(CellOps.class, "storedCell", List.of(cell)), false);
     }
     Operand number = conversions.number(value, line);
     if (type == FieldType.FLOAT) {
-      number = new Operand.Held(code.call(CellOps.class, "toFloat", List.of(number)), true);
+      Code.Register rounded = code.call(CellOps.class, "toFloat", List.of(number));
+      rounded.taintedBy.addAll(number.taintedBy());
+      number = new Operand.Held(rounded, true);
     }
     if (type != null && type.isWhole()) {
       code.bailUnless(
@@ -189,9 +206,11 @@ final class Fields {
           new Operand.Constant(type.min()),
           new Operand.Constant(type.max()));
     } else {
-      code.bailUnless(CellOps.class, "isStorable", number);
+      code.requireNumber(number, true);
     }
-    return new Operand.Held(code.call(CellOps.class, "stored", List.of(number)), true);
+    return number.neverNegativeZero()
+        ? number
+        : new Operand.Held(code.call(CellOps.class, "stored", List.of(number)), true);
   }
 
   private ColumnKey key(String field, @Nullable String member, int line) {

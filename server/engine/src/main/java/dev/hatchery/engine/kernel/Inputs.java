@@ -1,8 +1,12 @@
 package dev.hatchery.engine.kernel;
 
+import dev.hatchery.engine.columns.ColumnLoop;
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.storage.ColumnKey;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -17,6 +21,23 @@ final class Inputs {
   final Code.Register tick = new Code.Register(-1);
   boolean needsIds;
   boolean needsRandom;
+
+  private final Map<String, ComponentDef> components;
+
+  Inputs(Map<String, ComponentDef> components) {
+    this.components = components;
+  }
+
+  List<ColumnLoop.Use> uses() {
+    return columns.keySet().stream()
+        .map(
+            key -> {
+              FieldType type = ColumnLoop.typeOf(key, components);
+              return new ColumnLoop.Use(
+                  key.interned(), written.contains(key), type, type == FieldType.FLOAT);
+            })
+        .toList();
+  }
 
   Code.Register column(ColumnKey key) {
     return columns.computeIfAbsent(key, unused -> new Code.Register(-1));

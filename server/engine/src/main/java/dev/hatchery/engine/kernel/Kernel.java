@@ -1,12 +1,5 @@
 package dev.hatchery.engine.kernel;
 
-import static org.objectweb.asm.Opcodes.ACC_FINAL;
-import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
-import static org.objectweb.asm.Opcodes.ALOAD;
-import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
-import static org.objectweb.asm.Opcodes.RETURN;
-import static org.objectweb.asm.Opcodes.V17;
-
 import dev.hatchery.engine.columns.ColumnLoop;
 import dev.hatchery.engine.columns.Frame;
 import dev.hatchery.engine.model.ComponentDef;
@@ -22,35 +15,31 @@ import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.runtime.LuaThreads;
-import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Opcodes;
 
-/** A system compiled to a loop over columns. Immutable; its class unloads with it. */
+/**
+ * A system compiled to loops over columns: one that checks each value where it is used, and a
+ * faster one for entities whose fields are all numbers. Immutable; its classes unload with it.
+ */
 public final class Kernel implements ColumnLoop {
-  /** The JIT leaves longer methods to the interpreter. */
-  private static final int MAX_METHOD_BYTES = 7900;
-
   /** Inlined calls are not counted against the depth limit, so it must be beyond their reach. */
   public static final int MIN_CALL_DEPTH = 16;
 
-  /** What the generated class implements. */
-  interface Loops {
-    int runRange(Frame frame, int from, int to);
-
-    int runSlots(Frame frame, int from, int to);
-  }
+  /**
+   * After this many entities of a block, the version that assumes numbers is not tried on the rest.
+   */
+  private static final int MAX_MISSES = 3;
 
   /** A kernel, or what prevents one. */
   public record Attempt(@Nullable Kernel kernel, SystemStatus.@Nullable Obstacle obstacle) {}
 
-  private final Loops loops;
+  private final Version checked;
+  private final @Nullable Version numeric;
   private final List<Use> uses;
   private final List<ColumnKey> resources;
   private final List<Integer> effectLines;
@@ -59,20 +48,25 @@ public final class Kernel implements ColumnLoop {
 
   private Kernel(
       LuaClosure function, LuaTable globals, Query query, Map<String, ComponentDef> components) {
-    Code code = new Code();
-    Inputs inputs = new Inputs();
-    Statements statements = new Statements(code, inputs, globals, query, components);
-    int line = function.tree().line();
-    statements.inline(
-        function, List.of(new Operand.Self(), new Operand.Held(inputs.dt, true)), null, line);
-    new LoopWriter(new MethodVisitor(Opcodes.ASM9) {}, code, inputs).writeBody();
-    loops = define(write(code, inputs, line));
-    uses =
-        inputs.columns.keySet().stream()
-            .map(key -> Use.of(key.interned(), inputs.written.contains(key), components))
-            .toList();
+    Inputs inputs = new Inputs(components);
+    Consumer<Code> lower =
+        code -> {
+          new Statements(code, inputs, globals, query, components)
+              .inline(
+                  function,
+                  List.of(new Operand.Self(), new Operand.Held(inputs.dt, true)),
+                  null,
+                  function.tree().line());
+          LoopWriter.survey(code, inputs);
+        };
+    Code general = new Code(false);
+    lower.accept(general);
+    effectLines = List.copyOf(general.effectLines);
+    numeric = numericVersion(lower, inputs);
+    checked = new Version(general, inputs, function.tree().line());
+    uses = inputs.uses();
     resources = List.copyOf(inputs.resources.keySet());
-    effectLines = List.copyOf(statements.effectLines);
+
     needsIds = inputs.needsIds;
     weight = function.tree().weight();
   }
@@ -100,42 +94,13 @@ public final class Kernel implements ColumnLoop {
     }
   }
 
-  static Unsupported tooLong(int line) {
-    return new Unsupported(line, "is too long for one loop; split it into several systems");
-  }
-
-  private static byte[] write(Code code, Inputs inputs, int line) {
-    ClassWriter type = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
-    String name = Kernel.class.getName().replace('.', '/');
-    type.visit(
-        V17, ACC_FINAL, name + "Loops", null, "java/lang/Object", new String[] {name + "$Loops"});
-    MethodVisitor constructor = type.visitMethod(0, "<init>", "()V", null, null);
-    constructor.visitVarInsn(ALOAD, 0);
-    constructor.visitMethodInsn(INVOKESPECIAL, "java/lang/Object", "<init>", "()V", false);
-    constructor.visitInsn(RETURN);
-    constructor.visitMaxs(0, 0);
-    String descriptor = "(L" + Frame.class.getName().replace('.', '/') + ";II)I";
-    for (String loop : List.of("runRange", "runSlots")) {
-      MethodVisitor method = type.visitMethod(ACC_PUBLIC, loop, descriptor, null, null);
-      if (new LoopWriter(method, code, inputs).writeMethod(loop.equals("runSlots"))
-          > MAX_METHOD_BYTES) {
-        throw tooLong(line);
-      }
-      method.visitMaxs(0, 0);
-    }
-    return type.toByteArray();
-  }
-
-  private static Loops define(byte[] bytes) {
+  private static @Nullable Version numericVersion(Consumer<Code> lower, Inputs inputs) {
+    Code code = new Code(true);
     try {
-      return (Loops)
-          MethodHandles.lookup()
-              .defineHiddenClass(bytes, true)
-              .lookupClass()
-              .getDeclaredConstructor()
-              .newInstance();
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("a kernel could not be defined", e);
+      lower.accept(code);
+      return new Version(code, inputs, 0);
+    } catch (Unsupported needsBooleans) {
+      return null;
     }
   }
 
@@ -190,11 +155,37 @@ public final class Kernel implements ColumnLoop {
 
   @Override
   public int runRange(Frame frame, int from, int to) {
-    return loops.runRange(frame, from, to);
+    return run(frame, from, to, false);
   }
 
   @Override
   public int runSlots(Frame frame, int from, int to) {
-    return loops.runSlots(frame, from, to);
+    return run(frame, from, to, true);
+  }
+
+  /**
+   * Runs the numeric version for as long as it does well, and the checked one on what it misses.
+   */
+  private int run(Frame frame, int from, int to, boolean bySlots) {
+    int next = from;
+    for (double uniform : frame.uniforms) {
+      frame.misses = Cell.isNumber(uniform) ? frame.misses : MAX_MISSES;
+    }
+    for (; numeric != null && frame.misses < MAX_MISSES; frame.misses++) {
+      int missed = numeric.run(frame, next, to, bySlots);
+      if (missed == to) {
+        return to;
+      }
+      if (missed == ABORT) {
+        frame.misses = MAX_MISSES;
+        break;
+      }
+      next = checked.run(frame, missed, missed + 1, bySlots);
+      if (next != missed + 1) {
+        frame.misses++;
+        return next;
+      }
+    }
+    return checked.run(frame, next, to, bySlots);
   }
 }

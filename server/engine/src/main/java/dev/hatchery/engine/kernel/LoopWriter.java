@@ -3,13 +3,18 @@ package dev.hatchery.engine.kernel;
 import static org.objectweb.asm.Opcodes.AALOAD;
 import static org.objectweb.asm.Opcodes.ALOAD;
 import static org.objectweb.asm.Opcodes.ASTORE;
+import static org.objectweb.asm.Opcodes.D2F;
+import static org.objectweb.asm.Opcodes.DADD;
 import static org.objectweb.asm.Opcodes.DALOAD;
 import static org.objectweb.asm.Opcodes.DASTORE;
 import static org.objectweb.asm.Opcodes.DLOAD;
 import static org.objectweb.asm.Opcodes.DSTORE;
+import static org.objectweb.asm.Opcodes.DSUB;
+import static org.objectweb.asm.Opcodes.F2D;
 import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.GOTO;
 import static org.objectweb.asm.Opcodes.IALOAD;
+import static org.objectweb.asm.Opcodes.IFEQ;
 import static org.objectweb.asm.Opcodes.IFGT;
 import static org.objectweb.asm.Opcodes.IF_ICMPGE;
 import static org.objectweb.asm.Opcodes.ILOAD;
@@ -31,12 +36,15 @@ import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.lua.value.LuaRandom;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
  * Writes one loop method around a kernel's body. Each iteration loads the entity's cells into
@@ -44,7 +52,7 @@ import org.objectweb.asm.Opcodes;
  * nothing.
  */
 final class LoopWriter {
-  private static final String FRAME = Frame.class.getName().replace('.', '/');
+  private static final String FRAME = Type.getInternalName(Frame.class);
 
   // The method's first locals. Longs take two.
   private static final int FRAME_LOCAL = 1;
@@ -57,7 +65,9 @@ final class LoopWriter {
   private static final int STEPS_BEFORE = 9;
   private static final int RANDOM_KEY = 11;
   private static final int DRAWS = 13;
-  private static final int TEMPORARIES = 15;
+  private static final int SUM = 15;
+  private static final int SUMS = 17;
+  private static final int TEMPORARIES = 18;
 
   final Inputs inputs;
 
@@ -67,6 +77,16 @@ final class LoopWriter {
   private final Map<Code.Target, Label> labels = new HashMap<>();
   private final Label abort = new Label();
   private int nextLocal;
+  private final Set<ColumnKey> tested = new HashSet<>();
+  private boolean summing;
+  private boolean jumped;
+  private int charged;
+
+  /**
+   * Whether the loop has no exits, and leaves each sum in {@link Frame#sums} to be tested
+   * afterwards.
+   */
+  private boolean straight;
 
   LoopWriter(MethodVisitor method, Code code, Inputs inputs) {
     this.method = method;
@@ -75,17 +95,26 @@ final class LoopWriter {
     nextLocal = TEMPORARIES + 2 * code.mostTemporaries();
   }
 
-  /** Writes the body alone, which tells {@link Inputs} what it uses. */
-  void writeBody() {
+  /** Goes through the body without keeping it, which tells its code and its inputs what it does. */
+  static void survey(Code code, Inputs inputs) {
+    LoopWriter dry = new LoopWriter(new MethodVisitor(Opcodes.ASM9) {}, code, inputs);
+    dry.writeBody();
+    code.isStraight = code.assumesNumbers && !dry.jumped;
+    code.straightSteps = dry.charged;
+    code.testedByResults.addAll(dry.tested);
+  }
+
+  private void writeBody() {
     code.instructions().forEach(instruction -> instruction.writeTo(this));
   }
 
   /** Writes the whole method, and returns its size in bytes. */
   int writeMethod(boolean bySlots) {
-    List<ColumnKey> keys = List.copyOf(inputs.columns.keySet());
+    List<ColumnLoop.Use> uses = inputs.uses();
+    straight = code.isStraight && !bySlots;
     int arrays = nextLocal;
-    nextLocal += 2 * keys.size();
-    writePrologue(keys, arrays);
+    nextLocal += 2 * uses.size();
+    writePrologue(uses, arrays);
 
     Label top = new Label();
     Label done = new Label();
@@ -94,28 +123,88 @@ final class LoopWriter {
     method.visitVarInsn(ILOAD, END);
     method.visitJumpInsn(IF_ICMPGE, done);
     beginEntity(bySlots);
-    for (int use = 0; use < keys.size(); use++) {
+    for (int use = 0; use < uses.size(); use++) {
       element(arrays + 2 * use);
-      method.visitInsn(DALOAD);
-      store(inputs.column(keys.get(use)));
+      loadElement(uses.get(use).asFloats());
+      store(inputs.column(uses.get(use).key()));
+    }
+    for (ColumnKey key : inputs.columns.keySet()) {
+      if (code.assumesNumbers && !code.testedByResults.contains(key)) {
+        requireNumber(new Operand.Held(inputs.column(key), false), false);
+      }
     }
     writeBody();
-    for (ColumnKey key : inputs.written) {
-      element(arrays + 2 * keys.indexOf(key) + 1);
-      load(inputs.column(key));
-      method.visitInsn(DASTORE);
+    if (straight) {
+      storeSum();
+    }
+    for (int use = 0; use < uses.size(); use++) {
+      if (uses.get(use).written()) {
+        element(arrays + 2 * use + 1);
+        load(inputs.column(uses.get(use).key()));
+        storeElement(uses.get(use).asFloats());
+      }
     }
     method.visitIincInsn(POSITION, 1);
     method.visitJumpInsn(GOTO, top);
     return writeExits(done);
   }
 
-  private void writePrologue(List<ColumnKey> keys, int arrays) {
-    for (int use = 0; use < keys.size(); use++) {
-      for (int side = 0; side < 2; side++) {
-        frameField(side == 0 ? "in" : "out", "[[D");
+  /**
+   * Tests a value; or in a straight loop, adds it to the entity's sum, which is tested afterwards.
+   */
+  void requireNumber(Operand operand, boolean finite) {
+    if (!jumped) {
+      tested.addAll(operand.taintedBy());
+    }
+    push(operand);
+    if (!straight) {
+      invoke(finite ? CellOps.class : Cell.class, finite ? "isStorable" : "isNumber", "(D)Z");
+      method.visitJumpInsn(IFEQ, label(code.bail));
+      return;
+    }
+    if (summing) {
+      method.visitVarInsn(DLOAD, SUM);
+      method.visitInsn(DADD);
+    }
+    method.visitVarInsn(DSTORE, SUM);
+    summing = true;
+  }
+
+  /** The sum less itself is 0 if all of its terms were finite numbers. */
+  private void storeSum() {
+    if (!summing) {
+      requireNumber(new Operand.Constant(0.0), true);
+    }
+    element(SUMS);
+    method.visitVarInsn(DLOAD, SUM);
+    method.visitVarInsn(DLOAD, SUM);
+    method.visitInsn(DSUB);
+    method.visitInsn(DASTORE);
+  }
+
+  private void loadElement(boolean asFloat) {
+    method.visitInsn(asFloat ? Opcodes.FALOAD : DALOAD);
+    if (asFloat && code.assumesNumbers) {
+      method.visitInsn(F2D);
+    } else if (asFloat) {
+      invoke(Cell.class, "ofFloat", "(F)D");
+    }
+  }
+
+  private void storeElement(boolean asFloat) {
+    if (asFloat) {
+      method.visitInsn(D2F);
+    }
+    method.visitInsn(asFloat ? Opcodes.FASTORE : DASTORE);
+  }
+
+  private void writePrologue(List<ColumnLoop.Use> uses, int arrays) {
+    for (int use = 0; use < uses.size(); use++) {
+      for (int side = 0; side < (uses.get(use).written() ? 2 : 1); side++) {
+        frameField(side == 0 ? "in" : "out", "[Ljava/lang/Object;");
         method.visitLdcInsn(use);
         method.visitInsn(AALOAD);
+        method.visitTypeInsn(Opcodes.CHECKCAST, uses.get(use).asFloats() ? "[F" : "[D");
         method.visitVarInsn(ASTORE, arrays + 2 * use + side);
       }
     }
@@ -128,6 +217,8 @@ final class LoopWriter {
       method.visitInsn(DALOAD);
       store(register);
     }
+    frameField("sums", "[D");
+    method.visitVarInsn(ASTORE, SUMS);
     frameField("slots", "[I");
     method.visitVarInsn(ASTORE, SLOTS);
     frameField("ids", "[J");
@@ -210,10 +301,9 @@ final class LoopWriter {
 
   /** Pushes a number or a cell. */
   void push(Operand operand) {
-    if (operand instanceof Operand.Held held) {
-      load(held.register());
-    } else if (operand instanceof Operand.Named named) {
-      load(named.register);
+    Code.Register register = operand.holder();
+    if (register != null) {
+      load(register);
     } else if (((Operand.Constant) operand).value() instanceof Double number) {
       method.visitLdcInsn(number);
     } else {
@@ -221,7 +311,7 @@ final class LoopWriter {
       Object value = ((Operand.Constant) operand).value();
       method.visitFieldInsn(
           Opcodes.GETSTATIC,
-          Cell.class.getName().replace('.', '/'),
+          Type.getInternalName(Cell.class),
           value == null ? "ABSENT" : value.equals(true) ? "TRUE" : "FALSE",
           "D");
     }
@@ -248,8 +338,7 @@ final class LoopWriter {
   }
 
   void invoke(Class<?> owner, String name, String descriptor) {
-    method.visitMethodInsn(
-        INVOKESTATIC, owner.getName().replace('.', '/'), name, descriptor, false);
+    method.visitMethodInsn(INVOKESTATIC, Type.getInternalName(owner), name, descriptor, false);
   }
 
   void place(Code.Target target) {
@@ -257,6 +346,7 @@ final class LoopWriter {
   }
 
   void jump(int opcode, Code.Target target) {
+    jumped = true;
     method.visitJumpInsn(opcode, label(target));
   }
 
@@ -265,6 +355,10 @@ final class LoopWriter {
   }
 
   void charge(int steps, boolean inLoop) {
+    charged += steps;
+    if (straight) {
+      return;
+    }
     add(STEPS, steps);
     if (inLoop) {
       method.visitVarInsn(LLOAD, STEPS);

@@ -1,10 +1,30 @@
 package dev.hatchery.engine.kernel;
 
 import dev.hatchery.engine.storage.ColumnKey;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What an expression is known to be while compiling. */
 sealed interface Operand {
+  /** The register that holds it, unless it is known while compiling. */
+  default Code.@Nullable Register holder() {
+    return this instanceof Held held
+        ? held.register()
+        : this instanceof Named named ? named.register : null;
+  }
+
+  default Set<ColumnKey> taintedBy() {
+    Code.Register register = holder();
+    return register == null ? Set.of() : register.taintedBy;
+  }
+
+  default boolean neverNegativeZero() {
+    Code.Register register = holder();
+    return register != null
+        ? register.neverNegativeZero
+        : this instanceof Constant constant && !Double.valueOf(-0.0).equals(constant.value());
+  }
+
   /** A Lua value that is the same for every entity and every run. */
   record Constant(@Nullable Object value) implements Operand {}
 

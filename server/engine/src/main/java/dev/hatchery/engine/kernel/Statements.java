@@ -11,7 +11,6 @@ import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.FunctionNode;
 import dev.hatchery.lua.syntax.Stat;
 import dev.hatchery.lua.syntax.Variable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,9 +43,6 @@ final class Statements {
           "print",
           "error");
 
-  /** The lines at which entities are left to the general tier for an effect. */
-  final List<Integer> effectLines = new ArrayList<>();
-
   private final Code code;
   private final Conversions conversions;
   private final Fields fields;
@@ -77,7 +73,7 @@ final class Statements {
           line, "recurses, or nests calls more than " + MAX_INLINE_DEPTH + " deep");
     }
     if (function.size() > MAX_FUNCTION_SIZE || code.size() > MAX_INSTRUCTIONS) {
-      throw Kernel.tooLong(line);
+      throw Unsupported.tooLong(line);
     }
     if (caller != null) {
       code.charge(function.weight(), false);
@@ -155,7 +151,7 @@ final class Statements {
       }
       code.truncate(start);
       code.jump(code.bail);
-      effectLines.add(stat.line());
+      code.effectLines.add(stat.line());
       return false;
     }
   }

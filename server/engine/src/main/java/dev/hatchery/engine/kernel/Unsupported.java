@@ -11,4 +11,8 @@ final class Unsupported extends RuntimeException {
     super(reason, null, false, false);
     this.line = line;
   }
+
+  static Unsupported tooLong(int line) {
+    return new Unsupported(line, "is too long for one loop; split it into several systems");
+  }
 }

@@ -76,6 +76,7 @@ final class Loops {
       if (selection.matches(row)) {
         firsts.copy(i, point);
         calls.lua.charge(grid.search(point, radius, unordered ? row + 1 : 0, partners));
+        store.prefetch(partners);
         pairUp(row, partners, others, second);
       }
     }

@@ -4,10 +4,8 @@ import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Tags;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.runtime.LuaError;
-import dev.hatchery.lua.value.LuaStrings;
 import org.jspecify.annotations.Nullable;
 
 /** The handle of a row of the world being run. */
@@ -71,19 +69,21 @@ final class LiveEntity extends EntityHandle {
 
   @Override
   public double getNumber(String name) {
-    String field = session.values.toText(name);
-    double cell = field == null ? Cell.ABSENT : session.store.cell(row, field, null);
-    return Cell.isNumber(cell) ? cell : Double.NaN;
+    // Long names are charged for, on the general path.
+    return name.length() > StoredValues.FREE_TEXT ? Double.NaN : session.store.plainCell(row, name);
   }
 
   @Override
   public void setNumber(String name, double value) {
-    String field = name.length() > StoredValues.FREE_TEXT ? null : LuaStrings.toText(name);
-    if (field != null && !readOnly.contains(field)) {
-      ComponentDef component = session.component(field);
-      FieldType type = component == null ? FieldType.DOUBLE : component.type();
-      double stored = type != null && type.isNumber() ? type.fit(value) : Double.NaN;
-      if (!Double.isNaN(stored) && session.store.replaceNumber(row, field, null, stored)) {
+    if (name.length() <= StoredValues.FREE_TEXT
+        && (readOnly.isEmpty() || !readOnly.contains(name))) {
+      ComponentDef component = session.component(name);
+      FieldType type = component == null ? null : component.type();
+      double stored =
+          component == null
+              ? value + 0.0
+              : type != null && type.isNumber() ? type.fit(value) : Double.NaN;
+      if (Double.isFinite(stored) && session.store.replacePlainNumber(row, name, stored)) {
         return;
       }
     }

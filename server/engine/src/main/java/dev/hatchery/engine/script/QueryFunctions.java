@@ -117,6 +117,8 @@ final class QueryFunctions {
       }
     }
     lua.allocate((long) Costs.SLOT_BYTES * count);
+    found.size(count);
+    session.store.prefetch(found);
     @Nullable Object[] handles = new Object[count];
     for (int i = 0; i < count; i++) {
       handles[i] = session.handle(found.getInt(i), used.query.readOnly());

@@ -39,6 +39,11 @@ public final class Cell {
     return value == null ? ABSENT : REFERENCE;
   }
 
+  /** The cell for an element of a {@link FloatColumn}. */
+  public static double ofFloat(float value) {
+    return Float.isNaN(value) ? ABSENT : value;
+  }
+
   public static boolean isNumber(double cell) {
     return !Double.isNaN(cell);
   }

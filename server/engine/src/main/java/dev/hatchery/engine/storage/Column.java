@@ -9,11 +9,14 @@ import org.jspecify.annotations.Nullable;
  * and not once it is frozen.
  */
 public abstract sealed class Column
-    permits DenseColumn, SparseColumn, PackedColumn, ShapeColumn, ArchetypeColumn {
+    permits DenseColumn, FloatColumn, SparseColumn, PackedColumn, ShapeColumn, ArchetypeColumn {
   /** A column is sparse while fewer than one slot in this many is filled. */
   static final int SPARSE_RATIO = 8;
 
   final ColumnKey key;
+
+  /** See {@link ColumnKey#plainName}. */
+  final @Nullable String plainName;
 
   /** The store's clock when this was made. At or before the last freeze, it is shared. */
   long born;
@@ -21,11 +24,14 @@ public abstract sealed class Column
   /** The latest savepoint that can be restored without knowing of further writes to this. */
   long savedFor;
 
-  /** Writes that were journaled one by one since this was last copied whole. */
+  /** How many writes were journaled one by one, and in which transaction. */
   int journaled;
+
+  long journaledIn;
 
   Column(ColumnKey key) {
     this.key = key;
+    plainName = key.plainName();
   }
 
   /** The slot's {@link Cell}; absent past the end. */
@@ -40,6 +46,28 @@ public abstract sealed class Column
   abstract boolean tryPut(int slot, double cell, @Nullable Object reference);
 
   abstract Column copy();
+
+  /** The component type whose width it stores values at, if it does. */
+  @Nullable FieldType type() {
+    return null;
+  }
+
+  /** Whether it stores values at that type's width. */
+  public final boolean packs(@Nullable FieldType declared) {
+    return declared != null && declared == type();
+  }
+
+  /** A column like a dense or packed one, whose values are yet to be filled in. */
+  Column successor(boolean takeSpare) {
+    throw new IllegalStateException("only dense and packed columns have drafts");
+  }
+
+  /**
+   * Sets the first {@code size} values of a packed {@link Store#draft}. Absent slots stay absent.
+   */
+  public void fill(double[] cells, int size) {
+    throw new IllegalStateException("only packed drafts are filled");
+  }
 
   /** Offers the arrays of a column that this one replaced, and that nothing can see any more. */
   void recycle(Column retired) {}
@@ -82,9 +110,11 @@ public abstract sealed class Column
       wider = new SparseColumn(key, extent);
     } else if (reference instanceof Shape shape) {
       wider = new ShapeColumn(key, shape);
+    } else if (type == FieldType.FLOAT) {
+      wider = new FloatColumn(key, Page.capacityFor(extent));
     } else {
       wider =
-          type != null && PackedColumn.packs(type)
+          type != null && PackedColumn.suits(type)
               ? new PackedColumn(key, type, Page.capacityFor(extent))
               : new DenseColumn(key, Page.capacityFor(extent));
     }
@@ -95,6 +125,7 @@ public abstract sealed class Column
     wider.born = born;
     wider.savedFor = savedFor;
     wider.journaled = journaled;
+    wider.journaledIn = journaledIn;
     return wider;
   }
 

@@ -31,6 +31,18 @@ public record ColumnKey(String field, @Nullable String member) {
     return field.equals(otherField) && Objects.equals(member, otherMember);
   }
 
+  /**
+   * A top-level field's name if it is ASCII, and so is the very string that a script has for it.
+   */
+  @Nullable String plainName() {
+    for (int i = 0; i < field.length(); i++) {
+      if (field.charAt(i) >= 0x80) {
+        return null;
+      }
+    }
+    return member == null ? field : null;
+  }
+
   /** Scripts' constants are interned, so a key that is too compares to them by identity. */
   public ColumnKey interned() {
     return new ColumnKey(field.intern(), member == null ? null : member.intern());

@@ -1,6 +1,5 @@
 package dev.hatchery.engine.storage;
 
-import dev.hatchery.engine.model.FieldType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,6 +30,9 @@ final class Compactor {
   }
 
   private void add(Page source) {
+    if (source.archetypes.live() == 0) {
+      return;
+    }
     if (source.archetypes.live() == source.size() && source.size() >= Page.SIZE / 2) {
       pages.add(source);
       open = null;
@@ -74,7 +76,7 @@ final class Compactor {
   }
 
   private void moveCells(Column from, int[] slots, Page target, int first) {
-    FieldType type = from instanceof PackedColumn packed ? packed.type() : null;
+
     Column to = target.column(from.key);
     for (int i = 0; i < slots.length; i++) {
       double cell = from.cell(slots[i]);
@@ -87,7 +89,7 @@ final class Compactor {
         target.put(to);
       }
       if (!to.tryPut(first + i, cell, from.reference(slots[i]))) {
-        to = to.widen(first + i, first + i, cell, from.reference(slots[i]), type);
+        to = to.widen(first + i, first + i, cell, from.reference(slots[i]), from.type());
         target.put(to);
       }
     }

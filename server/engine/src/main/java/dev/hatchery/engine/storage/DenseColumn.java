@@ -61,7 +61,7 @@ public final class DenseColumn extends Column {
     return copy;
   }
 
-  /** A column like this one whose cells are yet to be filled in. */
+  @Override
   DenseColumn successor(boolean takeSpare) {
     DenseColumn next =
         new DenseColumn(key, takeSpare && spare != null ? spare : new double[cells.length]);

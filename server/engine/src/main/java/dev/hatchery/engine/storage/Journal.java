@@ -60,6 +60,7 @@ final class Journal {
   private long frozenAt;
 
   private boolean ownsPageArray;
+  private long transaction;
 
   Journal(Store store, Selections selections) {
     this.store = store;
@@ -76,11 +77,17 @@ final class Journal {
     return column.born <= frozenAt;
   }
 
+  /** Whether the column can be written with no more ado. */
+  boolean isSaved(Column column) {
+    return column.savedFor >= stamp && !isFrozen(column);
+  }
+
   boolean isOpen() {
     return current != null;
   }
 
   void begin() {
+    transaction += current == null ? 1 : 0;
     enter(
         new Savepoint(
             current,
@@ -136,7 +143,7 @@ final class Journal {
     int slot = row & Page.MASK;
     Column target = column;
     if (isFrozen(column) || (column.savedFor < stamp && row < end)) {
-      if (isFrozen(column) || ++column.journaled > CELLS_BEFORE_COPY) {
+      if (isFrozen(column) || countWrite(column) > CELLS_BEFORE_COPY) {
         target = column.copy();
         replace(row >> Page.BITS, column, target);
       } else {
@@ -148,6 +155,12 @@ final class Journal {
     if (!target.tryPut(slot, cell, reference)) {
       ownPage(row >> Page.BITS).put(target, slot, cell, reference, type);
     }
+  }
+
+  private int countWrite(Column column) {
+    column.journaled = column.journaledIn == transaction ? column.journaled + 1 : 1;
+    column.journaledIn = transaction;
+    return column.journaled;
   }
 
   /** Puts a column in the place of the old one, or adds it. */

@@ -7,11 +7,12 @@ import java.nio.ByteOrder;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** A typed component's values at their real width, beside one bit each for presence. */
-public final class PackedColumn extends Column {
+/**
+ * A component's booleans or whole numbers at their real width, beside one bit each for presence.
+ */
+final class PackedColumn extends Column {
   private static final VarHandle CHARS = view(char[].class);
   private static final VarHandle INTS = view(int[].class);
-  private static final VarHandle FLOATS = view(float[].class);
 
   private final FieldType type;
   private final int capacity;
@@ -35,8 +36,7 @@ public final class PackedColumn extends Column {
     return MethodHandles.byteArrayViewVarHandle(arrayType, ByteOrder.nativeOrder());
   }
 
-  /** Whether the type is narrower than a cell. */
-  static boolean packs(FieldType type) {
+  static boolean suits(FieldType type) {
     return width(type) < Double.BYTES;
   }
 
@@ -44,12 +44,13 @@ public final class PackedColumn extends Column {
     return switch (type) {
       case BOOL, BYTE -> 1;
       case WORD -> 2;
-      case DWORD, INT, FLOAT -> 4;
+      case DWORD, INT -> 4;
       default -> Double.BYTES;
     };
   }
 
-  public FieldType type() {
+  @Override
+  FieldType type() {
     return type;
   }
 
@@ -64,8 +65,7 @@ public final class PackedColumn extends Column {
       case BYTE -> data[slot] & 0xFF;
       case WORD -> (char) CHARS.get(data, 2 * slot);
       case DWORD -> (double) Integer.toUnsignedLong((int) INTS.get(data, 4 * slot));
-      case INT -> (int) INTS.get(data, 4 * slot);
-      default -> (float) FLOATS.get(data, 4 * slot);
+      default -> (int) INTS.get(data, 4 * slot);
     };
   }
 
@@ -74,8 +74,7 @@ public final class PackedColumn extends Column {
       case BOOL -> data[slot] = (byte) (Cell.isTrue(cell) ? 1 : 0);
       case BYTE -> data[slot] = (byte) (int) cell;
       case WORD -> CHARS.set(data, 2 * slot, (char) (int) cell);
-      case DWORD, INT -> INTS.set(data, 4 * slot, (int) (long) cell);
-      default -> FLOATS.set(data, 4 * slot, (float) cell);
+      default -> INTS.set(data, 4 * slot, (int) (long) cell);
     }
   }
 
@@ -97,15 +96,8 @@ public final class PackedColumn extends Column {
   @Override
   public double[] cells(int size, double[] scratch) {
     int stored = Math.min(size, capacity);
-    // Floats get a loop of their own, which the JIT can vectorise.
-    if (type == FieldType.FLOAT) {
-      for (int slot = 0; slot < stored; slot++) {
-        scratch[slot] = (float) FLOATS.get(data, 4 * slot);
-      }
-    } else {
-      for (int slot = 0; slot < stored; slot++) {
-        scratch[slot] = read(slot);
-      }
+    for (int slot = 0; slot < stored; slot++) {
+      scratch[slot] = read(slot);
     }
     for (int slot = present.nextClearBit(0); slot < size; slot = present.nextClearBit(slot + 1)) {
       scratch[slot] = Cell.ABSENT;
@@ -113,17 +105,10 @@ public final class PackedColumn extends Column {
     return scratch;
   }
 
-  /** Sets the first {@code size} values of a {@link Store#draft}. Absent slots stay absent. */
+  @Override
   public void fill(double[] cells, int size) {
-    int stored = Math.min(size, capacity);
-    if (type == FieldType.FLOAT) {
-      for (int slot = 0; slot < stored; slot++) {
-        FLOATS.set(data, 4 * slot, (float) cells[slot]);
-      }
-    } else {
-      for (int slot = 0; slot < stored; slot++) {
-        write(slot, cells[slot]);
-      }
+    for (int slot = 0; slot < Math.min(size, capacity); slot++) {
+      write(slot, cells[slot]);
     }
   }
 
@@ -134,7 +119,7 @@ public final class PackedColumn extends Column {
     return copy;
   }
 
-  /** A column like this one whose values are yet to be filled in. */
+  @Override
   PackedColumn successor(boolean takeSpare) {
     byte[] next = takeSpare && spare != null ? spare : new byte[data.length];
     if (takeSpare) {

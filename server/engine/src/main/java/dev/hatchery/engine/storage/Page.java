@@ -18,6 +18,8 @@ public final class Page {
   /** Bounds the cost of reading one row. Further fields go in their row's overflow object. */
   static final int MAX_COLUMNS = 256;
 
+  private static final int MAX_TOUCHED_COLUMNS = 16;
+
   final long born;
   final long firstId;
   ArchetypeColumn archetypes;
@@ -124,6 +126,27 @@ public final class Page {
         return column;
       }
     }
+  }
+
+  /** The column of a field with an interned ASCII name. Any other string finds nothing. */
+  @SuppressWarnings("ReferenceEquality") // Skipping the characters is the point.
+  @Nullable Column plainColumn(String name) {
+    int mask = columns.length - 1;
+    for (int i = name.hashCode() & mask; ; i = (i + 1) & mask) {
+      Column column = columns[i];
+      if (column == null || column.plainName == name) {
+        return column;
+      }
+    }
+  }
+
+  /** Reads a slot of each dense column, and returns a value that depends on them all. */
+  double touch(int slot) {
+    double sum = 0;
+    for (int i = 0; columnCount <= MAX_TOUCHED_COLUMNS && i < columns.length; i++) {
+      sum += columns[i] instanceof DenseColumn dense ? dense.cell(slot) : 0;
+    }
+    return sum;
   }
 
   public @Nullable Column column(ColumnKey key) {

@@ -148,6 +148,14 @@ public sealed class Rows permits Store {
     return column == null ? Cell.ABSENT : column.cell(row & Page.MASK);
   }
 
+  /** As {@link #cell}, and quicker, but absent unless the name is interned ASCII. */
+  public final double plainCell(int row, String name) {
+    Column column = pages[row >> Page.BITS].plainColumn(name);
+    return column instanceof DenseColumn dense
+        ? dense.cell(row & Page.MASK)
+        : column == null ? Cell.ABSENT : column.cell(row & Page.MASK);
+  }
+
   /** The number at a field or a member, however it is stored, or NaN. */
   public final double number(int row, ColumnKey key) {
     double cell = cell(row, key.field(), key.member());

@@ -9,6 +9,7 @@ import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.BitSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +28,18 @@ public final class Store extends Rows {
   /** Spread objects leave the last of a page's columns to plain fields. */
   private static final int MAX_COLUMNS_WITH_MEMBERS = Page.MAX_COLUMNS * 3 / 4;
 
+  /** A world of up to this many pages is in the cache already. */
+  private static final int CACHED_PAGES = 16;
+
   private final Selections selections = new Selections(this);
   private final ArchetypeTable table;
   private final Journal journal;
   private final @Nullable Shape[] recentShapes = new Shape[16];
+
+  private long gapsCrossed;
+
+  /** Only keeps the JIT from dropping the reads of {@link #prefetch}. */
+  double prefetched;
 
   public Store() {
     this(new Rows());
@@ -135,12 +144,36 @@ public final class Store extends Rows {
    * @return false, having done nothing, if there is no number there
    */
   public boolean replaceNumber(int row, String field, @Nullable String member, double number) {
-    Column column = pages[row >> Page.BITS].column(field, member);
+    return replaceNumber(row, pages[row >> Page.BITS].column(field, member), number);
+  }
+
+  /** The same, and quicker, but false unless the name is interned ASCII. */
+  public boolean replacePlainNumber(int row, String name, double number) {
+    return replaceNumber(row, pages[row >> Page.BITS].plainColumn(name), number);
+  }
+
+  private boolean replaceNumber(int row, @Nullable Column column, double number) {
+    if (column instanceof DenseColumn dense
+        && journal.isSaved(dense)
+        && Cell.isNumber(dense.cell(row & Page.MASK))) {
+      dense.array()[row & Page.MASK] = number;
+      return true;
+    }
     if (column == null || !Cell.isNumber(column.cell(row & Page.MASK))) {
       return false;
     }
     journal.write(row, column, number, null, null);
     return true;
+  }
+
+  /**
+   * Starts to bring those rows' cells into the cache. A script would wait for each in turn; here
+   * the waits overlap.
+   */
+  public void prefetch(IntArrayList rows) {
+    for (int i = 0; pageCount > CACHED_PAGES && i < rows.size(); i++) {
+      prefetched += pages[rows.getInt(i) >> Page.BITS].touch(rows.getInt(i) & Page.MASK);
+    }
   }
 
   /** Replaces a number or a boolean by another, in a column that was the page's in this command. */
@@ -156,10 +189,15 @@ public final class Store extends Rows {
    * nothing.
    */
   public Column draft(Column column) {
-    boolean takeSpare = !journal.isFrozen(column);
-    return column instanceof DenseColumn dense
-        ? dense.successor(takeSpare)
-        : ((PackedColumn) column).successor(takeSpare);
+    return column.successor(!journal.isFrozen(column));
+  }
+
+  /**
+   * Notes that a loop had to step over a page's deleted rows. Once that has cost about as much as
+   * repacking would, the pages are repacked.
+   */
+  public void crossedGaps(Page page) {
+    gapsCrossed += page.size() - page.archetypes.live();
   }
 
   /** Puts a filled draft in the place of its column, which then serves as the undo copy. */
@@ -223,12 +261,25 @@ public final class Store extends Rows {
             : data.only(field -> pages[row >> Page.BITS].column(field, null) == null);
     for (int i = 0; i < data.size(); i++) {
       if (overflow.isEmpty() || overflow.get(data.key(i)) == null) {
-        set(row, data.key(i), data.value(i), components.get(data.key(i)));
+        fill(row, data.key(i), data.value(i), components);
       }
     }
     if (!overflow.isEmpty()) {
       grow(row, Values.bytes(overflow) - Values.bytes(JsonObject.EMPTY));
       setOverflow(row, overflow);
+    }
+  }
+
+  private void fill(int row, String field, Object value, Map<String, ComponentDef> components) {
+    Column column = pages[row >> Page.BITS].column(field, null);
+    if (column instanceof DenseColumn dense
+        && value instanceof Double number
+        && !journal.isFrozen(dense)
+        && dense.tryPut(row & Page.MASK, number, null)) {
+      // A new row is undone by forgetting it.
+      bytes += JsonObject.slotBytes(field);
+    } else {
+      set(row, field, value, components.get(field));
     }
   }
 
@@ -277,11 +328,27 @@ public final class Store extends Rows {
       if (value == null) {
         return;
       }
-      column = new SparseColumn(new ColumnKey(field, member).interned(), 0);
+      column = newColumn(row, field, member, type);
       journal.replace(row >> Page.BITS, null, column);
     }
     double cell = Cell.of(value);
     journal.write(row, column, cell, Cell.isReference(cell) ? value : null, type);
+  }
+
+  /** A field that ended the last page and begins this one is likely to fill it. */
+  private Column newColumn(
+      int row, String field, @Nullable String member, @Nullable FieldType type) {
+    Column before =
+        row > 0 && (row & Page.MASK) == 0
+            ? pages[(row >> Page.BITS) - 1].column(field, member)
+            : null;
+    if (type == null
+        && before instanceof DenseColumn
+        && !Cell.isAbsent(before.cell(Page.MASK))
+        && !Cell.isAbsent(before.cell(Page.SIZE / 2))) {
+      return new DenseColumn(before.key, Page.SIZE);
+    }
+    return new SparseColumn(new ColumnKey(field, member).interned(), 0);
   }
 
   private void grow(int row, long change) {
@@ -302,7 +369,8 @@ public final class Store extends Rows {
     if (journal.isOpen()) {
       return;
     }
-    if (deadBytes > bytes / 4 + 8192) {
+    if (deadBytes > bytes / 4 + 8192 || gapsCrossed > end() + Page.SIZE) {
+      gapsCrossed = 0;
       pages = Compactor.compact(this);
       pageCount = pages.length;
       deadBytes = 0;
