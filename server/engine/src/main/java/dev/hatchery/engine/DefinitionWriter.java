@@ -97,7 +97,7 @@ final class DefinitionWriter {
     state.setDefinitions(definitions);
     state.checkSize();
     Program program = runner.program().rebuild(state.ledger());
-    given.forEach(program::vet);
+    given.forEach(definition -> program.vet(definition, runner.report()));
     state.setLoadedBytes(program.loadedBytes());
     runner.use(program);
     for (Definition definition : given) {

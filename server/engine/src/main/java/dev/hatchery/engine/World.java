@@ -110,7 +110,8 @@ public final class World {
     state.setLoadedBytes(world.runner.program().loadedBytes());
     state.setResources(document.resources());
     if (progress == null) {
-      DefinitionWriter.all(document.definitions()).forEach(world.runner.program()::vet);
+      DefinitionWriter.all(document.definitions())
+          .forEach(definition -> world.runner.program().vet(definition, world.runner.report()));
       new EntityLoader(state, world.runner.entities()).load(document.entities());
     } else {
       new EntityLoader(state, new Entities(state, Entities.Initializer.NONE))

@@ -33,6 +33,7 @@ class LimitsTest {
         "while true do world.del(world.ent('a', {s = ('x'):rep(1000)})) end",
         "while true do world.emit('e', {}, {after = 9}) end",
         "for i = 1, 1e9 do world.tag(1, 't' .. i) end",
+        "for i = 1, 1e9 do world.tag(1, 't' .. i) world.count('t' .. i) world.unt(1, 't' .. i) end",
         "for i = 1, 1e9 do world.count('t' .. i) end",
         "for i = 1, 1e9 do world.res['r' .. i] = i end",
         "local e = world.get(1) while true do e.bag = {e.bag, e.bag} end",

@@ -13,6 +13,7 @@ import dev.hatchery.engine.model.Definitions;
 import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.Limits;
+import dev.hatchery.engine.model.ModuleDef;
 import dev.hatchery.engine.model.Settings;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.value.JsonArray;
@@ -296,6 +297,15 @@ class SystemsTest {
             settings, definitions, (JsonObject) json("{log: 'ignored', word: 'new'}")));
     world.tick();
     assertThat(world.resource("log")).isEqualTo("oldnew");
+  }
+
+  @Test
+  void whatATopLevelPrintsGoesToTheReplyThatLoadedIt() {
+    assertThat(world.system("s", "", "print('loading') return function() end").logs())
+        .containsExactly("loading");
+    assertThat(world.world.apply(new Command.Define(new ModuleDef("m", "print('module')"))).logs())
+        .containsExactly("module");
+    assertThat(world.tick().logs()).isEmpty();
   }
 
   @Test

@@ -37,11 +37,9 @@ public final class Definitions {
     return new Definitions(byKind, bytes);
   }
 
-  /**
-   * A script is held as text, as a syntax tree and as classes, beside the state that it runs in.
-   */
+  /** A first estimate, which refuses too much script before any is compiled. */
   static long scriptBytes(@Nullable String script) {
-    return script == null ? 512 : 16_384 + 32L * script.length();
+    return script == null ? 512 : 16_384 + 8L * script.length();
   }
 
   public @Nullable Definition find(Definition.Kind kind, String name) {

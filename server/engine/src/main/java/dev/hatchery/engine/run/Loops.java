@@ -95,7 +95,7 @@ final class Loops {
   /** Fills the tuple from one place on, with members from one index on. */
   private void combinations(int[] members, int from, int[] tuple, int place) {
     for (int i = from; i < members.length && allMatch(tuple, place) && !calls.outOfSteps(); i++) {
-      calls.lua.charge(STEPS_PER_TUPLE);
+      calls.lua.charge((long) STEPS_PER_TUPLE * (tuple.length - 1));
       tuple[place] = members[i];
       if (!selection.matches(members[i])) {
         continue;

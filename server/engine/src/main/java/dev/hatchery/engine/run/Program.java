@@ -89,8 +89,11 @@ public final class Program {
     return new Program(ledger, library, tools, this);
   }
 
-  /** Points the scripts that were kept at this program's modules. */
-  void activate() {
+  /**
+   * Reports what new scripts printed, and points those that were kept at this program's modules.
+   */
+  void activate(Report report) {
+    scripts().forEach(script -> script.drainPrinted(line -> report.print(null, line)));
     scripts().forEach(script -> script.moveTo(library));
     systems
         .values()
@@ -166,10 +169,11 @@ public final class Program {
   /**
    * Tries what loading does not: that a module's top level runs, and that a view's filters compile.
    */
-  public void vet(Definition definition) {
+  public void vet(Definition definition, Report report) {
     try {
       if (definition instanceof ModuleDef module) {
-        Script.tryModule(module.name(), library, limits, tools.pacer);
+        Script.tryModule(module.name(), library, limits, tools.pacer)
+            .drainPrinted(line -> report.print(null, line));
       } else if (definition instanceof ViewDef view) {
         Stream.of(
                 view.filter().where(),
@@ -188,9 +192,9 @@ public final class Program {
         systems.values().stream().map(system -> system.script).filter(Objects::nonNull));
   }
 
-  /** What the scripts' top levels allocated. */
+  /** What the scripts take once compiled, and what their top levels allocated. */
   public long loadedBytes() {
-    return scripts().mapToLong(Script::loadedBytes).sum();
+    return library.bytes() + scripts().mapToLong(Script::loadedBytes).sum();
   }
 
   public Library library() {

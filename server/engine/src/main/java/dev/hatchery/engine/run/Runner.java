@@ -81,7 +81,7 @@ public final class Runner {
   /** Runs that program from now on. */
   public void use(Program next) {
     program = next;
-    next.activate();
+    next.activate(report);
   }
 
   Limits limits() {

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * its own.
  */
 final class SystemRun implements Session.Host {
-  private static final int MAX_QUERIES_CHECKED = 8;
+
   private static final int NESTED_RUN_STEPS = 400;
   private static final int NESTED_STEPS_PER_ENTITY = 4;
   private static final int NESTED_RUN_DEPTH = 20;
@@ -52,7 +52,6 @@ final class SystemRun implements Session.Host {
 
   private long stepsUsed;
   private int nestedRuns;
-  private int queriesChecked;
 
   SystemRun(
       Runner runner,
@@ -269,9 +268,7 @@ final class SystemRun implements Session.Host {
 
   @Override
   public void checkQuery(Query query) {
-    if (queriesChecked++ < MAX_QUERIES_CHECKED) {
-      runner.advise(query);
-    }
+    runner.advise(query);
   }
 
   @Override

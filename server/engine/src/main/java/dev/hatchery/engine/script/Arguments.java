@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * a run, and that is charged once a run, so the charge never depends on an earlier one.
  */
 final class Arguments {
-  private static final int PARSE_STEPS = 300;
+  private static final int MAX_QUERIES_CHECKED = 8;
+  private static final int PARSE_STEPS = 600;
   private static final int PARSE_STEPS_PER_CHAR = 20;
 
   /** A query as this run has used it. */
@@ -165,7 +166,9 @@ final class Arguments {
       lua.charge(entities);
       used = new UsedQuery(query, session.store.select(query.condition()), session.retags);
       queries.put(text, used);
-      session.checkQuery(query);
+      if (queries.size() <= MAX_QUERIES_CHECKED) {
+        session.checkQuery(query);
+      }
     }
     lua.charge(Math.min(session.retags - used.seenRetags, entities + 1024L));
     used.seenRetags = session.retags;

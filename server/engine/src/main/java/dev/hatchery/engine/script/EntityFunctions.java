@@ -147,7 +147,7 @@ final class EntityFunctions {
     Groups change = session.arguments.groups(Args.any(arguments, 0));
     int row = session.arguments.row(arguments, 1);
     if (row != Rows.NONE) {
-      session.values.lua.charge(100 + session.store.groups(row).bytes());
+      session.values.lua.charge(200 + 2 * session.store.groups(row).bytes());
       session.entities.setGroups(row, change, adds);
     }
     return LuaFunction.NONE;

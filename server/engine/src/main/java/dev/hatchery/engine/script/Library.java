@@ -94,6 +94,11 @@ public final class Library {
     return compiled == null ? null : compiled.chunk;
   }
 
+  /** What the compiled code takes, by a fixed estimate. */
+  public long bytes() {
+    return chunks.values().stream().mapToLong(compiled -> compiled.chunk.bytes()).sum();
+  }
+
   /** The module that a script asks for, however its name is composed. */
   @Nullable Chunk module(String name) {
     return chunk(

@@ -74,6 +74,15 @@ final class LiveEntity extends EntityHandle {
   }
 
   @Override
+  public void setField(String name, @Nullable Object value) {
+    if (value instanceof Double number) {
+      setNumber(name, number);
+    } else {
+      set(name, value);
+    }
+  }
+
+  @Override
   public void setNumber(String name, double value) {
     if (name.length() <= StoredValues.FREE_TEXT
         && (readOnly.isEmpty() || !readOnly.contains(name))) {
@@ -106,7 +115,7 @@ final class LiveEntity extends EntityHandle {
     }
     Object stored = session.values.toStored(value, field, 0);
     if (!StoredValues.isScalar(stored) || !StoredValues.isScalar(session.store.peek(row, field))) {
-      session.values.lua.charge(WRITE_STEPS + (stored instanceof JsonObject ? 4 * WRITE_STEPS : 0));
+      session.values.lua.charge(WRITE_STEPS + (stored instanceof JsonObject ? 8 * WRITE_STEPS : 0));
     }
     if (old != null && !old.isLoaded()) {
       old.contents();

@@ -14,7 +14,10 @@ import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaHost;
 import dev.hatchery.lua.runtime.LuaState;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * thread at a time.
  */
 public final class Script implements LuaHost {
+  private static final int MAX_LINES_AT_LOAD = 1000;
+
+  private final List<String> printedAtLoad = new ArrayList<>();
   private final LuaState lua = Lua.newState(this);
   private final Runnable pacer;
   private Library library;
@@ -44,16 +50,17 @@ public final class Script implements LuaHost {
     if (!(script.loadChunk(chunk, limits) instanceof LuaFunction function)) {
       throw new HatcheryException(
           ErrorCode.SCRIPT_ERROR,
-          "the script must be a function, as in 'function(e, dt) ... end', or end by returning one");
+          "the script must be a function without a name, as in 'function(e, dt) ... end', or end by returning one");
     }
     script.function = function;
     return script;
   }
 
   /** Runs a module's top level by itself, so that its errors show when it is defined. */
-  public static void tryModule(String name, Library library, Limits limits, Runnable pacer) {
-    new Script(library, pacer)
-        .loadChunk(Lua.compile("return require('" + name + "')", "require"), limits);
+  public static Script tryModule(String name, Library library, Limits limits, Runnable pacer) {
+    Script script = new Script(library, pacer);
+    script.loadChunk(Lua.compile("return require('" + name + "')", "require"), limits);
+    return script;
   }
 
   /** A chunk whose top level is itself the function to call. */
@@ -92,6 +99,12 @@ public final class Script implements LuaHost {
 
   public LuaFunction function() {
     return requireNonNull(function);
+  }
+
+  /** Hands over what its top level printed, once. */
+  public void drainPrinted(Consumer<String> log) {
+    printedAtLoad.forEach(log);
+    printedAtLoad.clear();
   }
 
   /** What its top level allocated, which counts toward the world's size. */
@@ -151,6 +164,8 @@ public final class Script implements LuaHost {
   public void print(String line) {
     if (session != null) {
       session.print(line);
+    } else if (lua.loading() && printedAtLoad.size() < MAX_LINES_AT_LOAD) {
+      printedAtLoad.add(line);
     }
   }
 

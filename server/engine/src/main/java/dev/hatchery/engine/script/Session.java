@@ -40,7 +40,7 @@ public final class Session {
     /** Runs a manual system within this session, on the budget of the state that asks. */
     void runNested(String system, Session session, LuaState caller);
 
-    /** Hears of each query that a script uses, once a run. */
+    /** Hears of the first few queries that a script uses in a run. */
     void checkQuery(Query query);
 
     /** The run has ended, and its changes to those variables were undone. */
@@ -251,7 +251,7 @@ public final class Session {
   void setResource(String name, @Nullable Object stored) {
     JsonObject resources = state.ledger().resources();
     boolean isNew = resources.get(name) == null;
-    values.lua.charge(8 + resources.size() + (isNew ? 100 : 0));
+    values.lua.charge(8 + 2L * resources.size() + (isNew ? 200 : 0));
     strayed |= confinedResources.contains(name);
     try {
       state.setResource(isNew ? Names.check("resource", name) : name, stored);

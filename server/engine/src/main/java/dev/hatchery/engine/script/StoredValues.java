@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts between Lua values and stored ones, and charges the running script for it. */
 final class StoredValues {
-  /** Text up to this long is converted at no charge. */
+  /** Names up to this long are read at no charge. */
   static final int FREE_TEXT = 64;
 
   private final Limits limits;
@@ -57,7 +57,9 @@ final class StoredValues {
 
   /** The text of a Lua string, or null if it is not UTF-8. */
   @Nullable String toText(String bytes) {
-    chargeText(bytes);
+    if (bytes.length() > FREE_TEXT) {
+      lua.charge(bytes.length() / 4);
+    }
     return LuaStrings.toText(bytes);
   }
 
@@ -73,18 +75,12 @@ final class StoredValues {
   }
 
   String toLuaString(String text) {
-    chargeText(text);
+    lua.charge(text.length() / 4);
     String bytes = LuaStrings.fromText(text);
     if (bytes.length() > text.length()) {
       lua.allocateString(bytes.length());
     }
     return bytes;
-  }
-
-  private void chargeText(String text) {
-    if (text.length() > FREE_TEXT) {
-      lua.charge(text.length() / 4);
-    }
   }
 
   /**

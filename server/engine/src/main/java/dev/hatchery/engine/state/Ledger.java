@@ -29,7 +29,7 @@ public final class Ledger {
   long nextEventId = 1;
   long runsSinceTick;
 
-  /** What the top levels of its scripts allocated. */
+  /** What its scripts take once they are compiled and loaded. */
   long loadedBytes;
 
   /** Set by {@code world.stop()}, and cleared when the next command begins. */

@@ -1,16 +1,16 @@
 package dev.hatchery.engine.storage;
 
 import dev.hatchery.engine.model.Query;
-import java.util.Arrays;
 
 /** Tests rows against a condition, once for each archetype. For one thread, and one set of rows. */
 public final class Matcher {
-  private static final byte YES = 1;
-  private static final byte NO = 2;
+  private static final int MAX_VERDICTS = 1024;
 
   private final Rows rows;
   private final Query.Condition condition;
-  private byte[] verdicts = new byte[0];
+
+  /** A direct-mapped cache of an archetype's index, doubled, plus one if it matches. */
+  private int[] verdicts = new int[8];
 
   public Matcher(Rows rows, Query.Condition condition) {
     this.rows = rows;
@@ -20,14 +20,16 @@ public final class Matcher {
   /** False for a deleted row. */
   public boolean matches(int row) {
     int index = rows.archetype(row);
-    if (index >= verdicts.length) {
-      verdicts = Arrays.copyOf(verdicts, rows.archetypes.length);
+    if (index >= verdicts.length && verdicts.length < MAX_VERDICTS) {
+      verdicts = new int[Math.min(MAX_VERDICTS, 2 * Integer.highestOneBit(index))];
     }
-    if (verdicts[index] == 0) {
-      verdicts[index] =
-          index != ArchetypeTable.DEAD && condition.matches(rows.tags(row)) ? YES : NO;
+    // An empty entry reads as the right verdict on a deleted row, whose index is 0.
+    int place = index & (verdicts.length - 1);
+    if (verdicts[place] >> 1 != index) {
+      verdicts[place] =
+          2 * index + (index != ArchetypeTable.DEAD && condition.matches(rows.tags(row)) ? 1 : 0);
     }
-    return verdicts[index] == YES;
+    return (verdicts[place] & 1) != 0;
   }
 
   /** The first match from this row on, or {@link Rows#NONE}. */
