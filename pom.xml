@@ -23,6 +23,7 @@
     <module>server/cluster</module>
     <module>server/app</module>
     <module>server/benchmarks</module>
+    <module>examples/plugin</module>
     <module>conformance</module>
     <module>examples</module>
     <module>browser-tests</module>
