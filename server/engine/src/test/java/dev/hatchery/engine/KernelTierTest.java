@@ -90,4 +90,15 @@ class KernelTierTest {
     world.tick(2);
     assertThat(world.column("x")).containsExactly(11.0, 3.0);
   }
+
+  @Test
+  void aLabelAfterAnEffectCompiles() {
+    world.spawn("m", "{hp: -5}");
+    world.system(
+        "s",
+        "query: 'm'",
+        "function(e) if e.hp < 0 then print('x') local k = 3 ::again:: e.hp += k if e.hp < 0 then goto again end end end");
+    world.tick();
+    assertThat(world.column("hp")).containsExactly(1.0);
+  }
 }

@@ -1,6 +1,5 @@
 package dev.hatchery.engine;
 
-
 import static dev.hatchery.engine.TestWorld.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +12,8 @@ import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.model.Settings;
 import dev.hatchery.engine.value.JsonObject;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -183,5 +184,69 @@ class LimitsTest {
     paced.eval("world.res.spin = false");
     paced.tick();
     assertThat(paced.ids("")).containsExactly(1L);
+  }
+
+  @Test
+  void aRunawaySpawnerThatIsSkippedLeavesRoomForOthers() {
+    world.system(
+        "on",
+        "on: 'go'",
+        "function() local s = ('x'):rep(60) while true do world.ent('c', {a = s, b = s}) end end");
+    world.system("fire", "", "function() world.ent('bullet', {a = ('x'):rep(500)}) end");
+    world.world.apply(new Command.PostEvent("go", null, null));
+    assertThat(world.tick().errors()).hasSize(1);
+    assertThat(world.ids("bullet")).hasSize(1);
+  }
+
+  @Test
+  void whatDeletedEntitiesHoldUntilTheCommitIsBounded() {
+    world.system("s", "query: 'a'", "function(e) e.s = ('x'):rep(20000) world.del(e) end");
+    assertThat(refusal(world::tick).detail()).contains("limits.worldBytes");
+  }
+
+  @Test
+  void topLevelsAreBoundedTogether() {
+    String systems =
+        IntStream.range(0, 9)
+            .mapToObj(
+                i ->
+                    "{name: 's"
+                        + i
+                        + "', script: 'for i = 1, 100000 do local x = i end return print'}")
+            .collect(Collectors.joining(","));
+    assertThat(
+            refusal(
+                    () ->
+                        new TestWorld(
+                            "{limits: {stepsPerTick: 1000000}, systems: [" + systems + "]}"))
+                .detail())
+        .contains("loading all");
+  }
+
+  @Test
+  void aDroppedKernelPassDoesNotLowerTheCapOfTheRunThatReplacesIt() {
+    for (boolean kernels : List.of(true, false)) {
+      TestWorld tier =
+          new TestWorld(
+              "{limits: {stepsPerRun: 1000000}, entities: [{data: {bad: true}}, {data: {n: 60000, x: 0}}]}",
+              EngineOptions.standard().withKernels(kernels));
+      tier.system(
+          "s",
+          "query: '', onError: 'skipEntity'",
+          "function(e) if e.bad then print('x') while true do end end local s = 0 for i = 1, e.n do s = s + 1 end e.x = s end");
+      assertThat(tier.tick().errors()).hasSize(1);
+      assertThat(tier.column("x")).containsExactly(null, 60_000.0);
+    }
+  }
+
+  @Test
+  void searchesOfManyRadiiOrForAFewMatchesFitTheBudget() {
+    TestWorld wide = new TestWorld("{limits: {stepsPerRun: 5000000}}");
+    wide.eval(
+        "for i = 1, 5000 do world.ent(i == 1 and 'a,player' or 'a', {x = math.random() * 700, y = math.random() * 700, r = math.random() ^ 4 * 10}) end");
+    wide.system("radii", "query: 'a'", "function(e) e.n = #world.near(e, e.r, 'a') end");
+    wide.system("aggro", "query: 'a'", "function(e) e.sees = #world.near(e, 1000, 'player') end");
+    wide.tick();
+    assertThat(wide.ids("", "e.sees == 1")).hasSize(4999);
   }
 }

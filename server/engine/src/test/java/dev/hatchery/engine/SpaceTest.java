@@ -57,6 +57,12 @@ class SpaceTest {
                       + radius
                       + ", 'b')) do t[#t + 1] = {a, b} end end return t"))
           .isEqualTo(ordered);
+      assertThat(
+              world.eval(
+                  "world.tag(2, 'few') world.tag(121, 'few') return #world.near(1, "
+                      + radius
+                      + ", 'few')"))
+          .isEqualTo(pairs.contains(List.of(1, 2)) ? 1.0 : 0.0);
       assertThat(world.world.snapshot().near(points.get(0), radius))
           .containsExactly(
               LongStream.rangeClosed(1, points.size())

@@ -7,10 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.Problem;
 import dev.hatchery.engine.value.JsonArray;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StoredValuesTest {
   private final TestWorld world = new TestWorld();
@@ -116,5 +120,83 @@ class StoredValuesTest {
             world.eval(
                 "for e in world.select('pos:in') do world.get(e.id).pos.x = 5 e.other = 1 return e.pos.x end"))
         .isEqualTo(5.0);
+  }
+
+  @Test
+  void appendingTakesLinearStepsWhenEachCallCanBeUndone() {
+    TestWorld large =
+        new TestWorld(
+            "{limits: {stepsPerRun: 5000000}, resources: {ids: []}, entities: [{count: 20000}]}");
+    large.system(
+        "s",
+        "query: '', onError: 'skipEntity'",
+        "function(e) table.insert(world.res.ids, e.id) assert(e.id % 1000 > 0) end");
+    assertThat(large.tick().errors()).hasSize(20);
+    assertThat(((JsonArray) large.resource("ids")).items())
+        .hasSize(19_980)
+        .doesNotContain(1000.0, 20_000.0);
+  }
+
+  /** A run whose calls fail at random ends as one in which those calls do nothing. */
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  void aSkippedCallLeavesNoTraceInAnyView(long seed) {
+    Random random = new Random(seed);
+    List<String> edits =
+        List.of(
+            "kept.pos.x += 1",
+            "kept.pos.n = 'v' .. e.id",
+            "local n = kept.pos.n",
+            "kept.pos = one.pos",
+            "one.pos = {x = e.id, n = 'new'}",
+            "table.insert(kept.list, {n = -e.id})",
+            "table.remove(kept.list, 1)",
+            "kept.item = kept.list[1] or kept.item",
+            "kept.item.n += 1",
+            "kept.list = world.res.list",
+            "table.sort(kept.list, function(a, b) return a.n < b.n end)",
+            "world.res.list = {{n = 0}}",
+            "kept.list[1] = {n = e.id}",
+            "kept.item['k' .. e.id] = true",
+            "world.spawn{prototype = one}",
+            "world.run('nothing')",
+            "one.pos.x += 10",
+            "e.bag = e.bag or {} e.bag[1] = kept.item");
+    for (int round = 0; round < 40; round++) {
+      StringBuilder body = new StringBuilder();
+      List<String> failing = new ArrayList<>(List.of("false"));
+      for (int id = 1; id <= 12; id++) {
+        body.append(
+            "if e.id == "
+                + id
+                + " then "
+                + random
+                    .ints(3, 0, edits.size())
+                    .mapToObj(edits::get)
+                    .collect(Collectors.joining(" "))
+                + " end\n");
+        if (id > 1 && random.nextBoolean()) {
+          failing.add("e.id == " + id);
+        }
+      }
+      String fails = String.join(" or ", failing);
+      String start =
+          "local kept return function(e) local one = world.get(1) kept = kept or {pos = one.pos, list = world.res.list, item = world.res.list[2]}\n";
+      assertThat(
+              hashAfter(
+                  start + body + "assert(not (" + fails + ")) end", ", onError: 'skipEntity'"))
+          .as("%s%s", body, fails)
+          .isEqualTo(hashAfter(start + "if " + fails + " then return end\n" + body + "end", ""));
+    }
+  }
+
+  private static String hashAfter(String script, String members) {
+    TestWorld fresh =
+        new TestWorld(
+            "{resources: {list: [{n: 3}, {n: 1}, {n: 2}]}, entities: [{data: {pos: {x: 1, n: 'a'}}, count: 12}]}");
+    fresh.system("nothing", "stage: 'manual'", "function() end");
+    fresh.system("s", "query: ''" + members, script);
+    fresh.tick();
+    return fresh.world.snapshot().hash();
   }
 }

@@ -317,4 +317,26 @@ class SystemsTest {
     assertThat(outcome.logs()).hasSize(Outcome.MAX_LINES).first().asString().endsWith("é… (cut)");
     assertThat(outcome.truncated()).containsExactly("logs");
   }
+
+  @Test
+  void theSystemThatStatesAConstraintIsTheOneThatMoves() {
+    logs("x", "after: ['b']");
+    logs("a", "");
+    logs("b", "");
+    logs("c", "before: ['a']");
+    world.tick();
+    assertThat(world.resource("log")).isEqualTo("cabx");
+  }
+
+  @Test
+  void otherEventsDoNotShiftAHandlersRandomNumbers() {
+    TestWorld noisy = new TestWorld();
+    noisy.system("noise", "", "function() world.emit('noise') end");
+    for (TestWorld each : List.of(world, noisy)) {
+      each.system("hit", "", "function() world.emit('hit') world.emit('hit') end");
+      each.system("on", "on: 'hit'", "function() world.ent('', {r = math.random()}) end");
+      each.tick(2);
+    }
+    assertThat(noisy.column("r")).hasSize(2).doesNotHaveDuplicates().isEqualTo(world.column("r"));
+  }
 }

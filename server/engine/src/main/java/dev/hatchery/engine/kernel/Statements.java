@@ -129,7 +129,11 @@ final class Statements {
   private boolean statements(List<Stat> body, Scope scope) {
     boolean reached = true;
     for (Stat stat : body) {
-      if (reached || stat instanceof Stat.Label) {
+      if (!reached && stat instanceof Stat.Label label && !scope.labels.containsKey(label.id())) {
+        // No jump leads here yet, and the locals that were skipped may be in scope.
+        code.place(scope.label(label.id()));
+        code.jump(code.bail);
+      } else if (reached || stat instanceof Stat.Label) {
         int temporaries = code.temporariesInUse();
         reached = statementOrEffect(stat, scope);
         if (!(stat instanceof Stat.Local)) {

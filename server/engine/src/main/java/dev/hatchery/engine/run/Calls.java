@@ -14,6 +14,8 @@ import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaRandom;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,7 @@ final class Calls {
   private final boolean undoable;
   private final long runKey;
   private final Double dt;
+  private final Map<String, Integer> eventCounts = new HashMap<>();
   private boolean outOfSteps;
   private boolean overran;
 
@@ -65,6 +68,32 @@ final class Calls {
     return overran;
   }
 
+  /**
+   * Stores what the calls changed through views. Calls that were kept must not be lost for lack of
+   * steps.
+   */
+  void finish() {
+    long left = lua.stepsLeft();
+    if (undoable) {
+      lua.setStepsLeft(Long.MAX_VALUE / 4);
+    }
+    session.storeViews();
+    if (undoable) {
+      lua.setStepsLeft(left);
+    }
+  }
+
+  /**
+   * Counts the loop's own work. If that uses up a run that skips its failures, the run just ends.
+   */
+  void charge(long steps) {
+    if (undoable && steps > lua.stepsLeft()) {
+      outOfSteps = true;
+    } else {
+      lua.charge(steps);
+    }
+  }
+
   void once() {
     call(runKey, NO_ENTITY, null, null, null, null);
   }
@@ -73,8 +102,16 @@ final class Calls {
     call(LuaRandom.key(runKey, id), id, entity, null, null, null);
   }
 
+  /**
+   * The stream is keyed by the event's name and place among that name's, which no other event
+   * shifts.
+   */
   void onEvent(Event event) {
-    call(LuaRandom.key(runKey, event.id()), NO_ENTITY, event, null, null, null);
+    long key =
+        LuaRandom.key(
+            LoadedSystem.keyOf(runKey, event.name()),
+            eventCounts.merge(event.name(), 1, Integer::sum));
+    call(key, NO_ENTITY, event, null, null, null);
   }
 
   void onPair(int first, Query firstQuery, int second, Query secondQuery) {
@@ -143,7 +180,7 @@ final class Calls {
     try {
       invoke(a, b, c, d);
       session.endCall(mark);
-      session.storeViews();
+      session.keepCall();
       state.release();
     } catch (LuaException failure) {
       state.rollBackTo(depth);

@@ -55,11 +55,16 @@ final class LoadedSystem {
     this.script = script;
     this.loop = loop;
     this.obstacle = obstacle;
-    long key = 0;
-    for (int i = 0; i < name().length(); i++) {
-      key = LuaRandom.key(key, name().charAt(i));
+    nameKey = keyOf(0, definition.name());
+  }
+
+  /** Mixes a name into a random key. */
+  static long keyOf(long start, String name) {
+    long key = start;
+    for (int i = 0; i < name.length(); i++) {
+      key = LuaRandom.key(key, name.charAt(i));
     }
-    nameKey = key;
+    return key;
   }
 
   String name() {

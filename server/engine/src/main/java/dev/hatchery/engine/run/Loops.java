@@ -4,6 +4,7 @@ import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.space.Grid;
 import dev.hatchery.engine.space.Points;
+import dev.hatchery.engine.space.Searcher;
 import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Selection;
@@ -17,7 +18,6 @@ import java.util.List;
  */
 final class Loops {
   private static final int STEPS_PER_TUPLE = 6;
-  private static final int GRID_STEPS_PER_ROW = 16;
 
   private final Calls calls;
   private final Store store;
@@ -67,7 +67,7 @@ final class Loops {
     Selection second = store.select(others.condition());
     Points firsts = new Points(store, selection.members().toArray(), position);
     Points seconds = unordered ? firsts : new Points(store, second.members().toArray(), position);
-    calls.lua.charge((long) GRID_STEPS_PER_ROW * (selection.count() + second.count()));
+    calls.charge((long) Searcher.BUILD_WORK * (selection.count() + second.count()));
     Grid grid = new Grid(seconds, radius, position.size() == 2);
     double[] point = new double[3];
     IntArrayList partners = new IntArrayList();
@@ -75,7 +75,7 @@ final class Loops {
       int row = firsts.row(i);
       if (selection.matches(row)) {
         firsts.copy(i, point);
-        calls.lua.charge(grid.search(point, radius, unordered ? row + 1 : 0, partners));
+        calls.charge(grid.search(point, radius, unordered ? row + 1 : 0, partners));
         store.prefetch(partners);
         pairUp(row, partners, others, second);
       }
@@ -85,7 +85,7 @@ final class Loops {
   private void pairUp(int row, IntArrayList partners, Query others, Selection second) {
     for (int i = 0; i < partners.size() && selection.matches(row) && !calls.outOfSteps(); i++) {
       int partner = partners.getInt(i);
-      calls.lua.charge(STEPS_PER_TUPLE);
+      calls.charge(STEPS_PER_TUPLE);
       if (partner != row && second.matches(partner)) {
         calls.onPair(row, query, partner, others);
       }
@@ -95,7 +95,7 @@ final class Loops {
   /** Fills the tuple from one place on, with members from one index on. */
   private void combinations(int[] members, int from, int[] tuple, int place) {
     for (int i = from; i < members.length && allMatch(tuple, place) && !calls.outOfSteps(); i++) {
-      calls.lua.charge((long) STEPS_PER_TUPLE * (tuple.length - 1));
+      calls.charge((long) STEPS_PER_TUPLE * (tuple.length - 1));
       tuple[place] = members[i];
       if (!selection.matches(members[i])) {
         continue;

@@ -3,12 +3,14 @@ package dev.hatchery.engine.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.engine.columns.NativeLoop;
+import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.kernel.Kernel;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.Definition;
 import dev.hatchery.engine.model.Definitions;
+import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.model.ModuleDef;
 import dev.hatchery.engine.model.Names;
@@ -53,6 +55,8 @@ public final class Program {
   private final Map<String, Script> initializers = new HashMap<>();
   private final Timetable timetable;
   private final boolean modulesUseSpace;
+  private long loadSteps;
+  private long loadBytes;
 
   /** Loads the ledger's definitions, compiling only what the library lacks. */
   public Program(Ledger ledger, Library known, Tools tools) {
@@ -157,10 +161,10 @@ public final class Program {
         && before != null
         && chunk.equals(old.library.chunk(definition.kind(), definition.name()))
         && before.isCurrentIn(library)) {
-      return before;
+      return counted(before);
     }
     try {
-      return Script.load(chunk, library, limits, tools.pacer);
+      return counted(Script.load(chunk, library, limits, tools.pacer));
     } catch (HatcheryException e) {
       throw Library.blame(e, definition);
     }
@@ -186,6 +190,26 @@ public final class Program {
     }
   }
 
+  /** Bounds all top levels together, which is what opening the world costs. */
+  private Script counted(Script script) {
+    loadSteps += script.loadedSteps();
+    loadBytes += script.loadedBytes();
+    Limit memory =
+        limits.get(Limit.WORLD_BYTES) > limits.get(Limit.BYTES_PER_RUN)
+            ? Limit.WORLD_BYTES
+            : Limit.BYTES_PER_RUN;
+    Limit passed =
+        loadSteps > limits.get(Limit.STEPS_PER_TICK)
+            ? Limit.STEPS_PER_TICK
+            : loadBytes > limits.get(memory) ? memory : null;
+    if (passed != null) {
+      throw new HatcheryException(
+          ErrorCode.BUDGET_EXCEEDED,
+          "loading all of the world's scripts goes " + limits.exceeded(passed).getMessage());
+    }
+    return script;
+  }
+
   private Stream<Script> scripts() {
     return Stream.concat(
         initializers.values().stream(),
@@ -194,7 +218,7 @@ public final class Program {
 
   /** What the scripts take once compiled, and what their top levels allocated. */
   public long loadedBytes() {
-    return library.bytes() + scripts().mapToLong(Script::loadedBytes).sum();
+    return library.bytes() + loadBytes;
   }
 
   public Library library() {

@@ -25,8 +25,10 @@ import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaRandom;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,12 @@ public final class Runner {
 
   final WorldState state;
   final Entities entities;
+
+  /**
+   * Kernels whose pass was dropped in this command. That work is not charged, so it must not
+   * repeat.
+   */
+  final Set<LoadedSystem> gaveWay = new HashSet<>();
 
   private final Workers workers;
   private final Listener listener;
@@ -58,6 +66,7 @@ public final class Runner {
 
   /** Starts a fresh report and budget. */
   public void beginCommand() {
+    gaveWay.clear();
     report = new Report();
     steps = new Steps(limits());
   }

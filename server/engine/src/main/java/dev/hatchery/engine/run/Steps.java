@@ -34,6 +34,10 @@ public final class Steps {
     return cap;
   }
 
+  void restoreCap(long earlier) {
+    cap = earlier;
+  }
+
   void spend(long steps) {
     left -= steps;
   }

@@ -91,6 +91,7 @@ final class SystemRun implements Session.Host {
     }
     long spare = budget.steps() - (long) kernel.weight() * members.count();
     if (spare < 0
+        || runner.gaveWay.contains(system)
         || (outer != null
             && (outer.hasEntityViews()
                 || budget.startDepth() > Budget.MAX_DEPTH - Kernel.MIN_CALL_DEPTH))) {
@@ -124,6 +125,7 @@ final class SystemRun implements Session.Host {
       if (finishKernel(pass, leftOver)) {
         return leftOver.length == 0;
       }
+      runner.gaveWay.add(system);
     }
     SystemDef definition = system.definition;
     if (definition.on().isEmpty()
@@ -168,6 +170,7 @@ final class SystemRun implements Session.Host {
   private boolean finishLeftOver(Pass pass, int[] leftOver, Kernel kernel, long steps) {
     int depth = state.depth();
     Report.Mark mark = runner.report().mark();
+    long cap = runner.steps().cap();
     state.begin();
     pass.install();
     try {
@@ -183,6 +186,7 @@ final class SystemRun implements Session.Host {
     }
     state.rollBackTo(depth);
     runner.report().resetTo(mark);
+    runner.steps().restoreCap(cap);
     return false;
   }
 
@@ -196,7 +200,7 @@ final class SystemRun implements Session.Host {
         return false;
       }
     }
-    session.storeViews();
+    calls.finish();
     return !session.strayed();
   }
 
@@ -217,7 +221,7 @@ final class SystemRun implements Session.Host {
       new Loops(calls, state.store(), system.query)
           .run(definition, state.ledger().settings().position());
     }
-    calls.session.storeViews();
+    calls.finish();
     if (calls.outOfSteps()) {
       runner.skipped(
           system,
@@ -234,13 +238,7 @@ final class SystemRun implements Session.Host {
     try (Session.Entry unused = session.enter(script, this, allowed, skipsCalls(), needsSpace)) {
       return body.test(new Calls(runner, system, session, skipsCalls(), key, dt));
     } catch (LuaException betweenCalls) {
-      HatcheryException failure =
-          ScriptErrors.toEngine(betweenCalls, state.ledger().settings().limits());
-      if (!skipsCalls()) {
-        throw failure;
-      }
-      runner.skipped(system, failure.problem());
-      return false;
+      throw ScriptErrors.toEngine(betweenCalls, state.ledger().settings().limits());
     }
   }
 

@@ -7,6 +7,8 @@ import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.script.Library;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,7 +92,9 @@ final class Timetable {
         .toList();
   }
 
-  /** Takes, again and again, the earliest registered system that waits for none. */
+  /**
+   * Registration order, but for the system that states a constraint, which moves as far as it must.
+   */
   private static List<LoadedSystem> order(List<LoadedSystem> systems) {
     Map<String, Integer> indexes = new HashMap<>();
     List<IntArrayList> followers = new ArrayList<>();
@@ -110,15 +114,30 @@ final class Timetable {
           .filter(Objects::nonNull)
           .forEach(earlier -> followers.get(earlier).add(index));
     }
+    // A system takes the turn of the earliest one that it must come before.
+    int[] turns = IntStream.range(0, systems.size()).toArray();
+    int[] sorted = sort(systems, followers, turns);
+    for (int i = sorted.length - 1; i >= 0; i--) {
+      for (String later : systems.get(sorted[i]).definition.before()) {
+        turns[sorted[i]] =
+            Math.min(turns[sorted[i]], turns[indexes.getOrDefault(later, sorted[i])]);
+      }
+    }
+    return Arrays.stream(sort(systems, followers, turns)).mapToObj(systems::get).toList();
+  }
+
+  /** Takes, again and again, the system with the earliest turn among those that wait for none. */
+  private static int[] sort(List<LoadedSystem> systems, List<IntArrayList> followers, int[] turns) {
     int[] waits = new int[systems.size()];
     followers.forEach(list -> list.intStream().forEach(follower -> waits[follower]++));
     PriorityQueue<Integer> ready =
         new PriorityQueue<>(
-            IntStream.range(0, waits.length).filter(i -> waits[i] == 0).boxed().toList());
-    List<LoadedSystem> ordered = new ArrayList<>();
+            Comparator.<Integer>comparingInt(i -> turns[i]).thenComparingInt(i -> i));
+    IntStream.range(0, waits.length).filter(i -> waits[i] == 0).forEach(ready::add);
+    IntArrayList ordered = new IntArrayList();
     while (!ready.isEmpty()) {
       int next = ready.remove();
-      ordered.add(systems.get(next));
+      ordered.add(next);
       followers
           .get(next)
           .intStream()
@@ -134,7 +153,7 @@ final class Timetable {
                   .mapToObj(i -> systems.get(i).name())
                   .collect(Collectors.joining(", ")));
     }
-    return ordered;
+    return ordered.toIntArray();
   }
 
   private void group(String stage, List<LoadedSystem> ordered) {

@@ -14,6 +14,9 @@ final class LiveEntity extends EntityHandle {
       "this loop's query takes it as ':in'; use ':update' to write it";
   private static final int WRITE_STEPS = 16;
 
+  /** More fields than a page has columns for: a write may copy them all, and no kernel makes it. */
+  private static final int WIDE_FIELDS = 300;
+
   final int row;
   private final Session session;
   private final Tags readOnly;
@@ -117,8 +120,12 @@ final class LiveEntity extends EntityHandle {
     if (!StoredValues.isScalar(stored) || !StoredValues.isScalar(session.store.peek(row, field))) {
       session.values.lua.charge(WRITE_STEPS + (stored instanceof JsonObject ? 8 * WRITE_STEPS : 0));
     }
-    if (old != null && !old.isLoaded()) {
-      old.contents();
+    if (session.store.fieldCountBound(row) > WIDE_FIELDS) {
+      int fields = session.store.fieldCount(row);
+      session.values.lua.charge(fields > WIDE_FIELDS ? fields : 0);
+    }
+    if (old != null) {
+      old.ensureLoaded();
     }
     session.setField(row, field, stored);
     session.views.detach(old);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The {@code world} functions that find entities, or retag many. */
 final class QueryFunctions {
   private static final int STEPS_PER_ROW = 4;
-  private static final int GRID_STEPS_PER_ROW = 16;
+  private static final int FEW_MATCHES = 16;
   private static final List<String> AXES = List.of("x", "y", "z");
 
   private QueryFunctions() {}
@@ -81,7 +81,7 @@ final class QueryFunctions {
   private static @Nullable Object first(Session session, @Nullable Object[] arguments) {
     Arguments.UsedQuery used = session.arguments.query(arguments, 0);
     session.values.lua.charge(session.store.liveCount() / 32_768);
-    int row = used.selection.first();
+    int row = used.selection.next(0);
     return row == Rows.NONE ? null : session.handle(row, used.query.readOnly());
   }
 
@@ -105,11 +105,14 @@ final class QueryFunctions {
       return LuaTable.newArray(lua);
     }
     double finite = Math.min(radius, Double.MAX_VALUE);
-    if (session.space().builtGrid(finite) == null) {
-      lua.charge((long) GRID_STEPS_PER_ROW * session.store.liveCount());
-    }
     IntArrayList found = session.found;
-    lua.charge(16 + session.space().grid(finite).search(point, finite, 0, found));
+    if (used.selection.count() <= FEW_MATCHES) {
+      lua.charge(16 + 8L * used.selection.count() + session.store.liveCount() / 32_768);
+      session.searcher().searchAmong(used.selection, point, finite, found);
+    } else {
+      lua.charge(16);
+      session.searcher().search(point, finite, found, lua::charge);
+    }
     int count = 0;
     for (int i = 0; i < found.size(); i++) {
       if (found.getInt(i) != own && used.selection.matches(found.getInt(i))) {
@@ -137,8 +140,8 @@ final class QueryFunctions {
     if (center instanceof ReadOnlyEntity removed) {
       return Points.read(removed.data(), Points.keys(fields), point);
     }
-    if (row == Rows.NONE || session.space().covers(row)) {
-      return row != Rows.NONE && session.space().position(row, point);
+    if (row == Rows.NONE || session.searcher().space().covers(row)) {
+      return row != Rows.NONE && session.searcher().space().position(row, point);
     }
     session.views.storeRow(row);
     return Points.read(session.store, row, Points.keys(fields), point, 0);
@@ -189,7 +192,7 @@ final class QueryFunctions {
       Session session, @Nullable Object[] arguments, IntPredicate test, int cost) {
     Tags tag = session.arguments.tag(arguments, 0);
     Store store = session.store;
-    session.values.lua.charge((long) cost * STEPS_PER_ROW * store.liveCount());
+    session.values.lua.charge((long) cost * STEPS_PER_ROW * store.liveCount() + session.retags);
     for (int row = store.nextLive(0); row != Rows.NONE; row = store.nextLive(row + 1)) {
       session.touch(row);
       boolean wanted = test.test(row);

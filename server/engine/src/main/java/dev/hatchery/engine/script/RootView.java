@@ -18,7 +18,7 @@ final class RootView extends StoredView {
   /** The next root of the same row. */
   @Nullable RootView sibling;
 
-  boolean attached = true;
+  boolean attached;
   boolean dirty;
 
   private final Session session;
@@ -34,6 +34,14 @@ final class RootView extends StoredView {
 
   @Override
   Object load() {
+    if (session.values.undoable()) {
+      // What it reads may be this call's own doing.
+      session.values.onUndo(
+          () -> {
+            unload();
+            dirty = false;
+          });
+    }
     return requireNonNull(
         row == RESOURCE
             ? session.state.ledger().resources().get(field)

@@ -34,6 +34,7 @@ public final class Script implements LuaHost {
   private Library library;
   private @Nullable LuaFunction function;
   private long loadedBytes;
+  private long loadedSteps;
 
   /** Set while it runs with a world. */
   private @Nullable Session session;
@@ -75,6 +76,7 @@ public final class Script implements LuaHost {
     try {
       Object result = lua.load(chunk, budget(limits, limits.get(Limit.STEPS_PER_RUN)));
       loadedBytes = lua.bytesOfLastLoad();
+      loadedSteps = lua.stepsUsed();
       return result;
     } catch (LuaException failure) {
       throw ScriptErrors.toEngine(failure, limits);
@@ -110,6 +112,10 @@ public final class Script implements LuaHost {
   /** What its top level allocated, which counts toward the world's size. */
   public long loadedBytes() {
     return loadedBytes;
+  }
+
+  public long loadedSteps() {
+    return loadedSteps;
   }
 
   /** Whether it would load the same with that library. */

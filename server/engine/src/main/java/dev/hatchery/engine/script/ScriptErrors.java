@@ -72,7 +72,8 @@ public final class ScriptErrors {
               + "ran out of steps: "
               + named(Limit.STEPS_PER_RUN, limits)
               + " and "
-              + named(Limit.STEPS_PER_TICK, limits);
+              + named(Limit.STEPS_PER_TICK, limits)
+              + ", less after a skipped runaway";
       case CALL_BYTES ->
           place + "allocated too much memory in one call: " + named(Limit.BYTES_PER_CALL, limits);
       case KEPT_BYTES ->

@@ -10,7 +10,7 @@ import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.Tags;
-import dev.hatchery.engine.space.Space;
+import dev.hatchery.engine.space.Searcher;
 import dev.hatchery.engine.state.Entities;
 import dev.hatchery.engine.state.WorldState;
 import dev.hatchery.engine.storage.Rows;
@@ -61,7 +61,7 @@ public final class Session {
   private final Map<String, ComponentDef> components;
   private final boolean hasComponents;
   private @Nullable Host host;
-  private @Nullable Space space;
+  private @Nullable Searcher searcher;
 
   // See confine().
   private int ownRow;
@@ -83,7 +83,7 @@ public final class Session {
   public final class Entry implements AutoCloseable {
     private final Script script;
     private final LuaState outerLua = values.lua;
-    private final @Nullable Space outerSpace = space;
+    private final @Nullable Searcher outerSearcher = searcher;
     private final @Nullable Host outerHost = host;
 
     private Entry(Script script) {
@@ -95,7 +95,7 @@ public final class Session {
     public void close() {
       Host own = requireNonNull(host);
       values.lua = outerLua;
-      space = outerSpace;
+      searcher = outerSearcher;
       host = outerHost;
       script.attach(null);
       long stepsLeft = script.lua().stepsLeft();
@@ -112,9 +112,9 @@ public final class Session {
       Script script, Host runHost, Budget budget, boolean callSavepoints, boolean needsSpace) {
     Entry entry = new Entry(script);
     host = runHost;
-    space = null;
+    searcher = null;
     if (needsSpace) {
-      space();
+      searcher();
     }
     script.lua().beginRun(budget, callSavepoints);
     script.attach(this);
@@ -156,7 +156,7 @@ public final class Session {
   /** Marks the start of a call. */
   public int beginCall(boolean undoable) {
     if (undoable) {
-      views.beginUndoable();
+      values.beginUndoable();
     }
     return views.mark();
   }
@@ -170,7 +170,14 @@ public final class Session {
 
   /** Puts the views right after the state was rolled back to the start of a call. */
   public void undoCall(int mark) {
-    views.undoSince(mark);
+    values.endUndoable(true);
+    views.truncate(mark);
+  }
+
+  /** Ends an undoable call for good, unless the world cannot hold what it changed. */
+  public void keepCall() {
+    views.storeIfNearlyFull();
+    values.endUndoable(false);
   }
 
   /** Writes what views have changed to the world. */
@@ -230,12 +237,12 @@ public final class Session {
     return hasComponents ? components.get(field) : null;
   }
 
-  Space space() {
-    if (space == null) {
+  Searcher searcher() {
+    if (searcher == null) {
       strayed |= confinedEnd > 0;
-      space = new Space(store.freeze(), state.ledger().settings().position());
+      searcher = new Searcher(store.freeze(), state.ledger().settings().position());
     }
-    return space;
+    return searcher;
   }
 
   void setField(int row, String field, @Nullable Object stored) {

@@ -1,5 +1,7 @@
 package dev.hatchery.engine.script;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Limits;
@@ -36,6 +38,14 @@ final class StoredValues {
 
   private int views;
 
+  /**
+   * What puts the views back as they were when the current call began; null unless it can be
+   * undone.
+   */
+  private @Nullable List<Runnable> undoLog;
+
+  private int calls;
+
   StoredValues(LuaState lua, Limits limits) {
     this.lua = lua;
     this.limits = limits;
@@ -48,6 +58,37 @@ final class StoredValues {
 
   static boolean isContainer(@Nullable Object stored) {
     return stored instanceof JsonObject || stored instanceof JsonArray;
+  }
+
+  /** Begins a call that may be undone. */
+  void beginUndoable() {
+    undoLog = new ArrayList<>();
+    calls++;
+  }
+
+  boolean undoable() {
+    return undoLog != null;
+  }
+
+  /** Tells the current undoable call from the others; 0 if there is none. */
+  int call() {
+    return undoLog == null ? 0 : calls;
+  }
+
+  void onUndo(Runnable action) {
+    if (undoLog != null) {
+
+      undoLog.add(action);
+    }
+  }
+
+  /** Ends the current call, and if so asked puts the views back. */
+  void endUndoable(boolean undo) {
+    List<Runnable> log = requireNonNull(undoLog);
+    undoLog = null;
+    for (int i = log.size() - 1; undo && i >= 0; i--) {
+      log.get(i).run();
+    }
   }
 
   /** A number for a new view to hash by, which is the same on every machine. */

@@ -41,6 +41,11 @@ class StoredView extends HostTable {
   private String @Nullable [] keys;
   private int size;
 
+  /** The latest calls for which its size, and its entries, can be restored. */
+  private int sizeSavedFor;
+
+  private int entriesSavedFor;
+
   StoredView(
       StoredValues values, String field, @Nullable StoredView parent, @Nullable Object contents) {
     this.values = values;
@@ -78,6 +83,12 @@ class StoredView extends HostTable {
 
   final boolean isLoaded() {
     return contents != null || entries != null;
+  }
+
+  final void ensureLoaded() {
+    if (!isLoaded()) {
+      contents = load();
+    }
   }
 
   /** Forgets its contents, to {@link #load} them again. */
@@ -124,6 +135,40 @@ class StoredView extends HostTable {
       entries = thawed;
     }
     return entries;
+  }
+
+  /**
+   * Thaws it for a change, and notes how to undo that, at most twice a call. Appending needs no
+   * copy.
+   */
+  private @Nullable Object[] edit(boolean appends) {
+    @Nullable Object[] thawed = thaw();
+    int call = values.call();
+    if (call != 0 && entriesSavedFor != call && (!appends || sizeSavedFor != call)) {
+      values.lua.charge(appends || size <= FREE_ENTRIES ? 0 : size / 8);
+      int oldSize = size;
+      String[] oldKeys = keys == null ? null : keys.clone();
+      @Nullable Object[] oldEntries = appends ? thawed : thawed.clone();
+      values.onUndo(() -> restore(oldEntries, oldKeys, oldSize, appends));
+      sizeSavedFor = call;
+      entriesSavedFor = appends ? 0 : call;
+    }
+    return thawed;
+  }
+
+  private void restore(
+      @Nullable Object[] oldEntries, String @Nullable [] oldKeys, int oldSize, boolean appended) {
+    // After appends alone, the first entries are as they were, but for the views that were made of
+    // them.
+    entries = appended && entries != null ? entries : oldEntries;
+    keys = oldKeys;
+    size = oldSize;
+    for (int i = 0; !appended && i < size; i++) {
+      if (oldEntries[i] instanceof StoredView child) {
+        child.parent = this;
+      }
+    }
+    changed(0);
   }
 
   private void chargeCopy(int count) {
@@ -284,12 +329,12 @@ class StoredView extends HostTable {
               ? child
               : values.toStored(elements[i], field, depth);
     }
-    System.arraycopy(sorted, 0, thaw(), 0, sorted.length);
+    System.arraycopy(sorted, 0, edit(false), 0, sorted.length);
     changed(0);
   }
 
   private void replace(int index, @Nullable Object stored) {
-    @Nullable Object[] thawed = thaw();
+    @Nullable Object[] thawed = edit(false);
     values.lua.charge(
         StoredValues.isScalar(stored) && StoredValues.isScalar(thawed[index])
             ? depth - 1
@@ -301,7 +346,7 @@ class StoredView extends HostTable {
 
   /** Makes room for an entry. A null member makes it an array, which an empty object can become. */
   private void open(int index, @Nullable String member, @Nullable Object stored) {
-    @Nullable Object[] thawed = thaw();
+    @Nullable Object[] thawed = edit(member == null && index == count());
     chargeShift(index);
     values.lua.allocate(Costs.SLOT_BYTES);
     if (size == thawed.length) {
@@ -323,7 +368,7 @@ class StoredView extends HostTable {
   }
 
   private void close(int index) {
-    @Nullable Object[] thawed = thaw();
+    @Nullable Object[] thawed = edit(false);
     chargeShift(index);
     cut(thawed[index]);
     size--;

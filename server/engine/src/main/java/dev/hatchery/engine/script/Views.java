@@ -2,20 +2,19 @@ package dev.hatchery.engine.script;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.value.Values;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The root views of one run: one for each stored value, so that aliases agree, and what stores
- * their changes. Small ones are stored and forgotten when their call ends. Large ones stay for the
- * run, so that appending to one array from every call does not copy it each time.
+ * their changes. Small ones are stored and forgotten when their call ends. Large ones stay unstored
+ * for the run, so that appending to one array from every call does not copy it each time.
  */
 final class Views {
   private static final int ROOT_BYTES = 48;
@@ -29,12 +28,9 @@ final class Views {
   /** Entities' roots in order of creation. */
   private final List<RootView> roots = new ArrayList<>();
 
+  /** Holds every dirty root, and perhaps some that no longer are. */
   private final List<RootView> dirty = new ArrayList<>();
 
-  /** The roots that would be stale if the current call were undone. */
-  private final Set<RootView> touched = new LinkedHashSet<>();
-
-  private boolean undoable;
   private long unstoredBytes;
 
   Views(Session session) {
@@ -54,17 +50,18 @@ final class Views {
 
   /** The view of a field or resource that holds an array or an object. */
   RootView open(int row, String field) {
-    RootView root = find(row, field);
-    if (root == null) {
-      session.values.lua.allocate(ROOT_BYTES);
-      root = new RootView(session, row, field);
-      if (row == RootView.RESOURCE) {
-        resources.put(field, root);
-        touch(root);
-      } else {
-        root.sibling = byRow.put(row, root);
-        roots.add(root);
-      }
+    RootView known = find(row, field);
+    if (known != null) {
+      return known;
+    }
+    session.values.lua.allocate(ROOT_BYTES);
+    RootView root = new RootView(session, row, field);
+    attach(root);
+    if (row != RootView.RESOURCE) {
+      roots.add(root);
+    }
+    if (session.values.undoable()) {
+      session.values.onUndo(() -> forget(root));
     }
     return root;
   }
@@ -73,15 +70,34 @@ final class Views {
    * Lets a view keep its contents and no longer stand for its field, which is about to be replaced.
    */
   void detach(@Nullable RootView root) {
-    if (root != null && root.attached) {
-      if (!root.isLoaded()) {
-        root.contents();
-      }
-      forget(root);
+    if (root == null || !root.attached) {
+      return;
+    }
+    root.ensureLoaded();
+    boolean wasDirty = root.dirty;
+    forget(root);
+    session.values.onUndo(
+        () -> {
+          attach(root);
+          if (wasDirty) {
+            markDirty(root);
+          }
+        });
+  }
+
+  private void attach(RootView root) {
+    root.attached = true;
+    if (root.row == RootView.RESOURCE) {
+      resources.put(root.field, root);
+    } else {
+      root.sibling = byRow.put(root.row, root);
     }
   }
 
   private void forget(RootView root) {
+    if (!root.attached) {
+      return;
+    }
     root.attached = false;
     root.dirty = false;
     if (root.row == RootView.RESOURCE) {
@@ -89,43 +105,55 @@ final class Views {
       return;
     }
     RootView before = byRow.get(root.row);
-    if (before.equals(root)) {
-      if (root.sibling == null) {
-        byRow.remove(root.row);
-      } else {
-        byRow.put(root.row, root.sibling);
+    if (!before.equals(root)) {
+      while (!root.equals(before.sibling)) {
+        before = requireNonNull(before.sibling);
       }
-      return;
+      before.sibling = root.sibling;
+    } else if (root.sibling == null) {
+      byRow.remove(root.row);
+    } else {
+      byRow.put(root.row, root.sibling);
     }
-    while (!root.equals(before.sibling)) {
-      before = requireNonNull(before.sibling);
+  }
+
+  private void markDirty(RootView root) {
+    if (root.attached && !root.dirty) {
+      root.dirty = true;
+      dirty.add(root);
     }
-    before.sibling = root.sibling;
   }
 
   void changed(RootView root, long addedBytes) {
-    if (!root.dirty) {
-      root.dirty = true;
-      dirty.add(root);
-      touch(root);
-    }
+    markDirty(root);
     // Only storing checks the world's size, so views must not run far ahead of it.
     unstoredBytes += addedBytes;
-    if (unstoredBytes > MIN_UNSTORED_BYTES && unstoredBytes > session.state.bytes() / 2) {
+    if (addedBytes > 0
+        && unstoredBytes > MIN_UNSTORED_BYTES
+        && unstoredBytes > session.state.bytes() / 2) {
       storeAll();
-    }
-  }
-
-  private void touch(RootView root) {
-    if (undoable) {
-      touched.add(root);
     }
   }
 
   void storeAll() {
     dirty.forEach(this::store);
     dirty.clear();
+    long stored = unstoredBytes;
     unstoredBytes = 0;
+    if (stored > 0) {
+      session.values.onUndo(() -> unstoredBytes += stored);
+    }
+  }
+
+  /**
+   * Stores all if the world might not hold it, so that the call that overfills it is the one to
+   * fail.
+   */
+  void storeIfNearlyFull() {
+    if (unstoredBytes > 0
+        && session.state.bytes() + unstoredBytes > session.limits().get(Limit.WORLD_BYTES)) {
+      storeAll();
+    }
   }
 
   /** Stores the changes to one entity, which is about to be read whole. */
@@ -138,24 +166,22 @@ final class Views {
   }
 
   private void store(RootView root) {
-    if (root.dirty) {
-      Object contents = root.contents();
-      if (root.row == RootView.RESOURCE) {
-        session.setResource(root.field, contents);
-      } else {
-        session.setField(root.row, root.field, contents);
-      }
-      root.dirty = false;
+    if (!root.dirty) {
+      return;
+    }
+    Object contents = root.contents();
+    if (root.row == RootView.RESOURCE) {
+      session.setResource(root.field, contents);
+    } else {
+      session.setField(root.row, root.field, contents);
+    }
+    root.dirty = false;
+    if (session.values.undoable()) {
+      session.values.onUndo(() -> markDirty(root));
     }
   }
 
-  /** Begins a call that may be undone. All changes before it are stored. */
-  void beginUndoable() {
-    undoable = true;
-    touched.clear();
-  }
-
-  /** Marks the start of a call, for {@link #dropSmallSince}. */
+  /** Marks the start of a call, for {@link #dropSmallSince} and {@link #truncate}. */
   int mark() {
     return roots.size();
   }
@@ -167,53 +193,30 @@ final class Views {
       RootView root = roots.get(i);
       if (root.attached && root.isLoaded() && Values.bytes(root.contents()) > SMALL_BYTES) {
         roots.set(kept++, root);
-      } else if (root.attached) {
+      } else {
         store(root);
         forget(root);
       }
     }
     truncate(kept);
+  }
+
+  /** Lets go of the roots from a mark on, which are forgotten. */
+  void truncate(int mark) {
+    while (roots.size() > mark) {
+      roots.remove(roots.size() - 1);
+    }
     while (!dirty.isEmpty() && !dirty.get(dirty.size() - 1).dirty) {
       dirty.remove(dirty.size() - 1);
     }
   }
 
-  /** After a call was rolled back: forgets its views, and has older ones read the store again. */
-  void undoSince(int mark) {
-    for (RootView root : roots.subList(mark, roots.size())) {
-      if (root.attached) {
-        forget(root);
-      }
-    }
-    truncate(mark);
-    touched.forEach(this::reload);
-
-    dirty.clear();
-  }
-
+  /** Has every entity's view read the store again. Their changes must be stored. */
   void reloadAll() {
-    roots.forEach(this::reload);
-  }
-
-  private void reload(RootView root) {
-    if (!root.attached) {
-      return;
-    }
-    root.dirty = false;
-    Object stored =
-        root.row == RootView.RESOURCE
-            ? session.state.ledger().resources().get(root.field)
-            : session.store.get(root.row, root.field);
-    if (StoredValues.isContainer(stored)) {
-      root.unload();
-    } else {
-      forget(root);
-    }
-  }
-
-  private void truncate(int size) {
-    while (roots.size() > size) {
-      roots.remove(roots.size() - 1);
+    for (RootView root : roots) {
+      if (root.attached) {
+        root.unload();
+      }
     }
   }
 

@@ -49,9 +49,14 @@ public final class Grid {
   }
 
   /** Whether searches of that radius are nearly as fast here as in a grid made for them. */
-  public boolean suits(double radius) {
+  boolean suits(double radius) {
+    return misfit(radius) <= 2;
+  }
+
+  /** By what factor the radius is larger or smaller than a cell. */
+  double misfit(double radius) {
     double ratio = Math.max(radius, SMALLEST_CELL) / cellSize;
-    return ratio >= 0.5 && ratio <= 2;
+    return Math.max(ratio, 1 / ratio);
   }
 
   private long cell(double coordinate) {

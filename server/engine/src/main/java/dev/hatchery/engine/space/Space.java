@@ -33,14 +33,18 @@ public final class Space {
     return row < rows.end();
   }
 
-  /** A grid for that radius, if one is built. */
-  public @Nullable Grid builtGrid(double radius) {
+  /** The built grid that is nearest to suiting that radius, if there is any. */
+  @Nullable Grid closestGrid(double radius) {
+    Grid closest = null;
     for (Grid grid : grids) {
-      if (grid.suits(radius)) {
-        return grid;
-      }
+      closest = closest == null || grid.misfit(radius) < closest.misfit(radius) ? grid : closest;
     }
-    return null;
+    return closest;
+  }
+
+  private @Nullable Grid builtGrid(double radius) {
+    Grid grid = closestGrid(radius);
+    return grid != null && grid.suits(radius) ? grid : null;
   }
 
   public Grid grid(double radius) {

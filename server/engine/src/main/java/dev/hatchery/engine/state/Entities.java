@@ -119,7 +119,7 @@ public final class Entities {
     if (count > Values.MAX_EXACT - ledger.nextId) {
       throw new HatcheryException(ErrorCode.TOO_LARGE, "entity ids end at 2^53");
     }
-    state.guard().admit(count, plan.bytes(), store.liveCount(), state.bytes());
+    state.guard().admit(count, plan.bytes(), state.bytes(), store);
     int row = Rows.NONE;
     for (long i = 0; i < count; i++) {
       row = store.append(ledger.nextId++, plan.tags());
@@ -262,7 +262,7 @@ public final class Entities {
       int row, String field, @Nullable Object value, @Nullable ComponentDef component) {
     boolean added = store.set(row, field, value, component) && value != null;
     if (added && !state.guard().allowsFields(store.fieldCountBound(row))) {
-      state.guard().checkFields(store.data(row).size());
+      state.guard().checkFields(store.fieldCount(row));
     }
   }
 

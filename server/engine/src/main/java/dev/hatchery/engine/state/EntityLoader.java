@@ -48,7 +48,8 @@ public final class EntityLoader {
     long id = spawn.id() == null ? state.ledger().nextId : spawn.id();
     long count = spawn.count();
     for (; count > 0 && id < state.ledger().nextId; count--, id++) {
-      state.guard().checkSize(state.bytes() + (lateBytes += plan.bytes()));
+      lateBytes += plan.bytes();
+      state.guard().checkSize(state.bytes() + lateBytes, store);
       if (store.rowOf(id) != Rows.NONE || late.put(id, plan) != null) {
         throw HatcheryException.invalid("the id " + id + " is used twice");
       }
@@ -68,7 +69,7 @@ public final class EntityLoader {
     }
     store.rollBack();
     store.begin();
-    state.guard().beginCommand(0, 0);
+
     late.forEach(
         (id, plan) -> {
           ledger.nextId = id;

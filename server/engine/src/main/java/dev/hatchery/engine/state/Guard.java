@@ -3,6 +3,7 @@ package dev.hatchery.engine.state;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.Values;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ final class Guard {
   private final long maxDepth;
   private long bytesAtStart;
   private long entitiesAtStart;
-  private long spawnedBytes;
+  private long deadBytesAtStart;
 
   Guard(Limits limits) {
     this.limits = limits;
@@ -30,33 +31,33 @@ final class Guard {
   /** A guard for the rest of the same command. */
   Guard withLimits(Limits newLimits) {
     Guard guard = new Guard(newLimits);
-    guard.beginCommand(bytesAtStart, entitiesAtStart);
+    guard.bytesAtStart = bytesAtStart;
+    guard.entitiesAtStart = entitiesAtStart;
+    guard.deadBytesAtStart = deadBytesAtStart;
     return guard;
   }
 
-  void beginCommand(long bytes, long entities) {
+  void beginCommand(long bytes, Rows rows) {
     bytesAtStart = bytes;
-    entitiesAtStart = entities;
-    spawnedBytes = 0;
+    entitiesAtStart = rows.liveCount();
+    deadBytesAtStart = rows.deadBytes();
   }
 
-  void checkSize(long bytes) {
-    if (bytes > maxBytes && bytes > bytesAtStart) {
+  /** Deleted rows are freed only when the command commits, so they are held to the limit too. */
+  void checkSize(long bytes, Rows rows) {
+    if (Math.max(bytes, rows.deadBytes() - deadBytesAtStart) > Math.max(maxBytes, bytesAtStart)) {
       throw limits.exceeded(Limit.WORLD_BYTES);
     }
   }
 
   /** Refuses entities that would not fit, before any is made. */
-  void admit(long count, long bytesEach, long entities, long bytes) {
-    if (count > Math.max(maxEntities, entitiesAtStart) - entities) {
+  void admit(long count, long bytesEach, long bytes, Rows rows) {
+    if (count > Math.max(maxEntities, entitiesAtStart) - rows.liveCount()) {
       throw limits.exceeded(Limit.ENTITIES);
     }
-    // A deleted row is freed only when the command commits, so all that it spawned must fit at
-    // once.
-    if (count > (Math.max(maxBytes, bytesAtStart) - Math.max(bytes, spawnedBytes)) / bytesEach) {
-      throw limits.exceeded(Limit.WORLD_BYTES);
+    if (count > 0) {
+      checkSize(bytes + count * Math.min(bytesEach, Long.MAX_VALUE / 4 / count), rows);
     }
-    spawnedBytes += count * bytesEach;
   }
 
   void checkTags(Tags tags) {

@@ -71,7 +71,7 @@ public final class WorldState {
   public void begin() {
     if (savepoints.isEmpty()) {
       ledger.stopping = false;
-      guard.beginCommand(bytes(), store.liveCount());
+      guard.beginCommand(bytes(), store);
     }
     savepoints.push(new Ledger(ledger));
     store.begin();
@@ -105,7 +105,7 @@ public final class WorldState {
 
   /** Refuses a world that is over its size and has grown in this command. */
   public void checkSize() {
-    guard.checkSize(bytes());
+    guard.checkSize(bytes(), store);
   }
 
   /** Sets a resource to a stored value, or removes it by null. */

@@ -113,15 +113,18 @@ final class Journal {
       Entry entry = entries.get(i);
       if (entry.row() < end && entry.savedFor() < stamp) {
         entries.set(kept++, entry);
-      } else if (entry instanceof OldColumn retired
-          && retired.old != null
-          && !isFrozen(retired.old)
-          && !isFrozen(retired.replacement)) {
-        retired.replacement.recycle(retired.old);
+      } else if (entry instanceof OldColumn replaced && replaced.old != null) {
+        retire(replaced.old, replaced.replacement);
       }
     }
     while (entries.size() > kept) {
       entries.remove(entries.size() - 1);
+    }
+  }
+
+  private void retire(Column old, Column replacement) {
+    if (!isFrozen(old) && !isFrozen(replacement)) {
+      replacement.recycle(old);
     }
   }
 
@@ -167,7 +170,9 @@ final class Journal {
   void replace(int page, @Nullable Column old, Column replacement) {
     replacement.born = store.clock;
     replacement.savedFor = stamp;
-    if (page << Page.BITS < end) {
+    if (old != null && old.savedFor >= stamp) {
+      retire(old, replacement);
+    } else if (page << Page.BITS < end) {
       entries.add(
           new OldColumn(page << Page.BITS, old == null ? 0 : old.savedFor, old, replacement));
     }

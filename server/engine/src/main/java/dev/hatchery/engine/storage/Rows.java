@@ -59,6 +59,10 @@ public sealed class Rows permits Store {
     return bytes;
   }
 
+  public final long deadBytes() {
+    return deadBytes;
+  }
+
   public final Page page(int index) {
     return pages[index];
   }
@@ -108,7 +112,7 @@ public sealed class Rows permits Store {
   public final int nextLive(int from) {
     int slot = from & Page.MASK;
     for (int index = from >> Page.BITS; index < pageCount; index++, slot = 0) {
-      for (Page page = pages[index]; slot < page.size(); slot++) {
+      for (Page page = pages[index]; slot < page.size() && page.archetypes.live() > 0; slot++) {
         if (page.archetypes.index(slot) != ArchetypeTable.DEAD) {
           return (index << Page.BITS) + slot;
         }
@@ -213,6 +217,20 @@ public sealed class Rows permits Store {
   public final int fieldCountBound(int row) {
     Page page = pages[row >> Page.BITS];
     return page.columnCount() + page.overflow(row & Page.MASK).size();
+  }
+
+  public final int fieldCount(int row) {
+    Page page = pages[row >> Page.BITS];
+    int count = page.overflow(row & Page.MASK).size();
+    for (Column column : page.table()) {
+      count +=
+          column != null
+                  && column.key.member() == null
+                  && !Cell.isAbsent(column.cell(row & Page.MASK))
+              ? 1
+              : 0;
+    }
+    return count;
   }
 
   public final Groups groups(int row) {

@@ -35,10 +35,10 @@ public final class Selection {
     return rows.count();
   }
 
-  /** The first match, or {@link Rows#NONE}. */
-  public int first() {
+  /** The first match from this row on, or {@link Rows#NONE}. */
+  public int next(int from) {
     catchUp();
-    return rows.next(0);
+    return rows.next(from);
   }
 
   public boolean matches(int row) {

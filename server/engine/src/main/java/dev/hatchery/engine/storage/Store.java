@@ -147,9 +147,12 @@ public final class Store extends Rows {
     return replaceNumber(row, pages[row >> Page.BITS].column(field, member), number);
   }
 
-  /** The same, and quicker, but false unless the name is interned ASCII. */
+  /**
+   * The same, and quicker, but false unless the name is interned ASCII and no row nearby is wide.
+   */
   public boolean replacePlainNumber(int row, String name, double number) {
-    return replaceNumber(row, pages[row >> Page.BITS].plainColumn(name), number);
+    Page page = pages[row >> Page.BITS];
+    return !page.overflows() && replaceNumber(row, page.plainColumn(name), number);
   }
 
   private boolean replaceNumber(int row, @Nullable Column column, double number) {

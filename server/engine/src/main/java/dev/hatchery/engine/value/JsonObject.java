@@ -42,6 +42,13 @@ public final class JsonObject {
     depth = deepest + 1;
   }
 
+  private JsonObject(String[] keys, Object[] values, long bytes, int depth) {
+    this.keys = keys;
+    this.values = values;
+    this.bytes = bytes;
+    this.depth = depth;
+  }
+
   /** Copies a map with string keys, each value through {@link Values#of}. Nulls are left out. */
   public static JsonObject of(Map<?, ?> members) {
     TreeMap<String, Object> sorted = new TreeMap<>();
@@ -127,7 +134,8 @@ public final class JsonObject {
     }
     Object[] replaced = values.clone();
     replaced[index] = value;
-    return new JsonObject(keys, replaced);
+    boolean sameSize = Values.bytes(value) == 0 && Values.bytes(values[index]) == 0;
+    return sameSize ? new JsonObject(keys, replaced, bytes, depth) : new JsonObject(keys, replaced);
   }
 
   /** The members whose keys pass the test. */
