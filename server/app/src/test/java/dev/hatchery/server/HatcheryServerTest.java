@@ -14,30 +14,16 @@ import dev.hatchery.server.rest.Wire;
 import dev.hatchery.server.store.Store;
 import dev.hatchery.server.store.Stores;
 import java.io.IOException;
-import java.io.Writer;
-import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyPair;
-import java.security.KeyPairGenerator;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Date;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import javax.net.ssl.SSLHandshakeException;
-import javax.security.auth.x500.X500Principal;
-import org.bouncycastle.asn1.x509.Extension;
-import org.bouncycastle.asn1.x509.GeneralName;
-import org.bouncycastle.asn1.x509.GeneralNames;
-import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
-import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
-import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
-import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -203,23 +189,16 @@ class HatcheryServerTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"EC, SHA256withECDSA, true", "RSA, SHA256withRSA, false"})
-  void servesTlsFromPemFiles(String algorithm, String signature, boolean pkcs8) throws Exception {
-    KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
-    generator.initialize(algorithm.equals("EC") ? 256 : 2048);
-    KeyPair keys = generator.generateKeyPair();
-    Path certificate = pem("cert.pem", selfSigned(keys, signature));
-    Path key =
-        pem("key.pem", pkcs8 ? new JcaPKCS8Generator(keys.getPrivate(), null) : keys.getPrivate());
-    Path wrongKey =
-        pem("wrong.pem", new JcaPKCS8Generator(generator.generateKeyPair().getPrivate(), null));
+  @CsvSource({"EC, true", "RSA, false"})
+  void servesTlsFromPemFiles(String algorithm, boolean pkcs8) throws Exception {
+    ServerConfig.Tls tls = TestCertificate.selfSigned(folder, algorithm, pkcs8);
+    Path certificate = tls.certificate();
+    Path wrongKey = TestCertificate.selfSigned(folder, algorithm, true).key();
 
     assertRefusesToStart(
         ServerConfig.builder().tls(new ServerConfig.Tls(certificate, wrongKey)),
         "not the certificate's");
-    try (HatcheryServer server =
-            HatcheryServer.start(
-                ServerConfig.builder().tls(new ServerConfig.Tls(certificate, key)).build());
+    try (HatcheryServer server = HatcheryServer.start(ServerConfig.builder().tls(tls).build());
         Hatchery hatchery = Hatchery.builder().address(server.url()).trust(certificate).build()) {
       assertThat(server.url()).startsWith("https://");
       assertThat(hatchery.createWorld("w").tick(2).tick()).isEqualTo(2);
@@ -236,27 +215,5 @@ class HatcheryServerTest {
       assertThatThrownBy(hatchery.world("w")::stream)
           .hasCauseInstanceOf(SSLHandshakeException.class);
     }
-  }
-
-  private static Object selfSigned(KeyPair keys, String signature) throws Exception {
-    X500Principal name = new X500Principal("CN=test");
-    Date from = Date.from(Instant.now().minusSeconds(60));
-    Date until = Date.from(Instant.now().plusSeconds(3600));
-    return new JcaX509v3CertificateBuilder(
-            name, BigInteger.ONE, from, until, name, keys.getPublic())
-        .addExtension(
-            Extension.subjectAlternativeName,
-            false,
-            new GeneralNames(new GeneralName(GeneralName.iPAddress, "127.0.0.1")))
-        .build(new JcaContentSignerBuilder(signature).build(keys.getPrivate()));
-  }
-
-  private Path pem(String name, Object content) throws IOException {
-    Path file = folder.resolve(name);
-    try (Writer text = Files.newBufferedWriter(file);
-        JcaPEMWriter writer = new JcaPEMWriter(text)) {
-      writer.writeObject(content);
-    }
-    return file;
   }
 }

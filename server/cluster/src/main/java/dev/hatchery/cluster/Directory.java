@@ -16,7 +16,7 @@ import java.util.zip.CRC32C;
  * their name hashes to, so the cluster's own state does not grow with them. Thread-safe.
  */
 final class Directory {
-  static final int SLOTS = 256;
+  static final int SLOTS = 128;
 
   /** How long a node may be silent, or this one stalled, before it is doubted. */
   static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(5);

@@ -18,8 +18,8 @@ class DirectoryTest {
     int[] counts = new int[Directory.SLOTS];
     IntStream.range(0, 100_000).forEach(i -> counts[Directory.slotOf("room-" + i)]++);
 
-    assertThat(Directory.slotOf("123456789")).isEqualTo(0x83);
-    assertThat(Arrays.stream(counts)).allMatch(count -> count > 300 && count < 500);
+    assertThat(Directory.slotOf("123456789")).isEqualTo(3);
+    assertThat(Arrays.stream(counts)).allMatch(count -> count > 650 && count < 900);
   }
 
   @Test

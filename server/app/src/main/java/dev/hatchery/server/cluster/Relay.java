@@ -103,7 +103,13 @@ final class Relay extends ProxyHandler {
     client.setMaxRequestsQueuedPerDestination(limits.getInt(Limit.MAX_REQUESTS));
     client.setMaxRequestHeadersSize(Math.min(limits.getInt(Limit.MAX_HEADER_BYTES), 1 << 20) * 2);
     if (tls != null) {
-      SslContextFactory.Client secure = new SslContextFactory.Client();
+      SslContextFactory.Client secure =
+          new SslContextFactory.Client() {
+            @Override
+            protected void checkEndPointIdentificationAlgorithm() {
+              // Leaving names unchecked is deliberate, and no cause for a warning at each start.
+            }
+          };
       secure.setSslContext(tls);
       // The cluster's own authority vouches for a node; its certificate names the public address.
       secure.setHostnameVerifier((host, session) -> true);
@@ -114,22 +120,16 @@ final class Relay extends ProxyHandler {
 
   @Override
   protected HttpURI rewriteHttpURI(Request request) {
-    return HttpURI.from(request.getAttribute(OWNER) + escaped(request.getHttpURI().getPathQuery()));
+    return HttpURI.from(ownerOf(request) + escaped(request.getHttpURI().getPathQuery()));
   }
 
   @Override
   protected org.eclipse.jetty.client.Request newProxyToServerRequest(Request request, HttpURI uri) {
-    String owner = (String) request.getAttribute(OWNER);
-    org.eclipse.jetty.client.Request onward =
-        getHttpClient()
-            .newRequest(owner)
-            .path(uri.getPathQuery())
-            .method(request.getMethod())
-            .idleTimeout(0, TimeUnit.MILLISECONDS);
-    @SuppressWarnings("FutureReturnValueIgnored") // The exchange's own listeners hear of it.
-    Underway cut = () -> onward.abort(new IOException(owner + " has gone silent"));
-    underway.put(cut, owner);
-    return onward.onComplete(result -> underway.remove(cut));
+    return getHttpClient()
+        .newRequest(ownerOf(request))
+        .path(uri.getPathQuery())
+        .method(request.getMethod())
+        .idleTimeout(0, TimeUnit.MILLISECONDS);
   }
 
   @Override
@@ -143,8 +143,12 @@ final class Relay extends ProxyHandler {
       org.eclipse.jetty.client.Request onward,
       Response response,
       Callback callback) {
+    @SuppressWarnings("FutureReturnValueIgnored") // The exchange's own listeners hear of it.
+    Underway exchange = () -> onward.abort(new IOException("the owner has gone silent"));
+    underway.put(exchange, ownerOf(request));
+    onward.onComplete(result -> underway.remove(exchange));
     if (request.getHeaders().contains(HttpHeader.UPGRADE, "websocket")) {
-      HttpUpgrader.Factory upgrade = version -> new Upgrade(request, response);
+      HttpUpgrader.Factory upgrade = version -> new Upgrade(request, response, callback, exchange);
       onward.attribute(HttpUpgrader.Factory.class.getName(), upgrade);
     }
     super.sendProxyToServerRequest(request, onward, response, callback);
@@ -184,6 +188,10 @@ final class Relay extends ProxyHandler {
         true, ByteBuffer.wrap(JsonOutput.json(out -> ProblemJson.write(out, problem))), callback);
   }
 
+  private static String ownerOf(Request request) {
+    return (String) request.getAttribute(OWNER);
+  }
+
   /** Servers take characters in a URL, such as the bar in a query, that clients will not send. */
   private static String escaped(String target) {
     StringBuilder safe = new StringBuilder();
@@ -199,8 +207,12 @@ final class Relay extends ProxyHandler {
   private final class Upgrade implements HttpUpgrader {
     private final Request request;
     private final Response response;
+    private final Callback responded;
+    private final Underway exchange;
 
-    Upgrade(Request request, Response response) {
+    Upgrade(Request request, Response response, Callback responded, Underway exchange) {
+      this.responded = responded;
+      this.exchange = exchange;
       this.request = request;
       this.response = response;
     }
@@ -226,14 +238,23 @@ final class Relay extends ProxyHandler {
               getHttpClient().getByteBufferPool(),
               idleMillis,
               underway::remove);
-      underway.put(tunnel, (String) request.getAttribute(OWNER));
-      request.setAttribute(HttpStream.UPGRADE_CONNECTION_ATTRIBUTE, tunnel.toClient());
-      response
-          .getHeaders()
-          .put(HttpHeader.UPGRADE, "websocket")
-          .put(HttpHeader.CONNECTION, "Upgrade");
+      // Once upgraded, an exchange never completes, so the reply is not relayed as others are.
+      underway.put(tunnel, ownerOf(request));
+      underway.remove(exchange);
       owner.upgrade(tunnel.toOwner());
       callback.succeeded();
+      request.setAttribute(HttpStream.UPGRADE_CONNECTION_ATTRIBUTE, tunnel.toClient());
+      response.setStatus(answer.getStatus());
+      answer.getHeaders().forEach(response.getHeaders()::put);
+      response.write(
+          true,
+          null,
+          Callback.from(
+              responded::succeeded,
+              failure -> {
+                tunnel.cut();
+                responded.failed(failure);
+              }));
     }
   }
 }
