@@ -3,6 +3,7 @@ package dev.hatchery.server.host;
 import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.World;
+import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.WorldDocument;
 import dev.hatchery.server.config.ServerLimits;
@@ -108,7 +109,9 @@ public final class Host implements AutoCloseable {
    */
   public HostedWorld world(String name) {
     HostedWorld world = registry.get(name);
-    if (placement != null && (world == null || world.standing().awaitsLoading())) {
+    if (placement != null
+        && services.health().isWell()
+        && (world == null || world.standing().awaitsLoading())) {
       registry.load(name).join();
       world = registry.get(name);
     }
@@ -267,6 +270,24 @@ public final class Host implements AutoCloseable {
       Caller caller,
       Function<Summary, Reply> render,
       Function<Ticket<Summary>, CompletableFuture<Summary>> write) {
-    return services.health().guard(() -> receipts.once(world, caller, render, write));
+    CompletableFuture<Reply> first =
+        services.health().guard(() -> receipts.once(world, caller, render, write));
+    if (placement == null || caller.key() == null) {
+      return first;
+    }
+    // The name may have been taken by this same request, which another node was still working on.
+    return first.exceptionallyCompose(
+        thrown ->
+            services.health().explain(thrown).code() == ErrorCode.ALREADY_EXISTS
+                ? services
+                    .health()
+                    .guard(
+                        () ->
+                            receipts.once(
+                                world,
+                                caller,
+                                render,
+                                ticket -> CompletableFuture.<Summary>failedFuture(thrown)))
+                : first);
   }
 }

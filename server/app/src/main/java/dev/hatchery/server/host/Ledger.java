@@ -24,6 +24,9 @@ final class Ledger implements WorldObserver {
   /** Hashing a larger world would stall it; its snapshots carry hashes instead. */
   private static final long MAX_HASHED_BYTES = 1 << 20;
 
+  /** Hashing takes at most one part in this many of a core. */
+  private static final int HASH_PARTS = 5000;
+
   /** What any world takes beyond what the engine counts. */
   static final long BASE_BYTES = 16 * 1024;
 
@@ -41,7 +44,7 @@ final class Ledger implements WorldObserver {
   private Batch batch = new Batch();
   private @Nullable PrintLog printed;
   private long lines;
-  private long hashedNanos = System.nanoTime() - SECOND_NANOS;
+  private long nextHashNanos = System.nanoTime();
   private long readNanos = System.nanoTime() - SECOND_NANOS;
   private boolean rewound;
 
@@ -233,11 +236,12 @@ final class Ledger implements WorldObserver {
   }
 
   private String hashIfDue(long now) {
-    if (now - hashedNanos < SECOND_NANOS || world.bytes() > MAX_HASHED_BYTES) {
+    if (now - nextHashNanos < 0 || world.bytes() > MAX_HASHED_BYTES) {
       return "";
     }
-    hashedNanos = now;
-    return world.snapshot().hash();
+    String hash = world.snapshot().hash();
+    nextHashNanos = now + Math.max(SECOND_NANOS, HASH_PARTS * (System.nanoTime() - now));
+    return hash;
   }
 
   private void setClock(boolean running, @Nullable Problem lastError) {

@@ -48,7 +48,7 @@ final class Receipts {
       Function<Ticket<T>, CompletableFuture<T>> write) {
     Caller.Key key = caller.key();
     if (key == null) {
-      return write.apply(Ticket.none()).thenApply(render);
+      return new ReplyTicket<>(render).await(write);
     }
     Receipt.Id id = new Receipt.Id(world, caller.subject(), key.value());
     Attempt attempt = new Attempt(key, new CompletableFuture<>());
@@ -86,8 +86,7 @@ final class Receipts {
       }
       underway = new Ticket.Underway(in.getLong(), in.getLong());
     }
-    KeyedTicket<T> ticket = new KeyedTicket<>(id, key, render, underway);
-    return write.apply(ticket).thenApply(result -> requireNonNull(ticket.reply));
+    return new KeyedTicket<>(id, key, render, underway).await(write);
   }
 
   private static void requireSameRequest(byte[] fingerprint, Caller.Key key) {
@@ -103,29 +102,45 @@ final class Receipts {
     return bytes;
   }
 
-  private final class KeyedTicket<T> implements Ticket<T> {
+  /** Renders the reply on the thread that does the write, so that no other world waits for it. */
+  private static class ReplyTicket<T> implements Ticket<T> {
+    private final Function<T, Reply> render;
+    private volatile @Nullable Reply reply;
+
+    ReplyTicket(Function<T, Reply> render) {
+      this.render = render;
+    }
+
+    final CompletableFuture<Reply> await(Function<Ticket<T>, CompletableFuture<T>> write) {
+      return write.apply(this).thenApply(result -> requireNonNull(reply));
+    }
+
+    @Override
+    public final @Nullable Receipt redeem(T result) {
+      Reply rendered = render.apply(result);
+      reply = rendered;
+      return receipt(rendered.status(), rendered.body());
+    }
+
+    @Nullable Receipt receipt(int status, byte[] body) {
+      return null;
+    }
+  }
+
+  private final class KeyedTicket<T> extends ReplyTicket<T> {
     private final Receipt.Id id;
     private final Caller.Key key;
-    private final Function<T, Reply> render;
     private final Ticket.@Nullable Underway resumed;
-    private volatile @Nullable Reply reply;
 
     KeyedTicket(
         Receipt.Id id,
         Caller.Key key,
         Function<T, Reply> render,
         Ticket.@Nullable Underway resumed) {
+      super(render);
       this.id = id;
       this.key = key;
-      this.render = render;
       this.resumed = resumed;
-    }
-
-    @Override
-    public Receipt redeem(T result) {
-      Reply rendered = render.apply(result);
-      reply = rendered;
-      return receipt(rendered.status(), rendered.body());
     }
 
     @Override
@@ -140,7 +155,8 @@ final class Receipts {
       return resumed;
     }
 
-    private Receipt receipt(int status, byte[] body) {
+    @Override
+    Receipt receipt(int status, byte[] body) {
       byte[] fingerprint = key.fingerprint();
       ByteBuffer out = ByteBuffer.allocate(2 * Short.BYTES + fingerprint.length + body.length);
       out.putShort((short) fingerprint.length).put(fingerprint).putShort((short) status).put(body);
