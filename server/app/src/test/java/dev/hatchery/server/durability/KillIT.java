@@ -1,0 +1,119 @@
+package dev.hatchery.server.durability;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.hatchery.client.Hatchery;
+import dev.hatchery.client.World;
+import dev.hatchery.engine.EngineOptions;
+import dev.hatchery.server.config.Storage;
+import dev.hatchery.server.host.Verifier;
+import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.Stores;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A real server under real mistreatment. -Dhatchery.kills=200 makes a long run of it. */
+class KillIT {
+  private static final int KILLS = Integer.getInteger("hatchery.kills", 3);
+
+  @TempDir Path folder;
+
+  @Test
+  void nothingAcknowledgedIsLostOrTornHoweverTheServerIsKilled() {
+    Random random = new Random(KILLS);
+    try (ServerProcess server = new ServerProcess(folder).start();
+        Hatchery hatchery = connect(server);
+        Workload workload = new Workload(hatchery, "busy")) {
+      // Costly ticks and short retention, so that kills also land in snapshots and trims.
+      World clock =
+          hatchery.createWorld(
+              Map.of(
+                  "name",
+                  "clock",
+                  "history",
+                  Map.of("ticks", 20),
+                  "entities",
+                  List.of(Map.of("count", 2000, "data", Map.of("x", 0)))));
+      clock.system("churn", "", "function(e) e.name = 'n' .. math.random(1000) end");
+      clock.start(50);
+
+      for (int kill = 0; kill < KILLS; kill++) {
+        workload.awaitProgress(1 + random.nextInt(40));
+        long shown = clock.summary().tick();
+        server.kill();
+        if (kill % 4 == 2) {
+          killDuringStartUp(server, random);
+        }
+        server.start();
+        assertThat(clock.summary().tick()).isGreaterThanOrEqualTo(shown);
+        assertThat(clock.summary().running()).isTrue();
+      }
+
+      workload.awaitProgress(1);
+      workload.finishAndCheck();
+      server.kill();
+      try (Store store = Stores.inspect(new Storage.Folder(folder.resolve("hatchery-data")))) {
+        assertThat(store.names())
+            .hasSize(2)
+            .allSatisfy(
+                name ->
+                    assertThat(
+                            Verifier.verify(store, name, EngineOptions.standard())
+                                .orElseThrow()
+                                .fault())
+                        .isNull());
+      }
+    }
+  }
+
+  @Test
+  void aFullDiskGivesRefusalsUntilThereIsRoomAgain() {
+    try (ServerProcess server = new ServerProcess(folder).start();
+        Hatchery hatchery = connect(server);
+        Workload workload = new Workload(hatchery, "busy")) {
+      workload.awaitProgress(5);
+
+      server.limitFileSize("4096");
+      await().atMost(ServerProcess.PATIENCE).until(() -> server.status("GET", "/readyz") == 503);
+      assertThat(server.status("POST", "/v1/worlds/busy/tick")).isEqualTo(503);
+      assertThat(server.status("GET", "/healthz")).isEqualTo(200);
+      server.limitFileSize("unlimited");
+
+      server.awaitReady();
+      workload.awaitProgress(5);
+      workload.finishAndCheck();
+    }
+  }
+
+  @Test
+  void aSecondServerOnTheFolderSaysSoAndExits() {
+    try (ServerProcess first = new ServerProcess(folder).start();
+        ServerProcess second = new ServerProcess(folder).launch()) {
+      assertThat(second.awaitExit()).isEqualTo(1);
+      assertThat(second.log()).contains("another server is using the data folder");
+      assertThat(first.status("GET", "/readyz")).isEqualTo(200);
+    }
+  }
+
+  private static void killDuringStartUp(ServerProcess server, Random random) {
+    server.launch();
+    Executor later = CompletableFuture.delayedExecutor(random.nextInt(2000), TimeUnit.MILLISECONDS);
+    CompletableFuture.runAsync(server::kill, later).join();
+  }
+
+  private static Hatchery connect(ServerProcess server) {
+    return Hatchery.builder()
+        .address(server.url())
+        .timeout(ServerProcess.PATIENCE)
+        .retryFor(ServerProcess.PATIENCE)
+        .build();
+  }
+}

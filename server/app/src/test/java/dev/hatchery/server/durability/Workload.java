@@ -1,0 +1,124 @@
+package dev.hatchery.server.durability;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.hatchery.client.Batch;
+import dev.hatchery.client.Entity;
+import dev.hatchery.client.Hatchery;
+import dev.hatchery.client.Mirror;
+import dev.hatchery.client.World;
+import dev.hatchery.client.WorldSummary;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * Clients that keep writing to one world through whatever happens to its server, and know at the
+ * end exactly what it must hold. The SDK sends each write again, with its key, until it is
+ * answered.
+ */
+public final class Workload implements AutoCloseable {
+  private static final int WRITERS = 3;
+  private static final int TICKS_A_REQUEST = 7;
+
+  private final World world;
+  private final Mirror mirror;
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final List<CompletableFuture<Long>> clients = new ArrayList<>();
+  private final AtomicLongArray answered = new AtomicLongArray(WRITERS + 1);
+  private final AtomicLong mirrorWentBack = new AtomicLong();
+  private volatile boolean stopping;
+
+  public Workload(Hatchery hatchery, String name) {
+    world = hatchery.createWorld(name);
+    world.spawn("counter", Map.of("n", 0, "noise", 0));
+    world.system("count", "counter", "function(e) e.n += 1 e.noise += math.random() end");
+    AtomicLong seen = new AtomicLong();
+    mirror =
+        world
+            .mirror("")
+            .onFrame(
+                frame ->
+                    mirrorWentBack.addAndGet(frame.seq() < seen.getAndSet(frame.seq()) ? 1 : 0));
+    for (int i = 0; i < WRITERS; i++) {
+      int writer = i;
+      repeat(writer, n -> world.batch(pair(writer, n)));
+    }
+    repeat(WRITERS, n -> world.tick(TICKS_A_REQUEST));
+  }
+
+  public World world() {
+    return world;
+  }
+
+  /** Waits until each client has had some more writes answered. */
+  public void awaitProgress(int writes) {
+    long[] before = IntStream.range(0, answered.length()).mapToLong(answered::get).toArray();
+    await()
+        .atMost(ServerProcess.PATIENCE)
+        .pollInterval(Duration.ofMillis(5))
+        .until(
+            () -> {
+              clients.forEach(client -> client.getNow(0L));
+              return IntStream.range(0, before.length)
+                  .allMatch(i -> answered.get(i) >= before[i] + writes);
+            });
+  }
+
+  /** Stops the clients, and checks that each answered write is there, whole and once. */
+  public void finishAndCheck() {
+    stopping = true;
+    List<Long> writes = clients.stream().map(CompletableFuture::join).toList();
+    WorldSummary summary = world.summary();
+    List<Entity> entities = world.entities("").toList();
+    long ticks = writes.get(WRITERS) * TICKS_A_REQUEST;
+
+    assertThat(summary.tick()).isEqualTo(ticks);
+    assertThat(entities.get(0).number("n")).isEqualTo((double) ticks);
+    for (int writer = 0; writer < WRITERS; writer++) {
+      String tag = "writer" + writer;
+      List<Long> found =
+          entities.stream().filter(it -> it.has(tag)).map(it -> (long) it.number("n")).toList();
+      assertThat(found)
+          .isEqualTo(LongStream.range(0, 2 * writes.get(writer)).map(n -> n / 2).boxed().toList());
+    }
+    assertThat(mirror.awaitSeq(summary.seq()).entities()).isEqualTo(entities);
+    assertThat(mirrorWentBack).hasValue(0);
+  }
+
+  @Override
+  public void close() {
+    stopping = true;
+    mirror.close();
+    threads.shutdownNow();
+  }
+
+  private static Batch pair(int writer, long n) {
+    return new Batch()
+        .spawn("writer" + writer, Map.of("n", n))
+        .spawn("twin,writer" + writer, Map.of("n", n));
+  }
+
+  private void repeat(int client, LongFunction<?> write) {
+    clients.add(
+        CompletableFuture.supplyAsync(
+            () -> {
+              while (!stopping) {
+                assertThat(write.apply(answered.get(client))).isNotNull();
+                answered.incrementAndGet(client);
+              }
+              return answered.get(client);
+            },
+            threads));
+  }
+}
