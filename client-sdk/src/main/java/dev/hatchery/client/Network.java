@@ -6,6 +6,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
@@ -131,6 +133,7 @@ final class Network implements Executor {
                 if (done.isSuccess()) {
                   result.complete(attempt.channel());
                 } else {
+                  attempt.channel().pipeline().addLast(new AlreadyReported());
                   result.completeExceptionally(done.cause());
                 }
               });
@@ -197,6 +200,14 @@ final class Network implements Executor {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Keeps Netty from also logging a failed handshake, which the caller is told of. */
+  private static final class AlreadyReported extends ChannelInboundHandlerAdapter {
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      var unused = context.close();
     }
   }
 
