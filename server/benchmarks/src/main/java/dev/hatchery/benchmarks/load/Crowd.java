@@ -1,0 +1,139 @@
+package dev.hatchery.benchmarks.load;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.netty.bootstrap.Bootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.codec.http.HttpClientCodec;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolConfig;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Players' sockets, all on one thread. They receive every byte and parse only each delta's tick,
+ * because real players parse on machines of their own.
+ */
+final class Crowd implements AutoCloseable {
+  private static final int MAX_MESSAGE_BYTES = 1 << 24;
+  private static final String DELTA = "{\"type\":\"delta\"";
+  private static final String TICK = "\"tick\":";
+
+  /** Hears of each delta, on the crowd's thread. */
+  interface Observer {
+    void delta(long tick, int bytes);
+  }
+
+  private final EventLoopGroup thread =
+      new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
+  private final List<Channel> sockets = new ArrayList<>();
+  private volatile Observer observer = (tick, bytes) -> {};
+
+  /** Connects one player, and waits for its snapshot. */
+  void join(URI stream) {
+    Player player = new Player();
+    WebSocketClientProtocolConfig protocol =
+        WebSocketClientProtocolConfig.newBuilder()
+            .webSocketUri(stream)
+            .generateOriginHeader(false)
+            .maxFramePayloadLength(MAX_MESSAGE_BYTES)
+            .withUTF8Validator(false)
+            .build();
+    ChannelInitializer<Channel> pipeline =
+        new ChannelInitializer<>() {
+          @Override
+          protected void initChannel(Channel channel) {
+            channel
+                .pipeline()
+                .addLast(
+                    new HttpClientCodec(),
+                    new HttpObjectAggregator(MAX_MESSAGE_BYTES),
+                    new WebSocketClientProtocolHandler(protocol),
+                    new WebSocketFrameAggregator(MAX_MESSAGE_BYTES),
+                    player);
+          }
+        };
+    sockets.add(
+        new Bootstrap()
+            .group(thread)
+            .channel(NioSocketChannel.class)
+            .handler(pipeline)
+            .connect(stream.getHost(), stream.getPort())
+            .syncUninterruptibly()
+            .channel());
+    player.greeted.orTimeout(30, TimeUnit.SECONDS).join();
+  }
+
+  /** Has every player send a message at this rate, each at its own moments. */
+  void repeat(String message, double perSecond) {
+    long period = (long) (1e9 / perSecond);
+    for (Channel socket : sockets) {
+      var unused =
+          thread.scheduleAtFixedRate(
+              () -> send(socket, message),
+              ThreadLocalRandom.current().nextLong(period),
+              period,
+              TimeUnit.NANOSECONDS);
+    }
+  }
+
+  private static void send(Channel socket, String message) {
+    socket
+        .writeAndFlush(new TextWebSocketFrame(message))
+        .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+  }
+
+  void observe(Observer next) {
+    observer = next;
+  }
+
+  long connected() {
+    return sockets.stream().filter(Channel::isActive).count();
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownGracefully(0, 5, TimeUnit.SECONDS).syncUninterruptibly();
+  }
+
+  private final class Player extends SimpleChannelInboundHandler<TextWebSocketFrame> {
+    final CompletableFuture<Void> greeted = new CompletableFuture<>();
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, TextWebSocketFrame frame) {
+      ByteBuf message = frame.content();
+      String start =
+          message.toString(message.readerIndex(), Math.min(64, message.readableBytes()), US_ASCII);
+      if (start.startsWith(DELTA)) {
+        int digits = start.indexOf(TICK) + TICK.length();
+        observer.delta(
+            Long.parseLong(start, digits, start.indexOf(',', digits), 10), message.readableBytes());
+      } else if (start.contains("\"error\"")) {
+        throw new IllegalStateException(frame.text());
+      }
+      greeted.complete(null);
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      greeted.completeExceptionally(cause);
+      var unused = context.close();
+    }
+  }
+}

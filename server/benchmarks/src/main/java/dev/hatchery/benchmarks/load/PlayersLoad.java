@@ -1,0 +1,188 @@
+package dev.hatchery.benchmarks.load;
+
+import dev.hatchery.client.Entity;
+import dev.hatchery.client.Frame;
+import dev.hatchery.client.Grant;
+import dev.hatchery.client.Hatchery;
+import dev.hatchery.client.Kind;
+import dev.hatchery.client.Mirror;
+import dev.hatchery.client.Query;
+import dev.hatchery.client.Subscription;
+import dev.hatchery.client.SystemSpec;
+import dev.hatchery.client.World;
+import dev.hatchery.server.HatcheryServer;
+import dev.hatchery.server.config.ServerConfig;
+import dev.hatchery.server.config.Storage;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/**
+ * Many players, each watching the area around its own avatar, in a durable world where everything
+ * moves. The server and the players share this JVM.
+ *
+ * <p>Arguments, each optional: players, entities, seconds measured, inputs a second from each
+ * player.
+ */
+public final class PlayersLoad {
+  private static final int HZ = 20;
+  private static final int RADIUS = 50;
+  private static final int AREA_PER_ENTITY = 200;
+  private static final int WARM_UP_SECONDS = 15;
+
+  private static final String POPULATE =
+      """
+      local players, entities, side = ...
+      world.res.side = side
+      for i = 1, entities do
+        local e = world.ent(i <= players and 'mover,avatar' or 'mover', {
+          x = math.random() * side, y = math.random() * side,
+          vx = math.random() * 60 - 30, vy = math.random() * 60 - 30})
+        if i <= players then e.owner = tostring(i) end
+      end
+      """;
+  private static final String MOVE =
+      """
+      function(e, dt)
+        e.x = (e.x + e.vx * dt) % world.res.side
+        e.y = (e.y + e.vy * dt) % world.res.side
+      end
+      """;
+  private static final String TURN =
+      "function(event) local e = world.get(tonumber(event.sender)) e.vx, e.vy = -e.vy, e.vx end";
+
+  private final int players;
+  private final int entities;
+  private final int seconds;
+  private final int inputHz;
+
+  private PlayersLoad(String[] args) {
+    players = argument(args, 0, 1000);
+    entities = argument(args, 1, 20_000);
+    seconds = argument(args, 2, 30);
+    inputHz = argument(args, 3, 0);
+  }
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    PlayersLoad load = new PlayersLoad(args);
+    Path folder = Files.createTempDirectory("hatchery-load");
+    try (HatcheryServer server =
+            HatcheryServer.start(
+                ServerConfig.builder().storage(new Storage.Folder(folder)).build());
+        Hatchery admin = Hatchery.connect(server.url());
+        Crowd crowd = new Crowd()) {
+      load.run(server.url(), admin, crowd);
+    } finally {
+      try (Stream<Path> files = Files.walk(folder)) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(file);
+        }
+      }
+    }
+  }
+
+  private static int argument(String[] args, int index, int fallback) {
+    return index < args.length ? Integer.parseInt(args[index]) : fallback;
+  }
+
+  private void run(String url, Hatchery admin, Crowd crowd) throws InterruptedException {
+    World world = createWorld(admin);
+    for (int player = 1; player <= players; player++) {
+      crowd.join(
+          URI.create(
+              url.replace("http", "ws")
+                  + "/v1/worlds/arena/stream?view=play&token="
+                  + tokenOf(admin, player)));
+    }
+    if (inputHz > 0) {
+      crowd.repeat("{\"type\":\"emit\",\"name\":\"turn\"}", inputHz);
+    }
+    try (Hatchery first = Hatchery.builder().address(url).token(tokenOf(admin, 1)).build()) {
+      Mirror witness = first.world("arena").mirror(Subscription.view("play"));
+      world.start(HZ);
+      TimeUnit.SECONDS.sleep(WARM_UP_SECONDS);
+      long startTick = witness.awaitTick(world.stop().tick()).tick();
+
+      Deliveries deliveries = new Deliveries(startTick, HZ);
+      crowd.observe(deliveries);
+      world.start(HZ);
+      TimeUnit.SECONDS.sleep(seconds);
+      long due = deliveries.ticksDue();
+      long endTick = world.stop().tick();
+      Frame last = witness.awaitTick(endTick);
+
+      verify(world, last, crowd);
+      report(deliveries, endTick - startTick, due, last.size());
+    }
+  }
+
+  private World createWorld(Hatchery admin) {
+    World world = admin.createWorld("arena");
+    world.eval(POPULATE, players, entities, Math.sqrt((double) entities * AREA_PER_ENTITY));
+    world.system("move", "mover", MOVE);
+    world.system("turn", SystemSpec.script(TURN).on("turn"));
+    Map<String, Object> near =
+        Map.of("query", "avatar", "where", "e.owner == player", "radius", RADIUS);
+    world.define(
+        Kind.VIEW,
+        "play",
+        Map.of("query", "mover", "fields", "x,y", "near", near, "sends", "turn"));
+    return world;
+  }
+
+  private static String tokenOf(Hatchery admin, int player) {
+    return admin.mintToken(Grant.player(Integer.toString(player), "arena").views("play"));
+  }
+
+  /** One player keeps a real mirror, which must end equal to a search by brute force. */
+  private void verify(World world, Frame seen, Crowd crowd) {
+    Entity avatar = world.get(1);
+    List<String> expected =
+        world
+            .entities(Query.of("mover").fields("x", "y"))
+            .filter(
+                e ->
+                    Math.hypot(
+                            e.number("x") - avatar.number("x"), e.number("y") - avatar.number("y"))
+                        <= RADIUS)
+            .map(PlayersLoad::describe)
+            .toList();
+    if (!seen.entities().stream().map(PlayersLoad::describe).toList().equals(expected)) {
+      throw new IllegalStateException("a player's mirror differs from the world");
+    }
+    if (crowd.connected() != players) {
+      throw new IllegalStateException("only " + crowd.connected() + " players are still connected");
+    }
+  }
+
+  private static String describe(Entity entity) {
+    return entity.id() + " " + entity.data();
+  }
+
+  private void report(Deliveries deliveries, long ticks, long due, int inView) {
+    System.out.printf(
+        "%,d players, %,d moving entities, %d Hz, %d inputs a second each, %d s%n",
+        players, entities, HZ, inputHz, seconds);
+    // The last tick that was due may not have started when the clock was stopped.
+    System.out.printf(
+        "clock:          %s (%d of %d ticks)%n",
+        ticks >= due - 1 ? "held" : "FELL BEHIND", ticks, due);
+    System.out.printf(
+        "deltas:         %,d (%.1f%% of one a tick), %,d bytes each; one player ends with %d in view%n",
+        deliveries.count(),
+        100.0 * deliveries.count() / (ticks * players),
+        deliveries.meanBytes(),
+        inView);
+    System.out.printf(
+        "tick to client: p50 %.1f ms, p99 %.1f ms, max %.1f ms%n",
+        deliveries.percentileMillis(50),
+        deliveries.percentileMillis(99),
+        deliveries.percentileMillis(100));
+  }
+}
