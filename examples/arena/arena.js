@@ -58,7 +58,7 @@ function draw(things, { size, sight }) {
   // The fog is only decoration: the server has sent nothing from beyond it.
   const light = context.createRadialGradient(me.x, me.y, sight * 0.7, me.x, me.y, sight);
   light.addColorStop(0, "#222a33");
-  light.addColorStop(1, "transparent");
+  light.addColorStop(1, "#222a3300");
   context.fillStyle = light;
   context.fillRect(0, 0, size, size);
   context.font = "1.6px system-ui";

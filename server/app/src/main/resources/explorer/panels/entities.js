@@ -49,9 +49,9 @@ export function entitiesPanel(session) {
     const all = [...session.feed.entities.values()].sort((a, b) => a.id - b.id);
     if (offset >= all.length) offset = 0;
     const page = all.slice(offset, offset + PAGE_ROWS);
-    columns = [...new Set(page.flatMap(({ data }) => Object.keys(data)))]
-      .sort()
-      .slice(0, MAX_COLUMNS);
+    const fields = page.flatMap(({ data }) => Object.keys(data)).sort();
+    const position = session.summary.position.filter((field) => fields.includes(field));
+    columns = [...new Set([...position, ...fields])].slice(0, MAX_COLUMNS);
     list.setColumns(["Id", "Tags", ...columns.map((field) => ({ number: field }))]);
     showRows(page);
     setText(

@@ -47,7 +47,9 @@ export function parseValue(text) {
 export function describeProblem({ detail, system, module, line, entity }) {
   const script = module ? `module ${module}` : system;
   const place = [script, line && `line ${line}`, entity && `entity ${entity}`].filter(Boolean);
-  return script || line ? `${detail} (${place.join(", ")})` : detail;
+  // Lua starts its messages with the place, which would then be said twice.
+  const cause = line ? detail.replace(`${module ?? system ?? "eval"}:${line}: `, "") : detail;
+  return script || line ? `${cause} (${place.join(", ")})` : detail;
 }
 
 /** @param {unknown} error */

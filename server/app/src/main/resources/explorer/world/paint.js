@@ -64,7 +64,7 @@ function paintGrid(context, camera) {
   /** @param {number} value */
   const label = (value) => String(Number(value.toPrecision(10)));
 
-  context.font = "10px system-ui, sans-serif";
+  context.font = "10px Inter, system-ui, sans-serif";
   for (const value of marks(camera.worldX(0), camera.width)) {
     const x = Math.round(camera.screenX(value));
     context.fillStyle = "#1b1e26";

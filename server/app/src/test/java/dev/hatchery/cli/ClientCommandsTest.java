@@ -128,7 +128,7 @@ class ClientCommandsTest {
     assertThat(command("eval", "yard", "world.del(2)", "--dry-run").exits(0).errors())
         .contains("\"left\":[2]");
     assertThat(yard.count("egg")).isEqualTo(1);
-    assertThat(command("eval", "yard", "\nerror('no')").exits(1).errors()).contains("no", "line 2");
+    assertThat(command("eval", "yard", "\nerror('no')").exits(1).errors().lines()).containsExactly("hatchery: no (line 2)");
   }
 
   @Test

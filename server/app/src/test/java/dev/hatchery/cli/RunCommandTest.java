@@ -103,7 +103,7 @@ class RunCommandTest {
   void namesTheLineOfAFailedTickAndKeepsTheRowsBeforeIt() throws IOException {
     Path file = world("function(e)\n  world.res.n = 1\n  if world.tick == 2 then error('jam') end\nend");
     Invocation run = new Invocation("run", file, "--ticks", 3, "--collect", "n").exits(1);
-    assertThat(run.errors()).startsWith(folder.resolve("roll.lua") + ":3: ").contains("jam", "tick 2");
+    assertThat(run.errors().lines()).containsExactly(folder.resolve("roll.lua") + ":3: jam (system roll, entity 1, tick 2)");
     assertThat(run.lines()).containsExactly("tick,n", "1,1");
   }
 

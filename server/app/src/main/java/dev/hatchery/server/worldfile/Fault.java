@@ -1,6 +1,7 @@
 package dev.hatchery.server.worldfile;
 
 import dev.hatchery.engine.error.Problem;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,12 @@ public record Fault(
     @Nullable Integer line,
     @Nullable Long entity,
     @Nullable Long tick) {
+
+  public Fault {
+    // Lua starts its messages with the place, which would then be said twice.
+    String prefix = (module == null ? Objects.toString(system, "eval") : module) + ":" + line + ": ";
+    detail = detail.startsWith(prefix) ? detail.substring(prefix.length()) : detail;
+  }
 
   public static Fault of(Problem p) {
     return new Fault(p.detail(), p.system(), p.module(), p.line(), p.entity(), p.tick());

@@ -50,8 +50,7 @@ final class YamlSource {
         new YamlSource(text, out).copy(root.get());
       }
     } catch (MarkedYamlEngineException e) {
-      String context = e.getContext() == null || e.getContext().isEmpty() ? "" : e.getContext() + ", ";
-      throw out.mistake(lineOf(e.getProblemMark()), "not valid YAML: " + context + e.getProblem());
+      throw out.mistake(lineOf(e.getProblemMark()), describe(e, text));
     } catch (ReaderException e) {
       long lineEnds = text.codePoints().limit(e.getPosition()).filter(c -> c == '\n').count();
       throw out.mistake(
@@ -63,6 +62,17 @@ final class YamlSource {
       // The library composes by recursion, and has no limit of its own.
       throw out.mistake("the values are nested too deeply");
     }
+  }
+
+  private static String describe(MarkedYamlEngineException e, String text) {
+    String context = e.getContext() == null || e.getContext().isEmpty() ? "" : e.getContext() + ", ";
+    // These come with text that is copied from a web page, and cannot be seen.
+    int noBreakSpace = text.indexOf('\u00a0');
+    String hint =
+        noBreakSpace < 0
+            ? ""
+            : "; line " + text.substring(0, noBreakSpace + 1).lines().count() + " has a no-break space, which YAML does not take for a space";
+    return "not valid YAML: " + context + e.getProblem() + hint;
   }
 
   private void copy(Node node) throws IOException {

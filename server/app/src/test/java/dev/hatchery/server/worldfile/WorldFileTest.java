@@ -108,6 +108,7 @@ class WorldFileTest {
         arguments("w.yaml", systems + "    scriptFile: [a]\n", "w.yaml:4: ", "path of a file"),
         arguments("w.yaml", systems + "    script: a\n    scriptFile: b", "w.yaml:5: ", "give one"),
         arguments("w.yaml", "name: w\n\nname: v\n", "w.yaml:3: ", "'name' is given twice"),
+        arguments("w.yaml", "name:\u00a0w\nhz: 1\n", "w.yaml:2: ", "line 1 has a no-break space"),
         arguments("w.yaml", "name: w\nhz: .inf\n", "w.yaml:2: ", "finite"),
         arguments("w.yaml", "name: w\n---\nname: v\n", "w.yaml:2: ", "single document"),
         arguments("w.yaml", "name: w\nhz: \0\n", "w.yaml:2: ", "U+0000"),
