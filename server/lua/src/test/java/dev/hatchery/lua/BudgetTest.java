@@ -108,6 +108,20 @@ class BudgetTest {
   }
 
   @Test
+  void codeAfterAVastAmountOfCodeWeighsMoreButNotAfterData() {
+    String function = " return function(n) return n + n end";
+    List<Integer> weights =
+        Stream.of(
+                "",
+                "t = {" + "{1, 'a'},".repeat(20_000) + "}",
+                "local n = 0 " + "n = n + n ".repeat(11_000))
+            .map(before -> ((LuaClosure) new Scripts().load(before + function)).tree().weight())
+            .toList();
+    assertThat(weights.get(1)).isEqualTo(weights.get(0));
+    assertThat(weights.get(2)).isGreaterThan(5 * weights.get(0));
+  }
+
+  @Test
   void countsDoNotDependOnWhatRanBefore() {
     for (int seed = 0; seed < 40; seed++) {
       Chunk chunk = Lua.compile(ProgramGenerator.program(seed), "script");
@@ -163,6 +177,14 @@ class BudgetTest {
   void appendingToALocalStringCountsOnlyItsGrowth() {
     assertThat(new Scripts().run("local s = '' while #s < 1e4 do s ..= 'x' end return #s", SMALL))
         .isEqualTo("10000");
+  }
+
+  @Test
+  void aSmallTableThatNeverLeavesItsVariableCountsNoBytes() {
+    String loop = "local n = 0 for i = 1, 1e5 do local p = {x = i, y = 1} n += %s end return n";
+    assertThat(new Scripts().run(loop.formatted("p.y"), SMALL)).isEqualTo("100000");
+    assertThatThrownBy(() -> new Scripts().run(loop.formatted("rawlen(p)"), SMALL))
+        .hasMessageContaining("one call allocated");
   }
 
   @Test

@@ -35,6 +35,7 @@ final class Analysis {
   private final Set<Variable> loadedFromFields = new HashSet<>();
   private final Set<Variable> operands = new HashSet<>();
   private final Set<Variable> read = new HashSet<>();
+  private final Set<Variable> passedOn = new HashSet<>();
   private final Set<Variable> appendedTo = new HashSet<>();
 
   Analysis(FunctionNode main) {
@@ -92,6 +93,11 @@ final class Analysis {
     return appendedTo.contains(variable);
   }
 
+  /** Whether its value is only ever indexed or measured, and so dies with it. */
+  boolean isConfined(Variable variable) {
+    return !passedOn.contains(variable) && !variable.captured() && !assigned.contains(variable);
+  }
+
   boolean isUsed(Variable variable) {
     return read.contains(variable) || variable.captured() || variable.reassigned();
   }
@@ -116,7 +122,7 @@ final class Analysis {
         appendedTo.add(name.variable());
       }
     }
-    op.operands().forEach(operand -> visit(operand, body));
+    op.operands().forEach(operand -> visit(operand, false, body));
   }
 
   private void declared(Variable variable, Source source) {
@@ -152,17 +158,24 @@ final class Analysis {
     }
   }
 
-  private void visit(Expr expr, Body body) {
+  private void visit(Expr expr, boolean onlyInspected, Body body) {
     if (expr instanceof Expr.Name name) {
       read.add(name.variable());
+      if (!onlyInspected) {
+        passedOn.add(name.variable());
+      }
     } else if (expr instanceof Expr.Closure closure && !indexes.containsKey(closure.function())) {
       discover(closure.function(), null);
     }
-    for (Expr child : body.children(expr)) {
-      if (Trees.isArithmetic(expr) && child instanceof Expr.Name name) {
+    List<Expr> children = body.children(expr);
+    for (int i = 0; i < children.size(); i++) {
+      if (Trees.isArithmetic(expr) && children.get(i) instanceof Expr.Name name) {
         operands.add(name.variable());
       }
-      visit(child, body);
+      visit(
+          children.get(i),
+          i == 0 && (expr instanceof Expr.Index || expr instanceof Expr.Length),
+          body);
     }
   }
 }

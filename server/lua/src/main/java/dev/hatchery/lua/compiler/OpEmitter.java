@@ -140,6 +140,11 @@ final class OpEmitter {
     }
     if (source instanceof Source.Value value) {
       valueFor(variable, value.expr());
+      if (value.expr() instanceof Expr.Table table
+          && unit.analysis().isConfined(variable)
+          && segment == 0) {
+        emit.tables.forgive(table);
+      }
     } else if (source instanceof Source.Bound bound) {
       emit.unboxed(bound.expr());
       sites.at(bound.expr().line());

@@ -1,9 +1,11 @@
 package dev.hatchery.lua.compiler;
 
+import dev.hatchery.lua.runtime.Costs;
 import dev.hatchery.lua.runtime.FieldSite;
 import dev.hatchery.lua.runtime.Indexing;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.runtime.Meter;
 import dev.hatchery.lua.runtime.TableBuilder;
 import dev.hatchery.lua.runtime.TableLayout;
 import dev.hatchery.lua.syntax.Expr;
@@ -13,7 +15,13 @@ import java.util.Set;
 
 /** Emits reads and writes of fields and globals, and table constructors. */
 final class TableEmitter {
+  /** These bound the uncounted memory in each level of the stack. */
+  private static final int MAX_FORGIVEN_TABLES = 4;
+
+  private static final int MAX_FORGIVEN_FIELDS = 8;
+
   private final ExpressionEmitter emit;
+  private int forgiven;
 
   TableEmitter(ExpressionEmitter emit) {
     this.emit = emit;
@@ -79,6 +87,19 @@ final class TableEmitter {
         addField(table.fields().get(i), i == values.size() - 1 && Trees.endsInMultiple(table));
       }
       emit.code.call(TableBuilder.class, "build");
+    }
+  }
+
+  /** Gives back the bytes of a table just made, which dies with its variable, if it is small. */
+  void forgive(Expr.Table table) {
+    int fields = table.fields().size();
+    if (fields <= MAX_FORGIVEN_FIELDS
+        && !Trees.endsInMultiple(table)
+        && forgiven++ < MAX_FORGIVEN_TABLES) {
+      int slots = distinctNames(table).size() == fields ? fields : listItems(table);
+      emit.code.state();
+      emit.code.visitLdcInsn((long) -(Costs.TABLE_BYTES + slots * Costs.SLOT_BYTES));
+      emit.code.call(Meter.class, "allocate");
     }
   }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * because stock Lua only complains when matching gets that far.
  */
 final class LuaPattern {
-  private static final int MAX_CACHED_LENGTH = 100;
+  private static final int MAX_CACHED_LENGTH = 400;
   private static final int PARSE_STEPS_PER_BYTE = 3;
   private static final int ITEM_BYTES = 48;
 

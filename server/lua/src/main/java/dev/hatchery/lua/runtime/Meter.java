@@ -47,7 +47,7 @@ public abstract class Meter {
     }
   }
 
-  /** Counts bytes against the call. Call it before allocating them. */
+  /** Counts bytes against the call. Call it before allocating them; a negative count gives back. */
   public final void allocate(long bytes) {
     bytesLeft -= bytes;
     if (bytesLeft < 0) {

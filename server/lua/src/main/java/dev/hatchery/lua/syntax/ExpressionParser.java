@@ -147,10 +147,10 @@ final class ExpressionParser {
   private Expr simple() {
     int line = tokens.line();
     return switch (tokens.token()) {
-      case NUMBER -> node(new Expr.Num(tokens.take().number(), line));
+      case NUMBER -> datum(new Expr.Num(tokens.take().number(), line));
       case STRING -> literal(Token.STRING);
-      case NIL -> node(new Expr.Nil(tokens.take().line()));
-      case TRUE, FALSE -> node(new Expr.Bool(tokens.take().token() == Token.TRUE, line));
+      case NIL -> datum(new Expr.Nil(tokens.take().line()));
+      case TRUE, FALSE -> datum(new Expr.Bool(tokens.take().token() == Token.TRUE, line));
       case ELLIPSIS -> vararg();
       case OPEN_BRACE -> table();
       case FUNCTION -> functionBody.apply(tokens.take().line());
@@ -232,7 +232,7 @@ final class ExpressionParser {
       }
     }
     tokens.close(Token.CLOSE_BRACE, Token.OPEN_BRACE, line);
-    scopes.weigh(Weights.TABLE);
+    scopes.weighData(Weights.TABLE);
     return new Expr.Table(List.copyOf(fields), line);
   }
 
@@ -245,13 +245,18 @@ final class ExpressionParser {
 
   private Expr.Str literal(Token token) {
     Lexer.Lexeme lexeme = tokens.expect(token);
-    scopes.weigh(Weights.literal(lexeme.text()));
+    scopes.weighData(Weights.literal(lexeme.text()));
     return new Expr.Str(lexeme.text(), lexeme.line());
   }
 
   private Expr node(Expr expr) {
     scopes.weigh(Weights.NODE);
     return expr;
+  }
+
+  private Expr datum(Expr literal) {
+    scopes.weighData(Weights.NODE);
+    return literal;
   }
 
   private void grow() {

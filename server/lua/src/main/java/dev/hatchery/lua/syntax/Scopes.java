@@ -58,6 +58,7 @@ final class Scopes {
   private final Map<String, Binding> visible = new HashMap<>();
   private final Deque<Function> functions = new ArrayDeque<>();
   private int functionCount;
+  private int code;
 
   Scopes(Tokens tokens) {
     this.tokens = tokens;
@@ -66,6 +67,10 @@ final class Scopes {
   void beginFunction(List<Variable> parameters, boolean vararg) {
     tokens.checkLimit(++functionCount, MAX_FUNCTIONS, "functions");
     functions.push(new Function(vararg));
+    code += Weights.FUNCTION_CODE;
+    if (code > Weights.WARM_CODE) {
+      weighData(Weights.FUNCTION_CODE);
+    }
     beginBlock();
     parameters.forEach(this::declare);
   }
@@ -126,6 +131,11 @@ final class Scopes {
   }
 
   void weigh(int weight) {
+    code += weight;
+    weighData(code > Weights.WARM_CODE ? Weights.COLD_FACTOR * weight : weight);
+  }
+
+  void weighData(int weight) {
     function().weight += weight;
     function().size += weight;
   }

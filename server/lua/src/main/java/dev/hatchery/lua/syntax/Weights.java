@@ -21,6 +21,17 @@ final class Weights {
   /** Entering a function, or going round a loop once. */
   static final int ENTRY = 2;
 
+  /**
+   * The JIT compiler cannot keep up with a vast chunk, so code weighs {@link #COLD_FACTOR} times as
+   * much once this much has gone before it. Literals and table constructors do not count.
+   */
+  static final int WARM_CODE = 50_000;
+
+  static final int COLD_FACTOR = 6;
+
+  /** What a function counts as towards that, and so what entering a cold one weighs. */
+  static final int FUNCTION_CODE = 40;
+
   private static final int LITERAL_BYTES_PER_STEP = 16;
 
   private Weights() {}
