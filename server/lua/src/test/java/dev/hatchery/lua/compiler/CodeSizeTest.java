@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.lua.Lua;
 import dev.hatchery.lua.ProgramGenerator;
+import dev.hatchery.lua.runtime.Chunk;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -59,7 +60,9 @@ class CodeSizeTest {
   }
 
   private static int largestMethod(String source) {
-    ChunkLoader loader = (ChunkLoader) Lua.compile(source, "script").getClass().getClassLoader();
+    // The main function's class is defined at once, so the code goes in another.
+    Chunk chunk = Lua.compile("return function(...) " + source + " end", "script");
+    ChunkLoader loader = (ChunkLoader) chunk.getClass().getClassLoader();
     List<Label> ends = new ArrayList<>();
     for (byte[] bytecode : loader.undefinedClasses()) {
       new ClassReader(bytecode).accept(markingEnds(ends), 0);
