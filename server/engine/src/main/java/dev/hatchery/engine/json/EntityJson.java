@@ -71,15 +71,6 @@ public final class EntityJson {
         .end();
   }
 
-  public static void writeDiff(JsonOutput out, Diff diff) {
-    out.begin()
-        .putArray("entered", diff.entered(), EntityJson::writeEntity)
-        .putArray("changed", diff.changed(), EntityJson::writeChange)
-        .put("left", diff.left())
-        .put("resources", diff.resources())
-        .end();
-  }
-
   static Spawn spawn(Members members, JsonObject data) {
     return new Spawn(
         members.get(TAGS, Tags.NONE),
