@@ -1,0 +1,38 @@
+package dev.hatchery.fuzz;
+
+import dev.hatchery.engine.json.DocumentJson;
+import dev.hatchery.engine.json.Formats;
+import dev.hatchery.engine.model.Limit;
+import dev.hatchery.engine.model.Limits;
+import dev.hatchery.engine.model.WorldDocument;
+import dev.hatchery.server.rest.Api;
+import java.util.Map;
+
+/** A world with some of everything, and limits under which no input takes long. */
+public final class SmallWorld {
+  public static final Limits LIMITS =
+      new Limits(
+          Map.of(
+              Limit.ENTITIES, 1000L, Limit.STEPS_PER_RUN, 100_000L, Limit.WORLD_BYTES, 8L << 20));
+
+  public static final String JSON =
+      Api.json(
+              """
+              {components: {pos: {fields: {x: 'float', y: 'int'}}, move: {type: 'byte', default: 2}},
+               templates: {move: {tags: 'mov', data: {x: 0, y: 1, vx: 1, bag: [null, {a: 'b'}]}}},
+               modules: {move: {script: 'return {}'}}, resources: {move: [1e300, true]},
+               views: {move: {query: 'mov', fields: 'x', sends: 'jump', near: {entity: 1, radius: 9}}},
+               systems: [{name: 'move', query: 'mov', script: 'function(e) e.x += e.vx end'},
+                         {name: 'gone', query: 'REMOVED', stage: 'pre', script: 'function(e) end'},
+                         {name: 'first', stage: 'startup',
+                          script: 'function() world.del(3) world.emit(\\"e\\", 1, {after = 3, about = 1}) end'}],
+               entities: [{template: 'move', count: 2, groups: [1, 'g']}, {tags: 'pos move'}]}
+              """)
+          .toString();
+
+  private SmallWorld() {}
+
+  public static WorldDocument document(String name) {
+    return DocumentJson.read(() -> Formats.json().createParser(JSON), name, Long.MAX_VALUE);
+  }
+}
