@@ -121,12 +121,12 @@ public final class Host implements AutoCloseable {
     if (registry.isClosed()) {
       throw Ending.SHUTDOWN.refusal(name);
     }
-    if (!owns(name)) {
-      throw Ending.MOVED.refusal(name);
+    if (!services.health().isWell()) {
+      throw StoreHealth.refusal();
     }
-    throw services.health().isWell()
-        ? HatcheryException.notFound("world", name, List.of())
-        : StoreHealth.refusal();
+    throw livesElsewhere(name)
+        ? Ending.MOVED.refusal(name)
+        : HatcheryException.notFound("world", name, List.of());
   }
 
   /** Every world by name, those held back included. In a cluster it blocks, to ask the store. */
@@ -242,6 +242,15 @@ public final class Host implements AutoCloseable {
       durable.close();
       scratch.close();
       services.threads().close();
+    }
+  }
+
+  /** Placement can change at any instant, so only the store can say that a world does not exist. */
+  private boolean livesElsewhere(String name) {
+    try {
+      return placement != null && store.find(name).isPresent();
+    } catch (StoreException e) {
+      throw services.health().explain(e);
     }
   }
 

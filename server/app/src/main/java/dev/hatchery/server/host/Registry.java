@@ -94,7 +94,8 @@ final class Registry {
         name,
         () -> {
           if (!world.equals(worlds.get(name))) {
-            throw Ending.DELETED.refusal(name);
+            boolean deleted = !closed && commitsOf(name).store().find(name).isEmpty();
+            throw (deleted ? Ending.DELETED : Ending.MOVED).refusal(name);
           }
           Summary last = world.standing().summary();
           world.session().ifPresent(Session::expectDeletion);

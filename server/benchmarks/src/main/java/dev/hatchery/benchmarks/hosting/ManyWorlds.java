@@ -16,11 +16,12 @@ import java.util.stream.IntStream;
 
 /**
  * 5,000 small durable worlds, 500 of them ticking at 20 Hz: whether the clocks hold, and what that
- * takes in threads, memory and processor time. Give a JDBC URL to measure PostgreSQL.
+ * takes in threads, memory and processor time. Give a JDBC URL to measure PostgreSQL, and
+ * -Dworlds=N for another size.
  */
 public final class ManyWorlds {
-  private static final int WORLDS = 5000;
-  private static final int TICKING = 500;
+  private static final int WORLDS = Integer.getInteger("worlds", 5000);
+  private static final int TICKING = WORLDS / 10;
   private static final int HZ = 20;
   private static final int ENTITIES = 50;
   private static final Duration WARM_UP = Duration.ofSeconds(10);

@@ -1,0 +1,171 @@
+package dev.hatchery.server.cluster;
+
+import static dev.hatchery.server.durability.ServerProcess.PATIENCE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.hatchery.client.AccessDeniedException;
+import dev.hatchery.client.Grant;
+import dev.hatchery.client.Hatchery;
+import dev.hatchery.client.InvalidRequestException;
+import dev.hatchery.client.Mirror;
+import dev.hatchery.client.World;
+import dev.hatchery.client.WorldSummary;
+import dev.hatchery.engine.model.Settings;
+import dev.hatchery.engine.model.WorldDocument;
+import dev.hatchery.server.HatcheryServer;
+import dev.hatchery.server.TestCertificate;
+import dev.hatchery.server.config.ClusterConfig;
+import dev.hatchery.server.config.ServerConfig;
+import dev.hatchery.server.config.Storage;
+import dev.hatchery.server.durability.ServerProcess;
+import dev.hatchery.server.store.TestPostgres;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a client sees through the node that does not own a world. The nodes speak TLS. */
+class TwoNodesTest {
+  private static final String TOKEN = "admin-token";
+  private static final AtomicInteger NAMES = new AtomicInteger();
+
+  @TempDir static Path folder;
+  private static ServerConfig.Tls tls;
+  private static HatcheryServer near;
+  private static HatcheryServer far;
+  private static Hatchery viaNear;
+
+  @BeforeAll
+  static void startTwoNodes() throws Exception {
+    Storage database = new Storage.Database(TestPostgres.emptySchema());
+    tls = TestCertificate.selfSigned(folder, "EC", true);
+    int seed = ServerProcess.freePort();
+    far = node(database, seed, seed);
+    near = node(database, ServerProcess.freePort(), seed);
+    viaNear = connect(near, TOKEN);
+    await().atMost(PATIENCE).until(viaNear::isReady);
+    // Rebalancing is over once the newcomer has held a steady share for a while.
+    IntStream.range(0, 30).forEach(i -> viaNear.createWorld("probe" + i).start(0.001));
+    AtomicReference<List<String>> homes = new AtomicReference<>();
+    await()
+        .atMost(PATIENCE)
+        .during(Duration.ofSeconds(5))
+        .until(
+            () -> {
+              List<String> now = viaNear.worlds().stream().map(WorldSummary::node).toList();
+              return now.equals(homes.getAndSet(now)) && now.contains(near.url());
+            });
+  }
+
+  @AfterAll
+  static void stop() {
+    Stream.ofNullable(viaNear).forEach(Hatchery::close);
+    Stream.of(near, far).parallel().filter(Objects::nonNull).forEach(HatcheryServer::close);
+  }
+
+  @Test
+  void aStreamIsRelayedWithItsTokenAndEndsWhenAnyNodeBarsItsSubject() {
+    World world = worldOn(far);
+    world.eval("for i = 1, 2000 do world.ent('dot', {x = i}) end");
+    String token = viaNear.mintToken(Grant.reader("bob", world.name()));
+
+    try (Hatchery bob = connect(near, token);
+        Mirror mirror = bob.world(world.name()).mirror("dot")) {
+      world.tick(3);
+      assertThat(mirror.awaitTick(3).size()).isEqualTo(2000);
+      assertThatThrownBy(() -> bob.world(worldOn(far).name()).mirror(""))
+          .isInstanceOf(AccessDeniedException.class);
+
+      viaNear.bar("bob");
+
+      await().atMost(PATIENCE).until(mirror.ended()::isDone);
+      await().atMost(PATIENCE).until(() -> viaNear.metrics().contains("hatchery_cluster_relays 0"));
+    }
+  }
+
+  @Test
+  void keysForksAndDiffsWorkAcrossNodes() {
+    World world = worldOn(far);
+    World other = worldOn(near);
+    try (Hatchery viaFar = connect(far, TOKEN)) {
+      long id = world.withKey("k").spawn("a", Map.of());
+      assertThat(viaFar.world(world.name()).withKey("k").spawn("a", Map.of())).isEqualTo(id);
+    }
+
+    assertThat(other.diffAgainst(world.name()).left()).containsExactly(1L);
+    other.deleteWorld();
+    World fork = world.fork(other.name());
+
+    assertThat(fork.hash()).isEqualTo(world.hash());
+    assertThat(fork.summary().node()).isEqualTo(near.url());
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(
+            () ->
+                assertThat(viaNear.metrics())
+                    .contains(
+                        "hatchery_world_home{node=\"%s\",world=\"%s\"} 1"
+                            .formatted(near.url(), fork.name()))
+                    .contains("hatchery_cluster_nodes 2"));
+  }
+
+  @Test
+  void aWorldFileIsAppliedAtItsOwner() {
+    World world = worldOn(far);
+
+    near.apply(WorldDocument.named(world.name()).withSettings(Settings.DEFAULT.withHz(7)));
+    near.startClock(world.name());
+
+    assertThat(world.summary())
+        .extracting(WorldSummary::hz, WorldSummary::running)
+        .containsExactly(7.0, true);
+  }
+
+  @Test
+  void aScratchWorldIsRefused() {
+    assertThatThrownBy(() -> viaNear.createWorld(Map.of("name", "scratch", "durable", false)))
+        .isInstanceOf(InvalidRequestException.class)
+        .hasMessageContaining("'durable'");
+  }
+
+  private static World worldOn(HatcheryServer node) {
+    return Stream.generate(() -> viaNear.createWorld("w" + NAMES.incrementAndGet()))
+        .limit(200)
+        .filter(world -> node.url().equals(world.summary().node()))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static HatcheryServer node(Storage database, int port, int seed) {
+    ClusterConfig cluster =
+        new ClusterConfig(
+            "127.0.0.1", null, port, List.of("localhost:" + seed), null, tls.certificate());
+    return HatcheryServer.start(
+        ServerConfig.builder()
+            .storage(database)
+            .adminToken(TOKEN)
+            .tls(tls)
+            .cluster(cluster)
+            .build());
+  }
+
+  private static Hatchery connect(HatcheryServer node, String token) {
+    return Hatchery.builder()
+        .address(node.url())
+        .token(token)
+        .trust(tls.certificate())
+        .retryFor(PATIENCE)
+        .build();
+  }
+}
