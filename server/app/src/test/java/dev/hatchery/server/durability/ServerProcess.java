@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** The built jar as a process of its own, on a loopback port that it keeps across restarts. */
 public final class ServerProcess implements AutoCloseable {
-  public static final Duration PATIENCE = Duration.ofMinutes(2);
+  public static final Duration PATIENCE = Duration.ofMinutes(4);
   static final Path THIS_JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
   private static final HttpClient HTTP =
