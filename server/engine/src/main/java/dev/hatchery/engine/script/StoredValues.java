@@ -29,6 +29,7 @@ final class StoredValues {
 
   private final Limits limits;
   private final int maxDepth;
+  private final ObjectBuilder objects = new ObjectBuilder();
 
   /** The tables being converted, outermost first. */
   private final List<AnyTable> path = new ArrayList<>();
@@ -249,7 +250,7 @@ final class StoredValues {
         values[count++] = value == null ? JsonObject.NULL : value;
       }
     }
-    return JsonObject.sorting(keys, values, count);
+    return objects.build(keys, values, count);
   }
 
   private void checkDepth(int depth, String field) {

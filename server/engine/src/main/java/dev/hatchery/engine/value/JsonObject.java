@@ -70,19 +70,6 @@ public final class JsonObject {
     return new JsonObject(sortedKeys, values);
   }
 
-  /**
-   * An object of the first {@code count} keys, distinct but in any order, and their stored values.
-   */
-  public static JsonObject sorting(String[] keys, Object[] values, int count) {
-    String[] sorted = Arrays.copyOf(keys, count);
-    Arrays.sort(sorted);
-    Object[] placed = new Object[count];
-    for (int i = 0; i < count; i++) {
-      placed[Arrays.binarySearch(sorted, keys[i])] = values[i];
-    }
-    return new JsonObject(sorted, placed);
-  }
-
   /** What one member counts toward a world's size. */
   public static long memberBytes(String key, @Nullable Object value) {
     return value == null ? 0 : slotBytes(key) + Values.bytes(value);
