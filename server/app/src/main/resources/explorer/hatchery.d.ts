@@ -65,7 +65,8 @@ export interface ConnectOptions {
 }
 
 /**
- * A socket to one world that reconnects by itself and resumes its mirrors.
+ * A socket to one world that reconnects by itself and resumes its mirrors. Browsers do not say why
+ * a handshake failed, so with a wrong token or world it stays `connecting`.
  *
  * A write is sent at most once. It rejects with code `unavailable` if the socket is down, and with
  * `outcome_unknown` if the socket is lost before the answer arrives.

@@ -27,6 +27,8 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
+import com.microsoft.playwright.Route;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
@@ -103,6 +105,24 @@ class ServerPagesTest extends ExplorerFixture {
     button("Step").click();
     openTab("Entities");
     assertThat(rows("Entities").last()).containsText("1053");
+  }
+
+  @Test
+  void showsTheNodeOfAWorldThatHasOne() {
+    start(ServerConfig.builder());
+    createYard();
+    // A real cluster needs PostgreSQL, and all that it changes here is this member.
+    page.route(
+        Pattern.compile("/v1/worlds(/yard)?$"),
+        route -> {
+          String body = route.fetch().text().replace("\"hz\":", "\"node\":\"node2:8420\",\"hz\":");
+          route.fulfill(new Route.FulfillOptions().setBody(body));
+        });
+    page.navigate(server.url());
+    assertThat(named(AriaRole.CELL, "node2:8420")).isVisible();
+    named(AriaRole.LINK, "yard").click();
+    assertThat(page.getByText("Node node2:8420")).isVisible();
+    page.unrouteAll();
   }
 
   @Test

@@ -134,6 +134,14 @@ class WorldPageTest extends ExplorerFixture {
     yard.tick();
     assertThat(yard.get(3).number("x")).isEqualTo(57);
     assertThat(rows("Systems")).containsText(Pattern.compile("\\d (µs|ms)"));
+
+    button("New system").click();
+    field("System name").fill("walk");
+    button("Apply").click();
+    assertThat(page.getByText("There is already a system walk.")).isVisible();
+    field("System name").fill("drift");
+    button("Apply").click();
+    assertThat(rows("Systems").locator("th")).hasText(new String[] {"walk", "drift"});
   }
 
   @Test

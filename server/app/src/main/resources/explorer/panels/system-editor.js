@@ -24,6 +24,8 @@ export class SystemEditor {
   #delete = iconButton("trash", "Delete the system", () => this.#askToDelete());
   /** What `#typed` was when the system was last opened or saved. */
   #saved = "";
+  /** The script as the server has it. The editor's text may differ in its line ends. @type {string | undefined} */
+  #script;
   /** The last error that was shown, so that each is shown once. */
   #reported = "";
   #session;
@@ -72,7 +74,7 @@ export class SystemEditor {
     setText(this.#status, [tier, system?.warnings ?? []].flat().join(" · "));
     this.#delete.hidden = !system;
     if (!system || this.#typed !== this.#saved) return;
-    if (this.#editor.text !== (system.script ?? "")) this.#load(system);
+    if (system.script !== this.#script) this.#load(system);
     const error = system.lastError?.detail ?? "";
     if (system.lastError && error !== this.#reported) this.#report(system.lastError);
     this.#reported = error;
@@ -82,6 +84,7 @@ export class SystemEditor {
   #load(system) {
     this.opened = true;
     this.name = system?.name;
+    this.#script = system?.script;
     this.#fields.show(system);
     this.#editor.text = system ? (system.script ?? "") : NEW_SCRIPT;
     this.#saved = this.#typed;
@@ -93,6 +96,11 @@ export class SystemEditor {
   async #put(dryRun) {
     const name = this.#fields.name.value.trim();
     if (!name) throw new Error("Give the system a name.");
+    if (this.name === undefined) {
+      const { systems } = await this.#session.api.systems();
+      if (systems.some((system) => system.name === name))
+        throw new Error(`There is already a system ${name}.`);
+    }
     const typed = this.#typed;
     const definition = { script: this.#editor.text || undefined, ...this.#fields.read() };
     try {
@@ -108,6 +116,7 @@ export class SystemEditor {
     if (dryRun) return;
     this.name = name;
     this.#fields.name.readOnly = true;
+    this.#script = definition.script;
     this.#saved = typed;
     toast(`${name} is live.`);
     await this.#session.refresh();
