@@ -105,7 +105,7 @@ final class Feed implements Executor {
   private void takeTurn() {
     try {
       work(inbox.takeAll());
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       LOG.error("The stream of world {} has failed", world.name(), e);
       onFault.run();
     } finally {
