@@ -3,34 +3,21 @@ package dev.hatchery.browser;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.Page;
-import com.microsoft.playwright.options.AriaRole;
-import com.microsoft.playwright.options.BoundingBox;
-import dev.hatchery.client.Batch;
-import dev.hatchery.client.Entity;
-import dev.hatchery.client.Kind;
 import dev.hatchery.client.Query;
 import dev.hatchery.client.World;
-import dev.hatchery.client.WorldSummary;
 import dev.hatchery.engine.json.DocumentJson;
 import dev.hatchery.engine.json.JsonOutput;
 import dev.hatchery.examples.Arena;
-import dev.hatchery.server.HatcheryServer;
 import dev.hatchery.server.config.ServerConfig;
-import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.worldfile.WorldFile;
 import java.io.IOException;
-import java.net.URI;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -44,7 +31,10 @@ class ArenaTest extends ExplorerFixture {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
-    start(ServerConfig.builder().adminToken(TOKEN).allowedOrigins(List.of("http://127.0.0.1:" + port)));
+    start(
+        ServerConfig.builder()
+            .adminToken(TOKEN)
+            .allowedOrigins(List.of("http://127.0.0.1:" + port)));
     WorldFile file = WorldFile.read(FOLDER.resolve("world.yaml"));
     byte[] document = JsonOutput.json(out -> DocumentJson.write(out, file.document()));
     World world = hatchery.createWorld(Files.write(scratch.resolve("arena.json"), document));
@@ -53,7 +43,9 @@ class ArenaTest extends ExplorerFixture {
       page.navigate(arena.url());
       Locator scores = field("Scores").locator("li");
       assertThat(scores).hasCount(5);
-      assertThat(scores.filter(new Locator.FilterOptions().setHasText(Pattern.compile("Ada: [1-9]")))).hasCount(1);
+      assertThat(
+              scores.filter(new Locator.FilterOptions().setHasText(Pattern.compile("Ada: [1-9]"))))
+          .hasCount(1);
 
       // Again and again, because a bird that is caught starts afresh.
       Query steered = Query.of("bird").where("e.owner == 'Guest1' and e.dx == -1");

@@ -38,7 +38,11 @@ abstract class ExplorerFixture {
   void start(ServerConfig.Builder builder) {
     ServerConfig config = builder.build();
     server = HatcheryServer.start(config);
-    hatchery = Hatchery.builder().address(server.url()).token(Objects.toString(config.adminToken(), "")).build();
+    hatchery =
+        Hatchery.builder()
+            .address(server.url())
+            .token(Objects.toString(config.adminToken(), ""))
+            .build();
   }
 
   /** Two eggs at the corners and a hen in the middle, who walks one step to the right each tick. */
@@ -85,7 +89,9 @@ abstract class ExplorerFixture {
     field(label).press("Enter");
   }
 
-  /** Playwright's own {@code waitForFunction} uses {@code eval}, which the page's policy forbids. */
+  /**
+   * Playwright's own {@code waitForFunction} uses {@code eval}, which the page's policy forbids.
+   */
   void awaitScript(String condition) {
     page.waitForCondition(() -> Objects.equals(page.evaluate(condition), true));
   }

@@ -3,35 +3,12 @@ package dev.hatchery.browser;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Download;
-import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.Page;
-import com.microsoft.playwright.options.AriaRole;
-import com.microsoft.playwright.options.BoundingBox;
-import dev.hatchery.client.Batch;
-import dev.hatchery.client.Entity;
-import dev.hatchery.client.Kind;
 import dev.hatchery.client.World;
-import dev.hatchery.client.WorldSummary;
-import dev.hatchery.engine.json.DocumentJson;
-import dev.hatchery.engine.json.JsonOutput;
-import dev.hatchery.examples.Arena;
-import dev.hatchery.server.HatcheryServer;
 import dev.hatchery.server.config.ServerConfig;
-import dev.hatchery.server.config.Storage;
-import dev.hatchery.server.worldfile.WorldFile;
-import java.io.IOException;
-import java.net.URI;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Uses {@code /hatchery.js} as a game would. */
 class StreamModuleTest extends ExplorerFixture {
@@ -70,7 +47,8 @@ class StreamModuleTest extends ExplorerFixture {
         }""");
     awaitScript("updates.some(({ left }) => left[0]?.data.x === 2)");
     assertThat(page.evaluate("[...mirror.entities.values()]"))
-        .isEqualTo(List.of(Map.of("id", 3, "tags", List.of("hen"), "data", Map.of("x", 52, "y", 50))));
+        .isEqualTo(
+            List.of(Map.of("id", 3, "tags", List.of("hen"), "data", Map.of("x", 52, "y", 50))));
     assertThat(page.evaluate("mirror.resources.get('laid')")).isEqualTo(2);
     assertThat(page.evaluate("updates.flatMap(({ events }) => events).map(({ data }) => data)"))
         .isEqualTo(List.of(3, 4, 3, 4));

@@ -3,35 +3,16 @@ package dev.hatchery.browser;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.BoundingBox;
-import dev.hatchery.client.Batch;
-import dev.hatchery.client.Entity;
 import dev.hatchery.client.Kind;
 import dev.hatchery.client.World;
-import dev.hatchery.client.WorldSummary;
-import dev.hatchery.engine.json.DocumentJson;
-import dev.hatchery.engine.json.JsonOutput;
-import dev.hatchery.examples.Arena;
-import dev.hatchery.server.HatcheryServer;
 import dev.hatchery.server.config.ServerConfig;
-import dev.hatchery.server.config.Storage;
-import dev.hatchery.server.worldfile.WorldFile;
-import java.io.IOException;
-import java.net.URI;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class WorldPageTest extends ExplorerFixture {
   private World yard;
@@ -263,7 +244,9 @@ class WorldPageTest extends ExplorerFixture {
   }
 
   private void tabTo(Locator target) {
-    for (int i = 0; i < 40 && !(Boolean) target.evaluate("e => e === document.activeElement"); i++) {
+    for (int i = 0;
+        i < 40 && !(Boolean) target.evaluate("e => e === document.activeElement");
+        i++) {
       page.keyboard().press("Tab");
     }
     assertThat(target).isFocused();

@@ -95,7 +95,8 @@ public final class Arena implements AutoCloseable {
         }
         case "/join" -> {
           String name = "Guest" + ++guests;
-          String ticket = "{\"name\": \"%s\", \"token\": \"%s\"}".formatted(name, playerToken(name));
+          String ticket =
+              "{\"name\": \"%s\", \"token\": \"%s\"}".formatted(name, playerToken(name));
           send(exchange, "application/json", ticket);
         }
         default -> exchange.sendResponseHeaders(404, -1);

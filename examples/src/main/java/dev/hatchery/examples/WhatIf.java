@@ -51,7 +51,8 @@ public final class WhatIf {
   /** The world stops itself when nobody is infected. */
   private static Outcome finish(String scenario, World world) {
     var run = world.tick(Ticks.count(MAX_DAYS).collect("census"));
-    int peak = run.rows().stream().mapToInt(row -> row.at("/census/infected").asInt()).max().orElse(0);
+    int peak =
+        run.rows().stream().mapToInt(row -> row.at("/census/infected").asInt()).max().orElse(0);
     return new Outcome(scenario, peak, world.count("!susceptible"), run.tick());
   }
 }

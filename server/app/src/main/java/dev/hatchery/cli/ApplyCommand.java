@@ -23,12 +23,15 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "apply",
-    description = "Create a world from a file, or update a live one's definitions and keep its state.")
+    description =
+        "Create a world from a file, or update a live one's definitions and keep its state.")
 final class ApplyCommand extends ClientCommand {
   @Parameters(paramLabel = "FILE", description = "A world document, in JSON or YAML.")
   private Path file = Path.of("");
 
-  @Option(names = "--watch", description = "Apply again whenever it or one of its scripts is saved.")
+  @Option(
+      names = "--watch",
+      description = "Apply again whenever it or one of its scripts is saved.")
   private boolean watch;
 
   @Option(names = "--start", description = "Start the world's clock afterwards.")

@@ -25,12 +25,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** A command that talks to a running server. Results go to standard output, and all else to error. */
+/**
+ * A command that talks to a running server. Results go to standard output, and all else to error.
+ */
 abstract class ClientCommand implements Callable<Integer> {
   static final ObjectMapper JSON =
-      JsonMapper.builder()
-          .defaultPropertyInclusion(JsonInclude.Value.ALL_NON_NULL)
-          .build();
+      JsonMapper.builder().defaultPropertyInclusion(JsonInclude.Value.ALL_NON_NULL).build();
 
   @Spec
   @SuppressWarnings("NullAway.Init")
@@ -139,7 +139,8 @@ abstract class ClientCommand implements Callable<Integer> {
     try {
       Hatchery.Builder client =
           Hatchery.builder()
-              .address(url).token(token)
+              .address(url)
+              .token(token)
               .timeout(Duration.ofSeconds(timeoutSeconds))
               .retryFor(Duration.ofSeconds(1));
       if (trust != null) {

@@ -2,6 +2,7 @@ package dev.hatchery.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.json.JsonOutput;
 import dev.hatchery.engine.value.JsonObject;
 import java.io.Closeable;
@@ -10,13 +11,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Stream;
-import dev.hatchery.engine.error.HatcheryException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVPrinter;
@@ -32,7 +32,8 @@ final class CollectedCsv implements Closeable {
   /** Objects whose keys keep changing would otherwise make every row as long as the whole run. */
   static final int MAX_COLUMNS = 16_384;
 
-  private static final CSVFormat FORMAT = CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
+  private static final CSVFormat FORMAT =
+      CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
   private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|\\s*[=+\\-@]");
 
   /** The place in a row of each path of names. The tick has place 0. */

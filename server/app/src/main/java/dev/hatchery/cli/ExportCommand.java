@@ -19,7 +19,10 @@ final class ExportCommand extends ClientCommand {
   @Option(names = "--at", paramLabel = "TICK", description = "Export it as this tick ended.")
   private @Nullable Long at;
 
-  @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "Write to this file.")
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Write to this file.")
   private @Nullable Path output;
 
   @Override

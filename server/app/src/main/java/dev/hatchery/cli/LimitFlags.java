@@ -28,8 +28,16 @@ final class LimitFlags implements IModelTransformer {
     EngineOptions standard = EngineOptions.standard();
     for (var limit : dev.hatchery.engine.model.Limit.values()) {
       String counts = "limit on " + limit.counts();
-      add(command, WorldLimits.defaultFlag(limit), "A new world's " + counts, standard.defaults().get(limit));
-      add(command, WorldLimits.maximumFlag(limit), "A world's highest " + counts, standard.maxima().get(limit));
+      add(
+          command,
+          WorldLimits.defaultFlag(limit),
+          "A new world's " + counts,
+          standard.defaults().get(limit));
+      add(
+          command,
+          WorldLimits.maximumFlag(limit),
+          "A world's highest " + counts,
+          standard.maxima().get(limit));
     }
     return command;
   }
@@ -81,11 +89,13 @@ final class LimitFlags implements IModelTransformer {
     if (parts.matches()) {
       int power = parts.group(2) == null ? 0 : "kmg".indexOf(parts.group(2)) + 1;
       BigInteger amount =
-          new BigInteger(parts.group(1).replace("_", "")).multiply(BigInteger.valueOf(thousand).pow(power));
+          new BigInteger(parts.group(1).replace("_", ""))
+              .multiply(BigInteger.valueOf(thousand).pow(power));
       if (amount.signum() > 0 && amount.bitLength() < Long.SIZE) {
         return amount.longValue();
       }
     }
-    throw new TypeConversionException("'" + text + "' is not an amount of 1 or more, such as 500, 20k or 64M");
+    throw new TypeConversionException(
+        "'" + text + "' is not an amount of 1 or more, such as 500, 20k or 64M");
   }
 }

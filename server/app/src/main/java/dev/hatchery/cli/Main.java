@@ -3,12 +3,11 @@ package dev.hatchery.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hatchery.engine.error.Wording;
-import java.io.PrintWriter;
+import dev.hatchery.server.worldfile.TextFiles;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
-import picocli.CommandLine.ParseResult;
-import dev.hatchery.server.worldfile.TextFiles;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -18,6 +17,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 

@@ -32,7 +32,8 @@ final class Progress {
     drawnNanos = now;
     String line =
         "%3.0f%%  tick %,d of %,d  %,d entities  %,.0f ticks/s"
-            .formatted(100.0 * done / total, done, total, entities, done * 1e9 / (now - startNanos));
+            .formatted(
+                100.0 * done / total, done, total, entities, done * 1e9 / (now - startNanos));
     clear();
     err.print(line);
     err.flush();

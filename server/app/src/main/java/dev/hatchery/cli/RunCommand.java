@@ -1,5 +1,6 @@
 package dev.hatchery.cli;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.command.Command.Tick;
@@ -10,17 +11,16 @@ import dev.hatchery.engine.json.DocumentJson;
 import dev.hatchery.engine.json.Formats;
 import dev.hatchery.engine.json.JsonOutput;
 import dev.hatchery.engine.model.WorldDocument;
+import dev.hatchery.lua.runtime.LuaThreads;
 import dev.hatchery.server.Plugins;
 import dev.hatchery.server.StartupException;
 import dev.hatchery.server.worldfile.Fault;
 import dev.hatchery.server.worldfile.WorldFile;
 import dev.hatchery.server.worldfile.WorldFileException;
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.Writer;
 import java.io.UncheckedIOException;
-import dev.hatchery.lua.runtime.LuaThreads;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -58,13 +58,20 @@ final class RunCommand implements Callable<Integer> {
       split = "\\s*,\\s*",
       splitSynopsisLabel = ",",
       paramLabel = "RESOURCE",
-      description = "Record these after each tick, as CSV. Without --csv, print that in place of the export.")
+      description =
+          "Record these after each tick, as CSV. Without --csv, print that in place of the export.")
   private List<String> collect = List.of();
 
-  @Option(names = "--csv", paramLabel = "FILE", description = "Write what is collected to this file.")
+  @Option(
+      names = "--csv",
+      paramLabel = "FILE",
+      description = "Write what is collected to this file.")
   private @Nullable Path csv;
 
-  @Option(names = "--plugins", paramLabel = "DIR", description = "Load native systems from the jars here.")
+  @Option(
+      names = "--plugins",
+      paramLabel = "DIR",
+      description = "Load native systems from the jars here.")
   private @Nullable Path pluginFolder;
 
   @Override
@@ -98,7 +105,8 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private void run(WorldFile source, EngineOptions engine, PrintWriter out, Progress progress) throws IOException {
+  private void run(WorldFile source, EngineOptions engine, PrintWriter out, Progress progress)
+      throws IOException {
     WorldDocument document = source.document();
     try {
       World world =
@@ -139,7 +147,11 @@ final class RunCommand implements Callable<Integer> {
       }
       List<String> known = world.snapshot().resources().keys();
       for (String name : rows.neverSeen()) {
-        progress.note("warning: no value of the resource " + Wording.quote(name) + " was collected" + Wording.didYouMean(name, known));
+        progress.note(
+            "warning: no value of the resource "
+                + Wording.quote(name)
+                + " was collected"
+                + Wording.didYouMean(name, known));
       }
     }
   }
@@ -150,8 +162,12 @@ final class RunCommand implements Callable<Integer> {
     for (long done = 1; done <= ticks; done++) {
       Outcome outcome = world.apply(new Tick(null));
       outcome.logs().stream().flatMap(String::lines).forEach(progress::note);
-      outcome.errors().forEach(p -> progress.note("skipped: " + source.explain(Fault.of(p)).getMessage()));
-      outcome.truncated().forEach(list -> progress.note("There were more " + list + " than are shown."));
+      outcome
+          .errors()
+          .forEach(p -> progress.note("skipped: " + source.explain(Fault.of(p)).getMessage()));
+      outcome
+          .truncated()
+          .forEach(list -> progress.note("There were more " + list + " than are shown."));
       if (!outcome.warnings().isEmpty() && !outcome.warnings().equals(warned)) {
         warned = outcome.warnings();
         warned.forEach(warning -> progress.note("warning: " + warning));

@@ -92,9 +92,9 @@ final class Listener implements AutoCloseable {
         Javalin.create(
             setup -> {
               api.mount(setup, threads);
-Explorer.mount(setup);
-// Last, so that its handlers go around those of the routes.
-configure(setup, threads, router);
+              Explorer.mount(setup);
+              // Last, so that its handlers go around those of the routes.
+              configure(setup, threads, router);
             });
     javalin.start();
   }

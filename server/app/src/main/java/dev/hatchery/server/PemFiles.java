@@ -37,15 +37,18 @@ final class PemFiles {
           .getSslContext();
     } catch (GeneralSecurityException | RuntimeException e) {
       throw new StartupException(
-          "--tls-cert and --tls-key need a PEM certificate chain and its unencrypted key: " + e.getMessage(),
+          "--tls-cert and --tls-key need a PEM certificate chain and its unencrypted key: "
+              + e.getMessage(),
           e);
     }
   }
 
   /** A wrong key would otherwise show only as failed handshakes, on the clients' side. */
-  private static boolean arePair(PublicKey certified, PrivateKey key) throws GeneralSecurityException {
+  private static boolean arePair(PublicKey certified, PrivateKey key)
+      throws GeneralSecurityException {
     Signature signature =
-        Signature.getInstance(SIGNATURES.getOrDefault(certified.getAlgorithm(), certified.getAlgorithm()));
+        Signature.getInstance(
+            SIGNATURES.getOrDefault(certified.getAlgorithm(), certified.getAlgorithm()));
     signature.initSign(key);
     byte[] signed = signature.sign();
     signature.initVerify(certified);

@@ -1,4 +1,6 @@
-/** The server, put together from its parts. {@code HatcheryServer} also runs inside other programs. */
+/**
+ * The server, put together from its parts. {@code HatcheryServer} also runs inside other programs.
+ */
 @NullMarked
 package dev.hatchery.server;
 

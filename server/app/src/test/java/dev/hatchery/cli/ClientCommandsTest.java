@@ -1,29 +1,16 @@
 package dev.hatchery.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.hatchery.client.Hatchery;
 import dev.hatchery.client.Kind;
 import dev.hatchery.client.World;
 import dev.hatchery.server.HatcheryServer;
 import dev.hatchery.server.config.ServerConfig;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -105,7 +92,11 @@ class ClientCommandsTest {
     yard.tick(3);
     assertThat(command("query", "yard").exits(0).lines())
         .containsExactly("ID  TAGS  DATA", "1   hen   {\"x\":3,\"y\":5}", "2   egg   {\"x\":9}");
-    assertThat(command("query", "yard", "!egg", "--at", 1, "--fields", "x", "--json").exits(0).json().get("entities"))
+    assertThat(
+            command("query", "yard", "!egg", "--at", 1, "--fields", "x", "--json")
+                .exits(0)
+                .json()
+                .get("entities"))
         .hasToString("[{\"id\":1,\"tags\":[\"hen\"],\"data\":{\"x\":1}}]");
     assertThat(command("query", "yard", "--where", "e.x > 5", "--count").exits(0).lines())
         .containsExactly("1");
@@ -128,7 +119,8 @@ class ClientCommandsTest {
     assertThat(command("eval", "yard", "world.del(2)", "--dry-run").exits(0).errors())
         .contains("\"left\":[2]");
     assertThat(yard.count("egg")).isEqualTo(1);
-    assertThat(command("eval", "yard", "\nerror('no')").exits(1).errors().lines()).containsExactly("hatchery: no (line 2)");
+    assertThat(command("eval", "yard", "\nerror('no')").exits(1).errors().lines())
+        .containsExactly("hatchery: no (line 2)");
   }
 
   @Test
@@ -164,10 +156,13 @@ class ClientCommandsTest {
 
   @Test
   void makesATokenThatAllowsOnlyItsRole() {
-    String reader = command("token", "ann", "--role", "reader", "--worlds", "yard").exits(0).lines().get(0);
+    String reader =
+        command("token", "ann", "--role", "reader", "--worlds", "yard").exits(0).lines().get(0);
     new Invocation("query", "yard", "--url", server.url(), "--token", reader).exits(0);
-    Invocation refused = new Invocation("tick", "yard", "--url", server.url(), "--token", reader, "--json");
-    assertThat(Invocation.parse(refused.exits(1).errors()).get("code").asText()).isEqualTo("forbidden");
+    Invocation refused =
+        new Invocation("tick", "yard", "--url", server.url(), "--token", reader, "--json");
+    assertThat(Invocation.parse(refused.exits(1).errors()).get("code").asText())
+        .isEqualTo("forbidden");
   }
 
   @Test
@@ -178,7 +173,10 @@ class ClientCommandsTest {
     command("eval", "yard").exits(2);
     new Invocation("worlds", "--url", "ftp://127.0.0.1").exits(2);
     server.close();
-    assertThat(command("worlds").exits(3).errors().lines()).singleElement().asString().contains(Integer.toString(server.port()));
+    assertThat(command("worlds").exits(3).errors().lines())
+        .singleElement()
+        .asString()
+        .contains(Integer.toString(server.port()));
   }
 
   private Invocation command(Object... arguments) {

@@ -1,32 +1,11 @@
 package dev.hatchery.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.hatchery.client.Hatchery;
-import dev.hatchery.client.Kind;
-import dev.hatchery.client.World;
-import dev.hatchery.server.HatcheryServer;
-import dev.hatchery.server.config.ServerConfig;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -51,7 +30,8 @@ class RunCommandTest {
     Path export = Files.write(folder.resolve("export.json"), three.lines());
     JsonNode five = new Invocation("run", file, "--ticks", 5).exits(0).json();
     assertThat(new Invocation("run", export, "--ticks", 2).exits(0).json()).isEqualTo(five);
-    assertThat(new Invocation("run", file, "--ticks", 5, "--seed", 1).exits(0).json().at("/entities"))
+    assertThat(
+            new Invocation("run", file, "--ticks", 5, "--seed", 1).exits(0).json().at("/entities"))
         .isNotEqualTo(five.at("/entities"));
   }
 
@@ -78,7 +58,8 @@ class RunCommandTest {
             local texts = {"=1+1", "+1", "-1", "@A1", " =1", "a,\\"b\\"\\nc"}
             return function() world.res["-say"] = texts[world.tick] end""");
     Path csv = folder.resolve("out.csv");
-    Invocation run = new Invocation("run", file, "--ticks", 6, "--collect=-say", "--csv", csv).exits(0);
+    Invocation run =
+        new Invocation("run", file, "--ticks", 6, "--collect=-say", "--csv", csv).exits(0);
     assertThat(run.json().get("name").asText()).isEqualTo("dice");
     assertThat(csv)
         .hasContent("tick,'-say\n1,'=1+1\n2,'+1\n3,'-1\n4,'@A1\n5,' =1\n6,\"a,\"\"b\"\"\nc\"\n");
@@ -96,14 +77,18 @@ class RunCommandTest {
             end""");
     Invocation run = new Invocation("run", file, "--ticks", 2, "--collect", "wide").exits(1);
     assertThat(run.errors()).contains("more than 16384 columns");
-    assertThat(run.lines()).hasSize(2).allSatisfy(l -> assertThat(l.split(",", -1)).hasSize(16_384));
+    assertThat(run.lines())
+        .hasSize(2)
+        .allSatisfy(l -> assertThat(l.split(",", -1)).hasSize(16_384));
   }
 
   @Test
   void namesTheLineOfAFailedTickAndKeepsTheRowsBeforeIt() throws IOException {
-    Path file = world("function(e)\n  world.res.n = 1\n  if world.tick == 2 then error('jam') end\nend");
+    Path file =
+        world("function(e)\n  world.res.n = 1\n  if world.tick == 2 then error('jam') end\nend");
     Invocation run = new Invocation("run", file, "--ticks", 3, "--collect", "n").exits(1);
-    assertThat(run.errors().lines()).containsExactly(folder.resolve("roll.lua") + ":3: jam (system roll, entity 1, tick 2)");
+    assertThat(run.errors().lines())
+        .containsExactly(folder.resolve("roll.lua") + ":3: jam (system roll, entity 1, tick 2)");
     assertThat(run.lines()).containsExactly("tick,n", "1,1");
   }
 
@@ -131,7 +116,11 @@ class RunCommandTest {
     assertThat(new Invocation("run", missing, "--ticks", 1).exits(1).errors().lines())
         .containsExactly(missing + ": no such file or folder");
     Path file = world("function() end");
-    assertThat(new Invocation("run", file, "--ticks", 1, "--collect", "n", "--csv", missing).exits(1).errors().lines())
+    assertThat(
+            new Invocation("run", file, "--ticks", 1, "--collect", "n", "--csv", missing)
+                .exits(1)
+                .errors()
+                .lines())
         .containsExactly("hatchery: " + missing + ": no such file or folder");
     new Invocation("run", file, "--ticks", -1).exits(2);
   }

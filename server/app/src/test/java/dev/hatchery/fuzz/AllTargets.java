@@ -8,7 +8,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The targets behind one entry point, so that Jazzer starts once. An input's first byte chooses. */
+/**
+ * The targets behind one entry point, so that Jazzer starts once. An input's first byte chooses.
+ */
 public final class AllTargets {
   private interface Check {
     void accept(byte[] input) throws IOException;
@@ -31,7 +33,12 @@ public final class AllTargets {
         .flatMap(
             index ->
                 TARGETS.get(index).seeds().stream()
-                    .map(seed -> ByteBuffer.allocate(1 + seed.length).put(index.byteValue()).put(seed).array()))
+                    .map(
+                        seed ->
+                            ByteBuffer.allocate(1 + seed.length)
+                                .put(index.byteValue())
+                                .put(seed)
+                                .array()))
         .toList();
   }
 

@@ -3,22 +3,17 @@ package dev.hatchery.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.Jazzer;
-import dev.hatchery.server.rest.RequestTarget;
-import dev.hatchery.server.stream.MessageTarget;
 import java.io.File;
 import java.io.IOException;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.Test;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * A short, seeded run of Jazzer on each reader of outside bytes. {@code -Dfuzz.seconds=600} makes
@@ -32,7 +27,8 @@ class FuzzTest {
   private static final int SECONDS = Integer.getInteger("fuzz.seconds", 0);
 
   @Test
-  void everyInputGivesAResultOrARefusal(@TempDir Path folder) throws IOException, InterruptedException {
+  void everyInputGivesAResultOrARefusal(@TempDir Path folder)
+      throws IOException, InterruptedException {
     List<byte[]> seeds = AllTargets.seeds();
     Path corpus = Files.createDirectory(folder.resolve("corpus"));
     for (int i = 0; i < seeds.size(); i++) {
@@ -49,8 +45,8 @@ class FuzzTest {
                 Jazzer.class.getName(),
                 "--target_class=" + AllTargets.class.getName(),
                 "--instrumentation_includes=" + READERS,
-"--custom_hook_includes=" + READERS,
-"-timeout=120",
+                "--custom_hook_includes=" + READERS,
+                "-timeout=120",
                 "-rss_limit_mb=0",
                 SECONDS > 0 ? "-seed=0" : "-seed=1",
                 SECONDS > 0 ? "-max_total_time=" + SECONDS : "-runs=3000",

@@ -1,6 +1,5 @@
 package dev.hatchery.engine;
 
-
 import static dev.hatchery.engine.TestWorld.json;
 import static dev.hatchery.engine.TestWorld.refusal;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,6 +1,5 @@
 package dev.hatchery.engine;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.command.Command;

@@ -52,7 +52,8 @@ public final class Access {
     if (token == null) {
       if (adminToken != null) {
         throw new HatcheryException(
-            ErrorCode.UNAUTHORIZED, "this server needs a token: send 'Authorization: Bearer TOKEN'");
+            ErrorCode.UNAUTHORIZED,
+            "this server needs a token: send 'Authorization: Bearer TOKEN'");
       }
       return Principal.OPERATOR;
     }

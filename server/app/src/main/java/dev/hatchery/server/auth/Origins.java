@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which web pages may call the server: its own, and those that the operator allows. An open server
- * also insists on a loopback {@code Host}, or any page could reach it by rebinding its own DNS name.
+ * also insists on a loopback {@code Host}, or any page could reach it by rebinding its own DNS
+ * name.
  */
 public final class Origins {
   private static final String ANY = "*";

@@ -30,8 +30,7 @@ public record Principal(
 
   public Principal {
     checkSubject(subject);
-    worlds =
-        worlds.contains(ALL_WORLDS) ? List.of(ALL_WORLDS) : Names.checkAll("world", worlds);
+    worlds = worlds.contains(ALL_WORLDS) ? List.of(ALL_WORLDS) : Names.checkAll("world", worlds);
     views = Names.checkAll("view", views);
   }
 

@@ -19,7 +19,8 @@ public record WorldLimits(Limits defaults, Limits maxima) {
     for (Limit limit : Limit.values()) {
       long ceiling = ceiling(limit);
       checkAtMost(maxima, limit, maximumFlag(limit), ceiling);
-      checkAtMost(defaults, limit, defaultFlag(limit), maxima.values().getOrDefault(limit, ceiling));
+      checkAtMost(
+          defaults, limit, defaultFlag(limit), maxima.values().getOrDefault(limit, ceiling));
     }
   }
 

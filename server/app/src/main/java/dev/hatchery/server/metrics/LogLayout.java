@@ -15,7 +15,9 @@ import org.slf4j.event.KeyValuePair;
 
 /** Lays out log events so that no text in one can show a credential or pass for another event. */
 final class LogLayout extends LayoutBase<ILoggingEvent> {
-  /** Libraries log URLs whole when they fail: a stream's may hold a token, a database's a password. */
+  /**
+   * Libraries log URLs whole when they fail: a stream's may hold a token, a database's a password.
+   */
   private static final Pattern CREDENTIAL =
       Pattern.compile("(token=|password=|Bearer )[^&\\s\"]+", Pattern.CASE_INSENSITIVE);
 
@@ -39,7 +41,11 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
               out -> {
                 out.begin().put("time", time).put("level", event.getLevel().toString());
                 out.put("logger", event.getLoggerName()).put("message", message);
-                pairs.forEach(pair -> out.put(pair.key, pair.value instanceof Long ? pair.value : masked(pair.value)));
+                pairs.forEach(
+                    pair ->
+                        out.put(
+                            pair.key,
+                            pair.value instanceof Long ? pair.value : masked(pair.value)));
                 out.put("trace", trace).end();
               });
       return new String(json, UTF_8) + "\n";

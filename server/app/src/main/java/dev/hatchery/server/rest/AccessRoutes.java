@@ -26,8 +26,10 @@ final class AccessRoutes {
 
   static final List<Route> ROUTES =
       List.of(
-          Route.post("/v1/tokens", new Guard(Role.ADMIN, Guard.Scope.SOME_WORLD), AccessRoutes::mint),
-          Route.post(WORLD + "/subjects/{subject}/disconnect", Guard.ADMIN, AccessRoutes::disconnect),
+          Route.post(
+              "/v1/tokens", new Guard(Role.ADMIN, Guard.Scope.SOME_WORLD), AccessRoutes::mint),
+          Route.post(
+              WORLD + "/subjects/{subject}/disconnect", Guard.ADMIN, AccessRoutes::disconnect),
           Route.get(WORLD + "/bars", Guard.ADMIN, AccessRoutes::listBars),
           Route.put(WORLD + "/bars/{subject}", Guard.ADMIN, AccessRoutes::bar),
           Route.delete(WORLD + "/bars/{subject}", Guard.ADMIN, AccessRoutes::unbar),
@@ -52,7 +54,9 @@ final class AccessRoutes {
     return completedFuture(
         Response.object(
             Response.CREATED,
-            out -> out.put("token", minted.token()).put("expiresAt", minted.expiresAt().getEpochSecond())));
+            out ->
+                out.put("token", minted.token())
+                    .put("expiresAt", minted.expiresAt().getEpochSecond())));
   }
 
   private static CompletableFuture<Response> disconnect(Call call) {
@@ -84,7 +88,8 @@ final class AccessRoutes {
 
   /** A change of bars waits for the store. */
   private static CompletableFuture<Response> change(Call call, Runnable change) {
-    return CompletableFuture.runAsync(change, call.slowReads()).thenApply(done -> Response.NO_CONTENT);
+    return CompletableFuture.runAsync(change, call.slowReads())
+        .thenApply(done -> Response.NO_CONTENT);
   }
 
   private static String subject(Call call) {

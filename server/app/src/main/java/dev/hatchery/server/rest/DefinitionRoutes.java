@@ -78,7 +78,8 @@ final class DefinitionRoutes {
   private static CompletableFuture<Response> listSystems(Call call) {
     return call.world()
         .systems()
-        .thenApply(all -> Response.object(out -> out.putArray("systems", all, SystemJson::writeStatus)));
+        .thenApply(
+            all -> Response.object(out -> out.putArray("systems", all, SystemJson::writeStatus)));
   }
 
   private static CompletableFuture<Response> getSystem(Call call) {
@@ -100,7 +101,9 @@ final class DefinitionRoutes {
         .schedule()
         .thenApply(
             schedule ->
-                Response.object(out -> out.putArray("stages", schedule.stages(), DefinitionRoutes::writeStage)));
+                Response.object(
+                    out ->
+                        out.putArray("stages", schedule.stages(), DefinitionRoutes::writeStage)));
   }
 
   private static Response stored(Definition definition, Applied applied) {
@@ -129,7 +132,10 @@ final class DefinitionRoutes {
             "systems",
             group.systems(),
             (o, name) ->
-                o.begin().put("name", name).put("reason", name.equals(first) ? group.reason() : null).end())
+                o.begin()
+                    .put("name", name)
+                    .put("reason", name.equals(first) ? group.reason() : null)
+                    .end())
         .end();
   }
 

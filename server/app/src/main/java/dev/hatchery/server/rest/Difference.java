@@ -26,7 +26,10 @@ final class Difference {
     Iterable<Diff.Change> changed =
         () ->
             ids(true, true)
-                .flatMap(id -> Stream.ofNullable(Diff.Change.between(entity(before, id), entity(after, id))))
+                .flatMap(
+                    id ->
+                        Stream.ofNullable(
+                            Diff.Change.between(entity(before, id), entity(after, id))))
                 .iterator();
     Iterable<Long> left = () -> ids(true, false).iterator();
     out.begin()

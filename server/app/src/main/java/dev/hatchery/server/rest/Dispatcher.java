@@ -3,7 +3,6 @@ package dev.hatchery.server.rest;
 import dev.hatchery.server.config.Limit;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
-import io.javalin.http.HandlerType;
 import io.micrometer.core.instrument.Gauge;
 import java.io.IOException;
 import java.util.Objects;
@@ -84,7 +83,8 @@ final class Dispatcher {
         } else {
           failures.send(ctx, Objects.requireNonNull(failure));
         }
-        monitor.record(ctx, ended == null ? null : ended.principal(), System.nanoTime() - startNanos);
+        monitor.record(
+            ctx, ended == null ? null : ended.principal(), System.nanoTime() - startNanos);
         return true;
       } finally {
         share.releaseAll();

@@ -33,7 +33,11 @@ final class DocumentApplication {
     document = call.document(call.worldName());
     if (!document.name().equals(call.worldName())) {
       throw HatcheryException.invalid(
-              "the document is of the world '" + document.name() + "', not '" + call.worldName() + "'")
+              "the document is of the world '"
+                  + document.name()
+                  + "', not '"
+                  + call.worldName()
+                  + "'")
           .with(problem -> problem.withField("name"));
     }
   }
@@ -134,7 +138,11 @@ final class DocumentApplication {
   }
 
   private static Response report(
-      boolean created, Summary world, List<String> added, List<String> changed, List<String> removed) {
+      boolean created,
+      Summary world,
+      List<String> added,
+      List<String> changed,
+      List<String> removed) {
     return Response.object(
         Response.stored(created),
         out ->

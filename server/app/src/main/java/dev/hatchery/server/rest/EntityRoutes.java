@@ -79,7 +79,10 @@ final class EntityRoutes {
           Iterable<Long> page = () -> Arrays.stream(ids).limit(limit).iterator();
           return Response.object(
               out ->
-                  out.putArray("entities", page, (o, id) -> EntityJson.writeEntity(o, find(state, id, fields)))
+                  out.putArray(
+                          "entities",
+                          page,
+                          (o, id) -> EntityJson.writeEntity(o, find(state, id, fields)))
                       .name("next")
                       .value(ids.length > limit ? ids[ids.length - 2] : null)
                       .put("tick", state.tick())
@@ -136,7 +139,9 @@ final class EntityRoutes {
     Member<List<Op>> ops =
         new Member<>(
             "ops",
-            in -> OpJson.readAll(in, limits.get(Limit.MAX_BATCH_OPS), limits.exceeded(Limit.MAX_BATCH_OPS)));
+            in ->
+                OpJson.readAll(
+                    in, limits.get(Limit.MAX_BATCH_OPS), limits.exceeded(Limit.MAX_BATCH_OPS)));
     Command batch =
         new Command.Batch(OpJson.sentBy(call.members(ops).require(ops), call.principal().sender()));
     return call.writeOrRehearse(new Write.Apply(batch), Report.ok(EntityRoutes::writeResults));

@@ -52,7 +52,10 @@ final class Failures {
     if (!(failure instanceof IOException || failure instanceof UncheckedIOException)) {
       logFault(ctx, failure);
     }
-    ServletContextRequest.getServletContextRequest(ctx.req()).getServletChannel().getEndPoint().close(failure);
+    ServletContextRequest.getServletContextRequest(ctx.req())
+        .getServletChannel()
+        .getEndPoint()
+        .close(failure);
   }
 
   /** Answers the requests that Jetty refuses before any route sees them. */

@@ -16,7 +16,9 @@ import java.util.regex.Pattern;
 import org.eclipse.jetty.util.UrlEncoded;
 import org.jspecify.annotations.Nullable;
 
-/** A request's query parameters, read as strictly as its body: a misspelt dryRun must not commit. */
+/**
+ * A request's query parameters, read as strictly as its body: a misspelt dryRun must not commit.
+ */
 final class Parameters {
   private static final Parameters NONE = new Parameters(Map.of());
   private static final Pattern NATURAL = Pattern.compile("(\\d{1,18})(?:\\.0*)?");
@@ -52,7 +54,8 @@ final class Parameters {
   static long natural(String name, String text) {
     Matcher digits = NATURAL.matcher(text.strip());
     if (!digits.matches()) {
-      throw refusal(name, "'" + name + "' must be a whole number, 0 or more, not " + Wording.quote(text));
+      throw refusal(
+          name, "'" + name + "' must be a whole number, 0 or more, not " + Wording.quote(text));
     }
     return Long.parseLong(digits.group(1));
   }
@@ -102,7 +105,8 @@ final class Parameters {
     return tick != null ? Moment.tick(tick) : seq != null ? Moment.seq(seq) : Moment.NOW;
   }
 
-  private static void add(Map<String, String> values, List<String> known, String name, String value) {
+  private static void add(
+      Map<String, String> values, List<String> known, String name, String value) {
     if (!known.contains(name)) {
       String hint = Wording.didYouMean(name, known);
       if (hint.isEmpty()) {

@@ -27,7 +27,8 @@ final class ReadPool implements AutoCloseable {
 
   ReadPool(int threadsPerWorld) {
     this.threadsPerWorld = threadsPerWorld;
-    threads = Executors.newFixedThreadPool(2 * threadsPerWorld, LuaThreads.factory("hatchery-read"));
+    threads =
+        Executors.newFixedThreadPool(2 * threadsPerWorld, LuaThreads.factory("hatchery-read"));
   }
 
   Executor of(String world) {

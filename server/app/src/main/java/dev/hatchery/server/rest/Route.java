@@ -2,8 +2,8 @@ package dev.hatchery.server.rest;
 
 import io.javalin.http.HandlerType;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /**
  * One operation of the API.

@@ -73,7 +73,8 @@ final class RunRoutes {
   }
 
   private static CompletableFuture<Response> run(Call call) {
-    Command run = new Command.Run(Names.check("system", call.path("name")), call.members(DT).get(DT));
+    Command run =
+        new Command.Run(Names.check("system", call.path("name")), call.members(DT).get(DT));
     return call.writeOrRehearse(new Write.Apply(run), Report.ok(RunRoutes::writeOutcome));
   }
 

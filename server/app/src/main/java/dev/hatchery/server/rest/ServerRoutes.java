@@ -19,7 +19,8 @@ final class ServerRoutes {
       List.of(
           Route.get("/healthz", Guard.ANYONE, call -> completedFuture(HEALTHY)),
           Route.get("/readyz", Guard.ANYONE, ServerRoutes::ready),
-          Route.get("/metrics", new Guard(Role.READER, Guard.Scope.ALL_WORLDS), ServerRoutes::metrics),
+          Route.get(
+              "/metrics", new Guard(Role.READER, Guard.Scope.ALL_WORLDS), ServerRoutes::metrics),
           Route.get("/openapi.yaml", Guard.ANYONE, call -> yaml("/openapi/openapi.yaml")));
 
   private ServerRoutes() {}
@@ -32,7 +33,8 @@ final class ServerRoutes {
   }
 
   private static CompletableFuture<Response> metrics(Call call) {
-    return completedFuture(new Response(Response.OK, PROMETHEUS_TEXT, call.services().meters()::scrape));
+    return completedFuture(
+        new Response(Response.OK, PROMETHEUS_TEXT, call.services().meters()::scrape));
   }
 
   private static CompletableFuture<Response> yaml(String resource) {

@@ -74,7 +74,8 @@ final class WorldRoutes {
     String name = call.worldName();
     return call.snapshot()
         .thenApply(
-            state -> Response.json(Response.OK, out -> DocumentJson.write(out, state.toDocument(name))));
+            state ->
+                Response.json(Response.OK, out -> DocumentJson.write(out, state.toDocument(name))));
   }
 
   private static CompletableFuture<Response> delete(Call call) {

@@ -64,14 +64,18 @@ final class FolderLock implements Closeable {
 
   private static StoreException inUse(Path folder) {
     return new StoreException(
-        "another server is using the data folder " + folder + "; stop it, or choose another folder");
+        "another server is using the data folder "
+            + folder
+            + "; stop it, or choose another folder");
   }
 
   private static String reason(IOException e) {
     if (e instanceof FileAlreadyExistsException) {
       return "a file is in the way";
     }
-    return e instanceof AccessDeniedException ? "permission denied" : String.valueOf(e.getMessage());
+    return e instanceof AccessDeniedException
+        ? "permission denied"
+        : String.valueOf(e.getMessage());
   }
 
   @Override

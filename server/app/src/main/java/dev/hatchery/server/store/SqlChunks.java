@@ -31,7 +31,8 @@ final class SqlChunks {
               blobId,
               System.currentTimeMillis() + STAGING_MILLIS);
           return sql.update(
-              "INSERT INTO hatchery_chunks VALUES (?, ?, ?, ?)", Rows.ofChunk(blobId, index, bytes));
+              "INSERT INTO hatchery_chunks VALUES (?, ?, ?, ?)",
+              Rows.ofChunk(blobId, index, bytes));
         });
   }
 

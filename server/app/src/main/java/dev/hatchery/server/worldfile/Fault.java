@@ -20,7 +20,8 @@ public record Fault(
 
   public Fault {
     // Lua starts its messages with the place, which would then be said twice.
-    String prefix = (module == null ? Objects.toString(system, "eval") : module) + ":" + line + ": ";
+    String prefix =
+        (module == null ? Objects.toString(system, "eval") : module) + ":" + line + ": ";
     detail = detail.startsWith(prefix) ? detail.substring(prefix.length()) : detail;
   }
 

@@ -34,7 +34,8 @@ final class JsonSource {
       throw out.mistake("not valid JSON: the file ends too soon; a bracket or a quote is open");
     } catch (JsonParseException e) {
       // Jackson goes on to name its own settings and sources, which mean nothing to the reader.
-      String cause = e.getOriginalMessage().replaceFirst("(: enable `| \\(for \\w+ starting).*", "");
+      String cause =
+          e.getOriginalMessage().replaceFirst("(: enable `| \\(for \\w+ starting).*", "");
       throw out.mistake(e.getLocation().getLineNr(), "not valid JSON: " + cause);
     }
   }

@@ -7,8 +7,12 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
 import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
 import com.fasterxml.jackson.core.filter.TokenFilter.Inclusion;
-import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.EngineOptions;
+import dev.hatchery.engine.World;
+import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.json.DocumentJson;
+import dev.hatchery.engine.model.Spawn;
+import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.WorldDocument;
 import dev.hatchery.server.worldfile.Transcript.ScriptPlace;
 import java.io.IOException;
@@ -17,10 +21,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.StreamSupport;
-import dev.hatchery.engine.World;
-import dev.hatchery.engine.EngineOptions;
-import dev.hatchery.engine.model.Spawn;
-import dev.hatchery.engine.error.HatcheryException;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the file and line that a fault is about. */
@@ -53,7 +53,10 @@ record Places(
       return JsonPointer.compile("/modules").appendProperty(fault.module());
     }
     int index =
-        document.definitions().systems().stream().map(SystemDef::name).toList().indexOf(fault.system() == null ? "" : fault.system());
+        document.definitions().systems().stream()
+            .map(SystemDef::name)
+            .toList()
+            .indexOf(fault.system() == null ? "" : fault.system());
     return index < 0 ? null : JsonPointer.compile("/systems").appendIndex(index);
   }
 

@@ -35,7 +35,8 @@ public final class WorldFile {
     DocumentJson.Source source = () -> Formats.json().createParser(json);
     try {
       document = DocumentJson.read(source);
-      // Entities are parsed lazily. Parsing them now leaves scripts as the only later source of lines.
+      // Entities are parsed lazily. Parsing them now leaves scripts as the only later source of
+      // lines.
       document.entities().forEach(spawn -> {});
     } catch (HatcheryException e) {
       int line = Objects.requireNonNullElse(e.problem().line(), NO_LINE);
@@ -78,7 +79,9 @@ public final class WorldFile {
     return document;
   }
 
-  /** Says where in the files a failure of this world lies, whether in loading or in a later tick. */
+  /**
+   * Says where in the files a failure of this world lies, whether in loading or in a later tick.
+   */
   public WorldFileException explain(Fault fault) {
     return places.explain(fault);
   }

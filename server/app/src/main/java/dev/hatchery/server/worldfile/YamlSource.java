@@ -55,7 +55,8 @@ final class YamlSource {
       long lineEnds = text.codePoints().limit(e.getPosition()).filter(c -> c == '\n').count();
       throw out.mistake(
           (int) lineEnds + 1,
-          "the character U+%04X is not allowed; save the file as UTF-8".formatted(e.getCodePoint()));
+          "the character U+%04X is not allowed; save the file as UTF-8"
+              .formatted(e.getCodePoint()));
     } catch (YamlEngineException e) {
       throw out.mistake("not valid YAML: " + e.getMessage());
     } catch (StackOverflowError e) {
@@ -65,13 +66,16 @@ final class YamlSource {
   }
 
   private static String describe(MarkedYamlEngineException e, String text) {
-    String context = e.getContext() == null || e.getContext().isEmpty() ? "" : e.getContext() + ", ";
+    String context =
+        e.getContext() == null || e.getContext().isEmpty() ? "" : e.getContext() + ", ";
     // These come with text that is copied from a web page, and cannot be seen.
     int noBreakSpace = text.indexOf('\u00a0');
     String hint =
         noBreakSpace < 0
             ? ""
-            : "; line " + text.substring(0, noBreakSpace + 1).lines().count() + " has a no-break space, which YAML does not take for a space";
+            : "; line "
+                + text.substring(0, noBreakSpace + 1).lines().count()
+                + " has a no-break space, which YAML does not take for a space";
     return "not valid YAML: " + context + e.getProblem() + hint;
   }
 
@@ -139,7 +143,8 @@ final class YamlSource {
   private void refuseCommentedColor(ScalarNode empty) {
     Mark end = empty.getEndMark().orElseThrow();
     int[] buffer = end.getBuffer();
-    String next = new String(buffer, end.getPointer(), Math.min(40, buffer.length - end.getPointer()));
+    String next =
+        new String(buffer, end.getPointer(), Math.min(40, buffer.length - end.getPointer()));
     if (empty.getValue().isEmpty() && COMMENTED_COLOR.matcher(next).lookingAt()) {
       throw out.mistake("'#' starts a comment in YAML; put the colour in quotes");
     }

@@ -139,7 +139,11 @@ public record Api(String url, String prefix, Map<String, String> headers) {
     Answer answer = raw(method, path, body.isEmpty() ? "" : json(body).toString());
     if (answer.status() < 400 && !body.isEmpty()) {
       OpenApi.find(method, answer.response().uri().getRawPath())
-          .ifPresent(op -> assertThat(OpenApi.violations(op.requestSchema(), json(body))).as(body).isEmpty());
+          .ifPresent(
+              op ->
+                  assertThat(OpenApi.violations(op.requestSchema(), json(body)))
+                      .as(body)
+                      .isEmpty());
     }
     return answer;
   }

@@ -24,7 +24,8 @@ final class OpenApi {
   static final JsonNode DOCUMENT = load();
   static final List<Operation> OPERATIONS = operations();
 
-  private static final SchemaRegistry REGISTRY = SchemaRegistry.withDialect(Dialects.getOpenApi30());
+  private static final SchemaRegistry REGISTRY =
+      SchemaRegistry.withDialect(Dialects.getOpenApi30());
   private static final Map<JsonNode, Schema> SCHEMAS = new ConcurrentHashMap<>();
 
   private OpenApi() {}
@@ -46,7 +47,9 @@ final class OpenApi {
     String examplePath() {
       String example = path;
       for (JsonNode parameter : DOCUMENT.at("/components/parameters")) {
-        example = example.replace("{" + parameter.get("name").asText() + "}", parameter.path("example").asText());
+        example =
+            example.replace(
+                "{" + parameter.get("name").asText() + "}", parameter.path("example").asText());
       }
       return example;
     }
@@ -69,7 +72,9 @@ final class OpenApi {
       assertThat(content.isMissingNode() || content.has(contentType))
           .as("%s is a documented type for %s", contentType, this)
           .isTrue();
-      return contentType.endsWith("json") ? content.path(contentType).path("schema") : content.path("");
+      return contentType.endsWith("json")
+          ? content.path(contentType).path("schema")
+          : content.path("");
     }
 
     @Override
@@ -90,7 +95,10 @@ final class OpenApi {
   }
 
   static List<String> violations(JsonNode schema, JsonNode value) {
-    return SCHEMAS.computeIfAbsent(schema, key -> REGISTRY.getSchema(closed(key))).validate(value).stream()
+    return SCHEMAS
+        .computeIfAbsent(schema, key -> REGISTRY.getSchema(closed(key)))
+        .validate(value)
+        .stream()
         .map(Object::toString)
         .toList();
   }

@@ -3,7 +3,6 @@ package dev.hatchery.engine.json;
 import static dev.hatchery.engine.json.EntityJson.DATA;
 import static dev.hatchery.engine.json.EntityJson.ID;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Wording;
@@ -67,7 +66,8 @@ public final class CommandCodec {
     } else if (command instanceof Command.Undefine c) {
       out.name("undefine").begin().put(c.kind().singular(), c.name()).end();
     } else if (command instanceof Command.Apply c) {
-      RulesJson.writeMembers(out.name("apply").begin(), c.settings(), c.definitions(), c.resources());
+      RulesJson.writeMembers(
+          out.name("apply").begin(), c.settings(), c.definitions(), c.resources());
       out.end();
     } else if (command instanceof Command.Run c) {
       out.name("run").begin().put("name", c.system()).put("dt", c.dt()).end();

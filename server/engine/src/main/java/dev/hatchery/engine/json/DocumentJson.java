@@ -30,7 +30,8 @@ public final class DocumentJson {
   private static final Member<Long> VERSION = new Member<>("format", DocumentJson::readFormat);
   private static final Member<Boolean> ENTITIES = Member.ignored("entities");
   private static final List<Member<?>> MEMBERS =
-      Stream.of(List.<Member<?>>of(NAME, VERSION, ENTITIES), RulesJson.MEMBERS, ProgressJson.MEMBERS)
+      Stream.of(
+              List.<Member<?>>of(NAME, VERSION, ENTITIES), RulesJson.MEMBERS, ProgressJson.MEMBERS)
           .flatMap(Collection::stream)
           .toList();
 

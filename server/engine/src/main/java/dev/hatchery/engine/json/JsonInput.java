@@ -16,11 +16,11 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.Set;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
@@ -311,7 +311,8 @@ public final class JsonInput {
     hold(SLOT_BYTES);
     if (depth >= MAX_VALUE_DEPTH) {
       throw new HatcheryException(
-          ErrorCode.TOO_LARGE, "a value is nested past the limit of " + MAX_VALUE_DEPTH + " levels");
+          ErrorCode.TOO_LARGE,
+          "a value is nested past the limit of " + MAX_VALUE_DEPTH + " levels");
     }
   }
 

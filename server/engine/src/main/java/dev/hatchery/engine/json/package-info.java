@@ -1,4 +1,7 @@
-/** Strict reading and exact writing of the engine's types, as JSON or any format that Jackson streams. */
+/**
+ * Strict reading and exact writing of the engine's types, as JSON or any format that Jackson
+ * streams.
+ */
 @NullMarked
 package dev.hatchery.engine.json;
 

@@ -51,7 +51,8 @@ class CommandCodecTest {
                 new Command.Batch(OpJson.sentBy(ops(), "player 1")),
                 new Command.SetResource("r", 1e300),
                 new Command.SetResource("r", null),
-                new Command.Apply(document.settings(), document.definitions(), document.resources()),
+                new Command.Apply(
+                    document.settings(), document.definitions(), document.resources()),
                 new Command.Tick(null),
                 new Command.Tick(1 / 3.0),
                 new Command.Run("s", 2.0),

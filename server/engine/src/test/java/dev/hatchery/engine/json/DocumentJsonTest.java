@@ -68,7 +68,9 @@ class DocumentJsonTest {
 
     assertThat(document.settings().position()).containsExactly("pos.x", "pos.y");
     assertThat(document.definitions().views().get(0).fields()).containsExactly("x", "a b");
-    assertThat(document.definitions().systems()).extracting("name").containsExactly("z", "y", "x", "n");
+    assertThat(document.definitions().systems())
+        .extracting("name")
+        .containsExactly("z", "y", "x", "n");
     assertThat(document.resources().keys()).containsExactly("r");
     assertThat(document.progress().events().get(0).about()).isEqualTo(4);
     assertThat(document.entities()).extracting(Spawn::count).containsExactly(1L, 3L, 1L);
