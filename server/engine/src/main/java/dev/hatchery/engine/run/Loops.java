@@ -19,6 +19,11 @@ import java.util.List;
 final class Loops {
   private static final int STEPS_PER_TUPLE = 6;
 
+  private static final int LOOK_AHEAD = 32;
+
+  /** Only keeps the JIT from dropping the reads of {@link Grid#touch}. */
+  double touched;
+
   private final Calls calls;
   private final Store store;
   private final Query query;
@@ -72,6 +77,9 @@ final class Loops {
     double[] point = new double[3];
     IntArrayList partners = new IntArrayList();
     for (int i = 0; i < firsts.size() && !calls.outOfSteps(); i++) {
+      if (i % LOOK_AHEAD == 0) {
+        touched += grid.touch(firsts, i, i + LOOK_AHEAD);
+      }
       int row = firsts.row(i);
       if (selection.matches(row)) {
         firsts.copy(i, point);

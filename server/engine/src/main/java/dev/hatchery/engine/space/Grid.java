@@ -112,6 +112,28 @@ public final class Grid {
     return work + 4 * found.size();
   }
 
+  /**
+   * Reads the start of what searches around those points will, and returns a value that depends on
+   * it. The cache misses of many points overlap here, where each search would wait for its own.
+   */
+  public double touch(Points points, int from, int to) {
+    double sum = 0;
+    for (int i = from; i < Math.min(to, points.size) && rows.length > 0; i++) {
+      long x = cell(points.coordinates[3 * i]);
+      long y = cell(points.coordinates[3 * i + 1]);
+      long z = cell(points.coordinates[3 * i + 2]);
+      for (int dy = -1; dy <= 1; dy++) {
+        int first = Math.min(starts[bucket(x - 1, y + dy, z)], rows.length - 1);
+        sum +=
+            rows[first]
+                + coordinates[3 * first]
+                + coordinates[3 * Math.min(first + 4, rows.length - 1)]
+                + coordinates[3 * Math.min(first + 8, rows.length - 1)];
+      }
+    }
+    return sum;
+  }
+
   private static double span(long first, long last) {
     return last - first < 0 ? Double.POSITIVE_INFINITY : (double) (last - first) + 1;
   }

@@ -142,7 +142,7 @@ public final class Page {
 
   /** Reads a slot of each dense column, and returns a value that depends on them all. */
   double touch(int slot) {
-    double sum = 0;
+    double sum = archetypes.index(slot);
     for (int i = 0; columnCount <= MAX_TOUCHED_COLUMNS && i < columns.length; i++) {
       sum += columns[i] instanceof DenseColumn dense ? dense.cell(slot) : 0;
     }
