@@ -13,6 +13,7 @@ import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.model.WorldDocument;
 import dev.hatchery.engine.run.QueryAdvice;
 import dev.hatchery.engine.script.Library;
+import dev.hatchery.engine.space.Found;
 import dev.hatchery.engine.space.Grid;
 import dev.hatchery.engine.space.Space;
 import dev.hatchery.engine.state.Ledger;
@@ -21,7 +22,6 @@ import dev.hatchery.engine.storage.RowChanges;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -176,10 +176,10 @@ public final class Snapshot {
 
   /** The ascending ids of the entities at most {@code radius} from a point. */
   public long[] near(double[] point, double radius) {
-    IntArrayList found = new IntArrayList();
+    Found found = new Found();
     space().grid(radius).search(inSpace(point), radius, 0, found);
     long[] ids = new long[found.size()];
-    Arrays.setAll(ids, i -> rows.id(found.getInt(i)));
+    Arrays.setAll(ids, i -> rows.id(found.get(i)));
     return ids;
   }
 

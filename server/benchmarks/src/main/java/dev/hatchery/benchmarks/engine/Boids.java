@@ -53,10 +53,15 @@ final class Boids {
                                     .query("m")
                                     .combine(2)
                                     .within(RADIUS)
-                                    .script(PAIR)))
+                                    .script(PAIR),
+                                SystemStatus.Tier.KERNEL))
                     .with(
                         "world.near",
-                        () -> hatchery(count, SystemDef.builder("steer").query("m").script(NEAR)))
+                        () ->
+                            hatchery(
+                                count,
+                                SystemDef.builder("steer").query("m").script(NEAR),
+                                SystemStatus.Tier.GENERAL))
                     .with("hand-written grid", () -> new HandWritten(count)))
         .toList();
   }
@@ -65,12 +70,12 @@ final class Boids {
     return Math.rint(Math.sqrt(count * AREA_PER_BOID));
   }
 
-  private static Contender hatchery(int count, SystemBuilder steer) {
+  private static Contender hatchery(int count, SystemBuilder steer, SystemStatus.Tier tier) {
     String spawn =
         "world.ent('m', {x = noise(i, 1) * %1$s, y = noise(i, 2) * %1$s, vx = noise(i, 3) * 200 - 100, vy = noise(i, 4) * 200 - 100, ax = 0, ay = 0, n = 0})";
     return new ScriptedWorld(1, Motion.MEASURE)
         .populate(count, spawn.formatted(side(count)))
-        .system(steer, SystemStatus.Tier.GENERAL)
+        .system(steer, tier)
         .system(
             SystemDef.builder("fly").query("m").script(FLY.formatted(side(count))),
             SystemStatus.Tier.KERNEL);

@@ -32,6 +32,11 @@ public interface ColumnLoop {
   /** In the order of {@link Frame#in} and {@link Frame#out}. */
   List<Use> uses();
 
+  /** Its likeliest path under those {@link Frame#uniforms}, if that can be vectorised. */
+  default @Nullable Sweep sweep(double[] uniforms) {
+    return null;
+  }
+
   /** Whether it reads {@link Frame#ids}. */
   boolean needsIds();
 

@@ -12,15 +12,29 @@ public final class Frame {
   private static final ThreadLocal<Frame> OWN = ThreadLocal.withInitial(Frame::new);
   private static final double[] NO_CELLS = {};
 
+  /** Bounds the time between two chances for other worlds to run. */
+  private static final long MAX_STEPS_PER_CALL = 100_000_000;
+
+  private final double[] pageIds = new double[Page.SIZE];
+
   /** For each {@link ColumnLoop.Use}, a {@code double[]} of cells or a {@code float[]}. */
   public Object[] in = {};
 
   public Object[] out = {};
-  public final long[] ids = new long[Page.SIZE];
+
+  /** Ids are exact as doubles, and vector instructions take them so. */
+  public double[] ids = pageIds;
+
   public final int[] slots = new int[Page.SIZE];
 
-  /** For a loop's own use: a number for each index. */
-  public final double[] sums = new double[Page.SIZE];
+  /** For pairs, the index that goes with each of {@link #slots}. */
+  public final int[] partners = new int[Page.SIZE];
+
+  /** What a {@link Sweep} leaves for each index. */
+  public final double[] doubts = new double[Page.SIZE];
+
+  /** For a sweep's own use: a {@code double[]} for each value that it hands on. */
+  public Object[] spills = {};
 
   /** For a loop's own use: a count that starts at 0 in each block. */
   public int misses;
@@ -48,7 +62,10 @@ public final class Frame {
     return OWN.get();
   }
 
-  void begin(int columns) {
+  void begin(int columns, double[] runUniforms, long runKey, long runSteps) {
+    uniforms = runUniforms;
+    randomKey = runKey;
+    stepLimit = Math.min(runSteps, MAX_STEPS_PER_CALL);
     if (in.length < columns) {
       in = new Object[columns];
       out = new Object[columns];
@@ -60,10 +77,17 @@ public final class Frame {
     misses = 0;
   }
 
+  void reserveSpills(int count) {
+    if (spills.length < count) {
+      spills = new double[count][Page.SIZE];
+    }
+  }
+
   /** Lets go of a world's arrays, which a thread must not keep alive. */
   void end() {
     Arrays.fill(in, NO_CELLS);
     Arrays.fill(out, NO_CELLS);
+    ids = pageIds;
   }
 
   double[] scratchIn(int column) {

@@ -1,62 +1,53 @@
 package dev.hatchery.engine.columns;
 
 import dev.hatchery.engine.storage.Cell;
-import dev.hatchery.engine.storage.Column;
-import dev.hatchery.engine.storage.ColumnKey;
-import dev.hatchery.engine.storage.Page;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Matches scattered over pages. Their cells are copied side by side, and written back one by one.
- */
+/** Matches scattered over pages. Their cells are copied side by side, and then copied back. */
 final class GatheredBlock extends Block {
-  private final IntArrayList rows;
+  private final Plan.Gathering gathering;
 
-  GatheredBlock(Pass pass, IntArrayList rows) {
+  GatheredBlock(Pass pass, Plan.Gathering gathering) {
     super(pass);
-    this.rows = rows;
+    this.gathering = gathering;
   }
 
   @Override
   int rowAt(int index) {
-    return rows.getInt(index);
+    return gathering.rows[index];
   }
 
   @Override
   boolean compute(Frame frame) {
-    int size = rows.size();
-    @Nullable Column[][] sources = new Column[pass.uses.length][];
-    for (int use = 0; use < pass.uses.length; use++) {
-      sources[use] = gather(pass.uses[use].key(), frame.scratchIn(use));
-      frame.bindCells(use, frame.scratchIn(use), size, pass.uses[use].asFloats());
+    int size = gathering.rows.length;
+    for (int use = 0; use < plan.uses.length; use++) {
+      gathering.cells[use].read(frame.scratchIn(use));
+      frame.bindCells(use, frame.scratchIn(use), size, plan.uses[use].asFloats());
     }
-    for (int i = 0; pass.loop.needsIds() && i < size; i++) {
-      frame.ids[i] = pass.store.id(rows.getInt(i));
+    for (int i = 0; plan.loop.needsIds() && i < size; i++) {
+      frame.ids[i] = (double) plan.store.id(rowAt(i));
     }
     if (!run(frame, 0, size, false)) {
       return false;
     }
-    for (int use : pass.written) {
+    for (int use : plan.written) {
+      double[] results = gathering.results[use];
+      if (frame.out[use] instanceof double[] cells) {
+        System.arraycopy(cells, 0, results, 0, size);
+        continue;
+      }
       for (int i = 0; i < size; i++) {
-        noteIfChanged(frame, use, i, sources[use][i]);
+        double cell = Frame.cell(frame.out[use], i);
+        // A float cannot stand for a cell that is no number, but the loop leaves those alone.
+        results[i] = Cell.isNumber(cell) ? cell : frame.scratchIn(use)[i];
       }
     }
     return true;
   }
 
-  private @Nullable Column[] gather(ColumnKey key, double[] cells) {
-    @Nullable Column[] columns = new Column[rows.size()];
-    Column column = null;
-    for (int i = 0, page = -1; i < columns.length; i++) {
-      int row = rows.getInt(i);
-      if (row >> Page.BITS != page) {
-        page = row >> Page.BITS;
-        column = pass.store.page(page).column(key);
-      }
-      columns[i] = column;
-      cells[i] = column == null ? Cell.ABSENT : column.cell(row & Page.MASK);
+  @Override
+  void install() {
+    for (int use : plan.written) {
+      gathering.cells[use].write(gathering.results[use]);
     }
-    return columns;
   }
 }

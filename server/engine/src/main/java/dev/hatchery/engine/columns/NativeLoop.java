@@ -76,7 +76,7 @@ public final class NativeLoop implements ColumnLoop {
     double[][] in = new double[uses.size()][];
     Arrays.setAll(in, use -> new double[] {rows.number(row, uses.get(use).key())});
     double[][] out = new double[uses.size()][1];
-    Problem problem = run(new View(in, out, new long[] {rows.id(row)}, 1), dt);
+    Problem problem = run(new View(in, out, new double[] {(double) rows.id(row)}, 1), dt);
     if (problem != null) {
       throw new HatcheryException(problem.withEntity(rows.id(row)));
     }
@@ -140,10 +140,10 @@ public final class NativeLoop implements ColumnLoop {
   private final class View implements Columns {
     final Object[] in;
     final Object[] out;
-    final long[] ids;
+    final double[] ids;
     final int size;
 
-    View(Object[] in, Object[] out, long[] ids, int size) {
+    View(Object[] in, Object[] out, double[] ids, int size) {
       this.in = in;
       this.out = out;
       this.ids = ids;
@@ -157,7 +157,7 @@ public final class NativeLoop implements ColumnLoop {
 
     @Override
     public long id(int index) {
-      return ids[Objects.checkIndex(index, size)];
+      return (long) ids[Objects.checkIndex(index, size)];
     }
 
     @Override

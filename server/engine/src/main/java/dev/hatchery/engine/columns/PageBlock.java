@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.Column;
+import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.engine.storage.DenseColumn;
 import dev.hatchery.engine.storage.FloatColumn;
 import dev.hatchery.engine.storage.Page;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,17 +20,27 @@ final class PageBlock extends Block {
   /** With no more rows left out than this, the stretches between them are run one by one. */
   private static final int FEW_GAPS = 40;
 
+  /** With more than one row in this many left out, a sweep would be undone for too many. */
+  private static final int SWEPT_RATIO = 4;
+
+  private static final double[] NO_DOUBTS = new double[Page.SIZE];
+
   private final int index;
   private final int matches;
   private final @Nullable Column[] originals;
   private final @Nullable Column[] drafts;
 
-  PageBlock(Pass pass, int index, int matches) {
+  /** Changes to columns that have no draft. */
+  private final List<Change> changes = new ArrayList<>();
+
+  private record Change(int row, ColumnKey key, double cell) {}
+
+  PageBlock(Pass pass, int index) {
     super(pass);
     this.index = index;
-    this.matches = matches;
-    originals = new Column[pass.uses.length];
-    drafts = new Column[pass.uses.length];
+    matches = plan.members.countInPage(index);
+    originals = new Column[plan.uses.length];
+    drafts = new Column[plan.uses.length];
   }
 
   @Override
@@ -37,36 +50,86 @@ final class PageBlock extends Block {
 
   @Override
   boolean compute(Frame frame) {
-    Page page = pass.store.page(index);
+    Page page = plan.store.page(index);
     int size = page.size();
-    for (int use = 0; use < pass.uses.length; use++) {
-      bind(frame, use, page.column(pass.uses[use].key()), size);
+    Sweep sweep =
+        pass.sweep != null && (size - matches) * SWEPT_RATIO <= size && pass.sweep.isDue()
+            ? pass.sweep
+            : null;
+    for (int use = 0; use < plan.uses.length; use++) {
+      boolean whole = sweep == null ? plan.uses[use].written() : sweep.writes(use);
+      bind(frame, use, page.column(plan.uses[use].key()), size, whole);
     }
-    if (pass.loop.needsIds()) {
+    if (plan.loop.needsIds()) {
       page.copyIds(frame.ids);
     }
-    if (!(size - matches <= FEW_GAPS ? runStretches(frame, size) : runSlots(frame, size))) {
+    int looped = sweep == null ? matches : sweep(sweep, frame, size);
+    boolean finished =
+        sweep != null
+            ? looped == 0 || run(frame, 0, looped, true)
+            : size - matches <= FEW_GAPS ? runStretches(frame, size) : runSlots(frame, size);
+    if (!finished) {
       return false;
     }
-    for (int use : pass.written) {
-      if (drafts[use] != null && frame.writesScratch(use)) {
-        drafts[use].fill((double[]) frame.out[use], size);
-      }
-      for (int slot = 0; drafts[use] == null && slot < size; slot++) {
-        noteIfChanged(frame, use, slot, originals[use]);
+    for (int use : plan.written) {
+      if (drafts[use] != null) {
+        if (frame.writesScratch(use)) {
+          drafts[use].fill((double[]) frame.out[use], size);
+        }
+      } else if (sweep == null || sweep.writes(use)) {
+        for (int slot = 0; slot < size; slot++) {
+          noteIfChanged(frame, use, slot);
+        }
+      } else {
+        for (int i = 0; i < looped; i++) {
+          noteIfChanged(frame, use, frame.slots[i]);
+        }
       }
     }
     return true;
   }
 
-  private void bind(Frame frame, int use, @Nullable Column column, int size) {
-    ColumnLoop.Use wanted = pass.uses[use];
+  /**
+   * Sweeps the page, lists in {@link Frame#slots} the matches left to the loop, and counts them.
+   */
+  private int sweep(Sweep sweep, Frame frame, int size) {
+    sweep.run(frame, size);
+    for (int gap = matches == size ? size : nextGap(0, size);
+        gap < size;
+        gap = nextGap(gap + 1, size)) {
+      frame.doubts[gap] = 0;
+      for (int use : plan.written) {
+        ((double[]) frame.out[use])[gap] = ((double[]) frame.in[use])[gap];
+      }
+    }
+    int doubted = 0;
+    for (int slot = 0; slot < size; slot++) {
+      int skipped = Arrays.mismatch(frame.doubts, slot, size, NO_DOUBTS, slot, size);
+      if (skipped < 0) {
+        break;
+      }
+      slot += skipped;
+      frame.slots[doubted++] = slot;
+    }
+    frame.steps += (long) sweep.steps * (matches - doubted);
+    sweep.swept(matches, doubted);
+    return doubted;
+  }
+
+  private int nextGap(int from, int size) {
+    return plan.members.nextGap(rowAt(from), rowAt(size)) - rowAt(0);
+  }
+
+  /** With {@code whole}, the column gets a draft if it can, since most of it will change. */
+  private void bind(Frame frame, int use, @Nullable Column column, int size, boolean whole) {
+    ColumnLoop.Use wanted = plan.uses[use];
     originals[use] = column;
+
     if (wanted.asFloats()
         && column instanceof FloatColumn floats
         && floats.array().length >= size) {
       frame.in[use] = floats.array();
-      if (wanted.written()) {
+      if (whole) {
         float[] out = ((FloatColumn) draft(use, floats)).array();
         Arrays.fill(out, size, out.length, Float.NaN);
         frame.out[use] = out;
@@ -78,7 +141,7 @@ final class PageBlock extends Block {
         column == null ? Cell.absentPage() : column.cells(size, frame.scratchIn(use)),
         size,
         wanted.asFloats());
-    if (!wanted.written() || wanted.asFloats() || column == null) {
+    if (!whole || wanted.asFloats() || column == null) {
       return;
     }
     if (column instanceof DenseColumn dense && dense.array().length >= size) {
@@ -91,7 +154,7 @@ final class PageBlock extends Block {
   }
 
   private Column draft(int use, Column column) {
-    Column draft = pass.store.draft(column);
+    Column draft = plan.store.draft(column);
     drafts[use] = draft;
     return draft;
   }
@@ -100,9 +163,9 @@ final class PageBlock extends Block {
     if (matches == size) {
       return run(frame, 0, size, false);
     }
-    int first = rowAt(0);
+
     for (int slot = 0; slot < size; ) {
-      int gap = pass.members.nextGap(first + slot, first + size) - first;
+      int gap = nextGap(slot, size);
       if (!run(frame, slot, gap, false)) {
         return false;
       }
@@ -114,16 +177,26 @@ final class PageBlock extends Block {
 
   private boolean runSlots(Frame frame, int size) {
     carry(frame, 0, size);
-    pass.members.slotsInPage(index, frame.slots);
+    plan.members.slotsInPage(index, frame.slots);
     return run(frame, 0, matches, true);
+  }
+
+  private void noteIfChanged(Frame frame, int use, int slot) {
+    double cell = Frame.cell(frame.out[use], slot);
+    if (!Cell.same(Frame.cell(frame.in[use], slot), cell)) {
+      changes.add(new Change(rowAt(slot), plan.uses[use].key(), cell));
+    }
   }
 
   @Override
   void install() {
-    super.install();
-    for (int use : pass.written) {
+    for (int i = 0; i < changes.size(); i++) {
+      Change change = changes.get(i);
+      plan.store.replaceCell(change.row, change.key, change.cell);
+    }
+    for (int use : plan.written) {
       if (drafts[use] != null) {
-        pass.store.install(index, requireNonNull(originals[use]), drafts[use]);
+        plan.store.install(index, requireNonNull(originals[use]), drafts[use]);
       }
     }
   }

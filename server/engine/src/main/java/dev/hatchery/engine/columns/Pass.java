@@ -1,94 +1,39 @@
 package dev.hatchery.engine.columns;
 
-import dev.hatchery.engine.storage.Page;
-import dev.hatchery.engine.storage.RowSet;
-import dev.hatchery.engine.storage.Rows;
-import dev.hatchery.engine.storage.Store;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a loop over a query's matches. It is planned by the writer, computed by {@link
  * Workers}, and installed by the writer, or else dropped with no trace.
  */
 public final class Pass {
-  /**
-   * Fewer matches in a page than one in this many are gathered, rather than have its columns
-   * copied.
-   */
-  private static final int DENSE_RATIO = 16;
-
-  /** Bounds the time between two chances for other worlds to run. */
-  private static final long MAX_STEPS_PER_BLOCK = 100_000_000;
-
-  final Store store;
-  final ColumnLoop loop;
-  final ColumnLoop.Use[] uses;
-  final int[] written;
-  final RowSet members;
-  final List<Block> blocks = new ArrayList<>();
-
+  final Plan plan;
+  final @Nullable Sweep sweep;
+  final List<Block> blocks;
   private final double[] uniforms;
   private final long randomKey;
   private final long stepLimit;
-  private final IntArrayList withoutColumns = new IntArrayList();
   private final AtomicLong spent = new AtomicLong();
   private volatile boolean aborted;
 
-  /** Plans the pass. It gives up once the loop has counted more than {@code stepLimit} steps. */
-  public Pass(
-      Store store,
-      ColumnLoop loop,
-      RowSet members,
-      double[] uniforms,
-      long randomKey,
-      long stepLimit) {
-    this.store = store;
-    this.loop = loop;
-    this.members = members;
+  /** It gives up once the loop has counted more than {@code stepLimit} steps. */
+  public Pass(Plan plan, double[] uniforms, long randomKey, long stepLimit) {
+    this.plan = plan;
     this.uniforms = uniforms;
     this.randomKey = randomKey;
     this.stepLimit = stepLimit;
-    uses = loop.uses().toArray(new ColumnLoop.Use[0]);
-    IntArrayList writes = new IntArrayList(uses.length);
-    for (int use = 0; use < uses.length; use++) {
-      if (uses[use].written()) {
-        writes.add(use);
-      }
+    sweep = plan.loop.sweep(uniforms);
+    blocks = new ArrayList<>(plan.pages.size() + plan.gatherings.size());
+    for (int i = 0; i < plan.pages.size(); i++) {
+      blocks.add(new PageBlock(this, plan.pages.getInt(i)));
+      plan.store.crossedGaps(plan.store.page(plan.pages.getInt(i)));
     }
-    written = writes.toIntArray();
-    plan();
-  }
-
-  private void plan() {
-    IntArrayList scattered = null;
-    for (int row = members.next(0); row != Rows.NONE; ) {
-      int index = row >> Page.BITS;
-      Page page = store.page(index);
-      int next = members.next(row + 1);
-      int matches = next >> Page.BITS == index ? members.countInPage(index) : 1;
-      if (!page.overflows()
-          && (loop.needsWholeBlocks()
-              ? matches == page.size()
-              : matches * DENSE_RATIO >= page.size())) {
-        blocks.add(new PageBlock(this, index, matches));
-        store.crossedGaps(page);
-        row = members.next((index + 1) << Page.BITS);
-        continue;
-      }
-      for (; row >> Page.BITS == index; row = next, next = members.next(row + 1)) {
-        if (!page.overflow(row & Page.MASK).isEmpty()) {
-          withoutColumns.add(row);
-          continue;
-        }
-        if (scattered == null || scattered.size() == Page.SIZE) {
-          scattered = new IntArrayList(Math.min(members.count(), Page.SIZE));
-          blocks.add(new GatheredBlock(this, scattered));
-        }
-        scattered.add(row);
-      }
+    for (int i = 0; i < plan.gatherings.size(); i++) {
+      blocks.add(new GatheredBlock(this, plan.gatherings.get(i)));
     }
   }
 
@@ -96,10 +41,7 @@ public final class Pass {
     if (aborted) {
       return;
     }
-    frame.begin(uses.length);
-    frame.uniforms = uniforms;
-    frame.randomKey = randomKey;
-    frame.stepLimit = Math.min(stepLimit, MAX_STEPS_PER_BLOCK);
+    frame.begin(plan.uses.length, uniforms, randomKey, stepLimit);
     boolean finished = block.compute(frame);
     block.steps = frame.steps;
     long work = frame.steps + frame.wastedSteps;
@@ -113,7 +55,7 @@ public final class Pass {
   }
 
   public int matches() {
-    return members.count();
+    return plan.members.count();
   }
 
   /** The steps that the loop counted for the entities that it did. */
@@ -127,7 +69,7 @@ public final class Pass {
 
   /** The rows that the loop did not do, ascending. */
   public int[] leftOver() {
-    IntArrayList rows = new IntArrayList(withoutColumns);
+    IntArrayList rows = new IntArrayList(plan.withoutColumns);
     for (int i = 0; i < blocks.size(); i++) {
       if (!blocks.get(i).leftOver.isEmpty()) {
         rows.addAll(blocks.get(i).leftOver);

@@ -32,8 +32,12 @@ public final class CellOps {
     return Cell.isNumber(cell) ? cell + 0.0 : cell;
   }
 
-  public static double toFloat(double number) {
-    return (float) number;
+  public static boolean fitsFloat(double number) {
+    return Math.abs(number) <= Float.MAX_VALUE;
+  }
+
+  public static double storedFloat(double number) {
+    return (float) number + 0f;
   }
 
   public static boolean isWholeWithin(double number, double min, double max) {

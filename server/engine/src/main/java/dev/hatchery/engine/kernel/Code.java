@@ -1,10 +1,6 @@
 package dev.hatchery.engine.kernel;
 
-import static org.objectweb.asm.Opcodes.GOTO;
-import static org.objectweb.asm.Opcodes.IFEQ;
-import static org.objectweb.asm.Opcodes.IFNE;
-
-import dev.hatchery.engine.storage.ColumnKey;
+import dev.hatchery.engine.storage.Cell;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,9 +18,9 @@ final class Code {
     final int temporary;
 
     /**
-     * The columns whose cell, had it not been a number when the entity began, would make this NaN.
+     * The fields whose cell, had it not been a number when the entity began, would make this NaN.
      */
-    final Set<ColumnKey> taintedBy = new HashSet<>();
+    final Set<Field> taintedBy = new HashSet<>();
 
     /** Whether it is known not to be -0, which is never stored. */
     boolean neverNegativeZero;
@@ -35,10 +31,28 @@ final class Code {
   }
 
   /** A place to jump to. */
-  static final class Target {}
+  static final class Target {
+    /** The index of the instruction that places it. */
+    int position;
+  }
+
+  /** What a value must be for its entity to stay in the kernel. NaN meets none. */
+  enum Demand {
+    NUMBER(Cell.class, "isNumber"),
+    FINITE(CellOps.class, "isStorable"),
+    FLOAT(CellOps.class, "fitsFloat");
+
+    final Class<?> owner;
+    final String test;
+
+    Demand(Class<?> owner, String test) {
+      this.owner = owner;
+      this.test = test;
+    }
+  }
 
   interface Instruction {
-    void writeTo(LoopWriter out);
+    void writeTo(Emitter out);
   }
 
   /** Leaves the entity to the general tier. */
@@ -50,17 +64,8 @@ final class Code {
    */
   final boolean assumesNumbers;
 
-  /**
-   * Whether it runs straight through, which lets the JIT vectorise it. Known once it has been
-   * written.
-   */
-  boolean isStraight;
-
-  /** The steps that it counts for each entity, if it is straight. */
-  int straightSteps;
-
-  /** The columns that flow into a result which is tested for every entity. */
-  final Set<ColumnKey> testedByResults = new HashSet<>();
+  /** The fields that flow into a result which is tested for every entity. */
+  final Set<Field> testedByResults = new HashSet<>();
 
   /** The lines at which entities are left to the general tier for an effect. */
   final List<Integer> effectLines = new ArrayList<>();
@@ -107,11 +112,12 @@ final class Code {
   }
 
   void place(Target target) {
+    target.position = size();
     add(out -> out.place(target));
   }
 
   void jump(Target target) {
-    add(out -> out.jump(GOTO, target));
+    add(out -> out.jump(target));
   }
 
   void move(Register to, Operand from) {
@@ -128,7 +134,7 @@ final class Code {
     add(
         out -> {
           arguments.forEach(out::push);
-          out.invoke(owner, method, "(" + "D".repeat(arguments.size()) + ")D");
+          out.call(owner, method, arguments.size());
           out.store(result);
         });
     return result;
@@ -139,8 +145,7 @@ final class Code {
     add(
         out -> {
           arguments.forEach(out::push);
-          out.invoke(owner, test, "(" + "D".repeat(arguments.size()) + ")Z");
-          out.jump(answer ? IFNE : IFEQ, target);
+          out.jumpIf(answer, owner, test, arguments.size(), target);
         });
   }
 
@@ -148,12 +153,10 @@ final class Code {
     jumpIf(false, owner, test, List.of(arguments), bail);
   }
 
-  /** Leaves the entity unless the operand is a number, and if so asked a finite one. */
-  void requireNumber(Operand operand, boolean finite) {
-    add(out -> out.requireNumber(operand, finite));
+  void require(Demand demand, Operand operand) {
+    add(out -> out.require(demand, operand));
   }
 
-  /** Counts steps as the general tier would; in a loop, also gives up past the limit. */
   void charge(int steps, boolean inLoop) {
     add(out -> out.charge(steps, inLoop));
   }

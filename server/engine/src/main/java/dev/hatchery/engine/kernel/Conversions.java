@@ -34,7 +34,7 @@ final class Conversions {
       throw new Unsupported(line, "does arithmetic on " + describe(operand));
     }
     Operand cell = cell(operand, line);
-    code.requireNumber(cell, false);
+    code.require(Code.Demand.NUMBER, cell);
     return new Operand.Held(requireNonNull(cell.holder()), true);
   }
 
@@ -51,7 +51,7 @@ final class Conversions {
       return operand;
     }
     if (isNumber(operand)) {
-      code.requireNumber(operand, false);
+      code.require(Code.Demand.NUMBER, operand);
       return operand;
     }
     if (operand instanceof Operand.Held) {

@@ -1,8 +1,5 @@
 package dev.hatchery.engine.kernel;
 
-import static org.objectweb.asm.Opcodes.IFEQ;
-import static org.objectweb.asm.Opcodes.L2D;
-
 import dev.hatchery.engine.columns.ColumnLoop;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
@@ -29,21 +26,21 @@ final class Fields {
   private final Code code;
   private final Inputs inputs;
   private final Conversions conversions;
-  private final Query query;
+  private final List<Query> queries;
   private final Map<String, ComponentDef> components;
 
-  private final Set<ColumnKey> assigned = new HashSet<>();
+  private final Set<Field> assigned = new HashSet<>();
 
   Fields(
       Code code,
       Inputs inputs,
       Conversions conversions,
-      Query query,
+      List<Query> queries,
       Map<String, ComponentDef> components) {
     this.code = code;
     this.inputs = inputs;
     this.conversions = conversions;
-    this.query = query;
+    this.queries = queries;
     this.components = components;
   }
 
@@ -60,12 +57,12 @@ final class Fields {
 
   Operand read(Operand target, String name, int line) {
     String text = LuaStrings.toTextLossy(name);
-    if (target instanceof Operand.Self) {
-      return Names.isId(text) ? id() : load(key(text, null, line), false);
+    if (target instanceof Operand.Self self) {
+      return Names.isId(text) ? id(self.side()) : load(self.side(), key(text, null, line));
     }
     if (target instanceof Operand.Named parent && parent.key.member() == null) {
       parent.indexed = true;
-      return load(new ColumnKey(parent.key.field(), text), parent.isResource);
+      return load(parent.side, new ColumnKey(parent.key.field(), text));
     }
     Object table = target instanceof Operand.Constant constant ? constant.value() : null;
     if (table instanceof LuaTable plain && plain.metatable() == null) {
@@ -77,7 +74,7 @@ final class Fields {
           : new Operand.Constant(world.constant(name));
     }
     if (table instanceof ResourceTable && text.equals(name)) {
-      return load(new ColumnKey(text, null), true);
+      return load(Operand.Named.RESOURCE, new ColumnKey(text, null));
     }
     throw new Unsupported(
         line,
@@ -88,34 +85,34 @@ final class Fields {
                 : "indexes " + Conversions.describe(target));
   }
 
-  private Operand id() {
+  private Operand id(int side) {
     Code.Register id = code.temporary();
     code.add(
         out -> {
-          out.pushId();
-          out.operate(L2D);
+          out.pushId(side);
           out.store(id);
         });
     return new Operand.Held(id, true);
   }
 
-  private Operand load(ColumnKey key, boolean isResource) {
-    Operand.Named named = new Operand.Named(key, isResource, code.temporary());
+  private Operand load(int side, ColumnKey key) {
+    Operand.Named named = new Operand.Named(side, key, code.temporary());
+    Field field = new Field(side, key);
     named.register.neverNegativeZero = true;
-    if (!isResource && !assigned.contains(key)) {
-      named.register.taintedBy.add(key);
+    if (!named.isResource() && !assigned.contains(field)) {
+      named.register.taintedBy.add(field);
     }
     code.add(
         out -> {
           if (named.isLoaded()) {
-            out.load(isResource ? out.inputs.resource(key) : out.inputs.column(key));
+            out.load(named.isResource() ? inputs.resource(key) : inputs.field(field));
             out.store(named.register);
           }
           if (named.isLoaded() && !code.assumesNumbers) {
             out.push(named);
             // An absent member may mean that there is no object, which is an error to index.
-            out.invoke(CellOps.class, key.member() == null ? "isKnown" : "isScalar", "(D)Z");
-            out.jump(IFEQ, code.bail);
+            out.jumpIf(
+                false, CellOps.class, key.member() == null ? "isKnown" : "isScalar", 1, code.bail);
           }
         });
     return named;
@@ -130,29 +127,31 @@ final class Fields {
     return target instanceof Operand.Constant constant && constant.value() instanceof ResourceTable;
   }
 
-  /** The column that an assignment writes. */
-  ColumnKey writable(Operand target, String name, int line) {
+  /** The field that an assignment writes. */
+  Field writable(Operand target, String name, int line) {
     String text = LuaStrings.toTextLossy(name);
-    if (isResources(target) || (target instanceof Operand.Named named && named.isResource)) {
+    if (isResources(target) || (target instanceof Operand.Named named && named.isResource())) {
       throw new Unsupported(line, "writes a resource");
     }
-    ColumnKey key;
-    if (target instanceof Operand.Self && !Names.isId(text)) {
-      key = key(text, null, line);
+    Field field;
+    if (target instanceof Operand.Self self && !Names.isId(text)) {
+      field = new Field(self.side(), key(text, null, line));
     } else if (target instanceof Operand.Named parent && parent.key.member() == null) {
       parent.indexed = true;
-      key = key(parent.key.field(), text, line);
+      field = new Field(parent.side, key(parent.key.field(), text, line));
     } else {
       throw new Unsupported(line, "writes to something other than a field of its own entity");
     }
-    if (query.readOnly().contains(key.field())) {
-      throw new Unsupported(line, "writes '" + key.field() + "', which its query takes as ':in'");
+    String written = field.key().field();
+    if (queries.get(field.side()).readOnly().contains(written)) {
+      throw new Unsupported(line, "writes '" + written + "', which its query takes as ':in'");
     }
-    return key;
+    return field;
   }
 
   /** Writes a number or a boolean over another. Any other write changes more than a cell. */
-  void write(ColumnKey key, Operand value, int line) {
+  void write(Field field, Operand value, int line) {
+    ColumnKey key = field.key();
     if (value instanceof Operand.Constant constant
         && !(constant.value() instanceof Double || constant.value() instanceof Boolean)) {
       throw new Unsupported(
@@ -161,18 +160,17 @@ final class Fields {
               ? "removes the field '" + key + "'"
               : "stores " + Conversions.describe(value) + " in '" + key + "'");
     }
-    assigned.add(key);
+    assigned.add(field);
     Operand stored = fit(value, ColumnLoop.typeOf(key, components), key, line);
     code.add(
         out -> {
-          out.inputs.written.add(key);
+          inputs.written.add(field);
           if (!code.assumesNumbers) {
-            out.load(out.inputs.column(key));
-            out.invoke(CellOps.class, "isScalar", "(D)Z");
-            out.jump(IFEQ, code.bail);
+            out.load(inputs.field(field));
+            out.jumpIf(false, CellOps.class, "isScalar", 1, code.bail);
           }
           out.push(stored);
-          out.store(out.inputs.column(key));
+          out.store(inputs.field(field));
         });
   }
 
@@ -194,9 +192,8 @@ final class Fields {
     }
     Operand number = conversions.number(value, line);
     if (type == FieldType.FLOAT) {
-      Code.Register rounded = code.call(CellOps.class, "toFloat", List.of(number));
-      rounded.taintedBy.addAll(number.taintedBy());
-      number = new Operand.Held(rounded, true);
+      code.require(Code.Demand.FLOAT, number);
+      return new Operand.Held(code.call(CellOps.class, "storedFloat", List.of(number)), true);
     }
     if (type != null && type.isWhole()) {
       code.bailUnless(
@@ -206,7 +203,7 @@ final class Fields {
           new Operand.Constant(type.min()),
           new Operand.Constant(type.max()));
     } else {
-      code.requireNumber(number, true);
+      code.require(Code.Demand.FINITE, number);
     }
     return number.neverNegativeZero()
         ? number

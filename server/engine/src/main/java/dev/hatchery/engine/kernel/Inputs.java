@@ -1,5 +1,7 @@
 package dev.hatchery.engine.kernel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hatchery.engine.columns.ColumnLoop;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
@@ -9,38 +11,61 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** The columns and resources that a kernel uses, in order of first use. */
+/** The fields and resources that a kernel uses, in order of first use. */
 final class Inputs {
   /** Each holds the entity's current cell while its iteration runs. */
-  final Map<ColumnKey, Code.Register> columns = new LinkedHashMap<>();
+  final Map<Field, Code.Register> fields = new LinkedHashMap<>();
 
-  final Set<ColumnKey> written = new LinkedHashSet<>();
+  final Set<Field> written = new LinkedHashSet<>();
   final Map<ColumnKey, Code.Register> resources = new LinkedHashMap<>();
   final Code.Register dt = new Code.Register(-1);
   final Code.Register tick = new Code.Register(-1);
+
+  /** How many entities each call takes. */
+  final int sides;
+
   boolean needsIds;
   boolean needsRandom;
-
   private final Map<String, ComponentDef> components;
+  private final Map<ColumnKey, Integer> useIndexes = new LinkedHashMap<>();
 
-  Inputs(Map<String, ComponentDef> components) {
+  Inputs(Map<String, ComponentDef> components, int sides) {
     this.components = components;
+    this.sides = sides;
   }
 
   List<ColumnLoop.Use> uses() {
-    return columns.keySet().stream()
+    return useIndexes.keySet().stream()
         .map(
-            key -> {
-              FieldType type = ColumnLoop.typeOf(key, components);
-              return new ColumnLoop.Use(
-                  key.interned(), written.contains(key), type, type == FieldType.FLOAT);
-            })
+            key ->
+                new ColumnLoop.Use(
+                    key.interned(),
+                    written.stream().anyMatch(field -> field.key().equals(key)),
+                    ColumnLoop.typeOf(key, components),
+                    takesAsFloats(key)))
         .toList();
   }
 
-  Code.Register column(ColumnKey key) {
-    return columns.computeIfAbsent(key, unused -> new Code.Register(-1));
+  /** Pairs work on gathered cells, whatever their columns hold. */
+  boolean takesAsFloats(ColumnKey key) {
+    return sides == 1 && ColumnLoop.typeOf(key, components) == FieldType.FLOAT;
+  }
+
+  /** The index in {@link #uses} of the field's column. */
+  int useOf(Field field) {
+    return requireNonNull(useIndexes.get(field.key()));
+  }
+
+  /** In the order of {@link Kernel#uniforms}. */
+  List<Code.Register> uniforms() {
+    return Stream.concat(Stream.of(dt, tick), resources.values().stream()).toList();
+  }
+
+  Code.Register field(Field field) {
+    useIndexes.putIfAbsent(field.key(), useIndexes.size());
+    return fields.computeIfAbsent(field, unused -> new Code.Register(-1));
   }
 
   Code.Register resource(ColumnKey key) {

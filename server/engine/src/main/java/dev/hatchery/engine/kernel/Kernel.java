@@ -2,6 +2,9 @@ package dev.hatchery.engine.kernel;
 
 import dev.hatchery.engine.columns.ColumnLoop;
 import dev.hatchery.engine.columns.Frame;
+import dev.hatchery.engine.columns.PairPass;
+import dev.hatchery.engine.columns.Pass;
+import dev.hatchery.engine.columns.Sweep;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Limits;
@@ -15,16 +18,20 @@ import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.runtime.LuaThreads;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A system compiled to loops over columns: one that checks each value where it is used, and a
- * faster one for entities whose fields are all numbers. Immutable; its classes unload with it.
+ * A system compiled to loops over columns: one that checks each value where it is used, a faster
+ * one for entities whose fields are all numbers, and a {@link Sweep} of its likeliest path. Its
+ * classes unload with it.
  */
 public final class Kernel implements ColumnLoop {
   /** Inlined calls are not counted against the depth limit, so it must be beyond their reach. */
@@ -38,8 +45,10 @@ public final class Kernel implements ColumnLoop {
   /** A kernel, or what prevents one. */
   public record Attempt(@Nullable Kernel kernel, SystemStatus.@Nullable Obstacle obstacle) {}
 
-  private final Version checked;
-  private final @Nullable Version numeric;
+  private final Loops checked;
+  private final @Nullable Loops numeric;
+  private final @Nullable Sweep sweep;
+  private final boolean takesPairs;
   private final List<Use> uses;
   private final List<ColumnKey> resources;
   private final List<Integer> effectLines;
@@ -47,23 +56,34 @@ public final class Kernel implements ColumnLoop {
   private final int weight;
 
   private Kernel(
-      LuaClosure function, LuaTable globals, Query query, Map<String, ComponentDef> components) {
-    Inputs inputs = new Inputs(components);
+      LuaClosure function,
+      LuaTable globals,
+      List<Query> queries,
+      Map<String, ComponentDef> components) {
+    Inputs inputs = new Inputs(components, queries.size());
+    takesPairs = queries.size() > 1;
+    List<Operand> arguments =
+        Stream.<Operand>concat(
+                IntStream.range(0, queries.size()).mapToObj(Operand.Self::new),
+                Stream.of(new Operand.Held(inputs.dt, true)))
+            .toList();
     Consumer<Code> lower =
         code -> {
-          new Statements(code, inputs, globals, query, components)
-              .inline(
-                  function,
-                  List.of(new Operand.Self(), new Operand.Held(inputs.dt, true)),
-                  null,
-                  function.tree().line());
+          new Statements(code, inputs, globals, queries, components)
+              .inline(function, arguments, null, function.tree().line());
           LoopWriter.survey(code, inputs);
         };
     Code general = new Code(false);
     lower.accept(general);
     effectLines = List.copyOf(general.effectLines);
-    numeric = numericVersion(lower, inputs);
-    checked = new Version(general, inputs, function.tree().line());
+    if (takesPairs && !effectLines.isEmpty()) {
+      throw new Unsupported(effectLines.get(0), "changes more than the numbers of its pair");
+    }
+    Code assuming = new Code(true);
+    numeric = numericVersion(assuming, lower, inputs);
+    checked = LoopWriter.compile(general, inputs, function.tree().line());
+    Trace trace = numeric == null || takesPairs ? null : Tracer.follow(assuming, inputs);
+    sweep = trace == null ? null : SweepWriter.compile(trace);
     uses = inputs.uses();
     resources = List.copyOf(inputs.resources.keySet());
 
@@ -77,9 +97,14 @@ public final class Kernel implements ColumnLoop {
     int line = script.function() instanceof LuaClosure closure ? closure.tree().line() : 1;
     try {
       Query query = system.query();
-      if (query == null || query.removed() || system.combine() > 1 || system.against() != null) {
-        throw new Unsupported(line, "is not called once for each live match of a query");
+      if (query == null || query.removed() || system.combine() > 2) {
+        throw new Unsupported(
+            line, "is not called on the live matches of a query, or pairs of them");
       }
+      List<Query> queries =
+          system.against() != null
+              ? List.of(query, system.against())
+              : Collections.nCopies(system.combine(), query);
       if (!(script.function() instanceof LuaClosure function)
           || limits.get(Limit.CALL_DEPTH) < MIN_CALL_DEPTH) {
         throw new Unsupported(
@@ -87,24 +112,28 @@ public final class Kernel implements ColumnLoop {
       }
       // Compiling recurses as deep as the script's syntax does.
       return new Attempt(
-          LuaThreads.call(() -> new Kernel(function, script.lua().globals(), query, components)),
+          LuaThreads.call(() -> new Kernel(function, script.lua().globals(), queries, components)),
           null);
     } catch (Unsupported e) {
       return new Attempt(null, new SystemStatus.Obstacle(e.line, "the script " + e.getMessage()));
     }
   }
 
-  private static @Nullable Version numericVersion(Consumer<Code> lower, Inputs inputs) {
-    Code code = new Code(true);
+  private static @Nullable Loops numericVersion(Code code, Consumer<Code> lower, Inputs inputs) {
     try {
       lower.accept(code);
-      return new Version(code, inputs, 0);
+      return LoopWriter.compile(code, inputs, 0);
     } catch (Unsupported needsBooleans) {
       return null;
     }
   }
 
-  /** The steps charged for each entity, besides those that the loop counts. */
+  /** Whether it is for a {@link PairPass}, and not for a {@link Pass}. */
+  public boolean takesPairs() {
+    return takesPairs;
+  }
+
+  /** The steps charged for each call, besides those that the loop counts. */
   public int weight() {
     return weight;
   }
@@ -144,6 +173,20 @@ public final class Kernel implements ColumnLoop {
   }
 
   @Override
+  public @Nullable Sweep sweep(double[] uniforms) {
+    return areNumbers(uniforms) ? sweep : null;
+  }
+
+  private static boolean areNumbers(double[] cells) {
+    for (double cell : cells) {
+      if (!Cell.isNumber(cell)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
   public boolean needsIds() {
     return needsIds;
   }
@@ -168,17 +211,14 @@ public final class Kernel implements ColumnLoop {
    */
   private int run(Frame frame, int from, int to, boolean bySlots) {
     int next = from;
-    for (double uniform : frame.uniforms) {
-      frame.misses = Cell.isNumber(uniform) ? frame.misses : MAX_MISSES;
-    }
+    frame.misses = areNumbers(frame.uniforms) ? frame.misses : MAX_MISSES;
     for (; numeric != null && frame.misses < MAX_MISSES; frame.misses++) {
       int missed = numeric.run(frame, next, to, bySlots);
       if (missed == to) {
         return to;
       }
       if (missed == ABORT) {
-        frame.misses = MAX_MISSES;
-        break;
+        return ABORT;
       }
       next = checked.run(frame, missed, missed + 1, bySlots);
       if (next != missed + 1) {

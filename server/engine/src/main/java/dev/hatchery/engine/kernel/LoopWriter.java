@@ -4,12 +4,10 @@ import static org.objectweb.asm.Opcodes.AALOAD;
 import static org.objectweb.asm.Opcodes.ALOAD;
 import static org.objectweb.asm.Opcodes.ASTORE;
 import static org.objectweb.asm.Opcodes.D2F;
-import static org.objectweb.asm.Opcodes.DADD;
 import static org.objectweb.asm.Opcodes.DALOAD;
 import static org.objectweb.asm.Opcodes.DASTORE;
 import static org.objectweb.asm.Opcodes.DLOAD;
 import static org.objectweb.asm.Opcodes.DSTORE;
-import static org.objectweb.asm.Opcodes.DSUB;
 import static org.objectweb.asm.Opcodes.F2D;
 import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.GOTO;
@@ -22,7 +20,6 @@ import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.IRETURN;
 import static org.objectweb.asm.Opcodes.ISTORE;
 import static org.objectweb.asm.Opcodes.LADD;
-import static org.objectweb.asm.Opcodes.LALOAD;
 import static org.objectweb.asm.Opcodes.LCMP;
 import static org.objectweb.asm.Opcodes.LCONST_0;
 import static org.objectweb.asm.Opcodes.LLOAD;
@@ -33,14 +30,12 @@ import static org.objectweb.asm.Opcodes.PUTFIELD;
 import dev.hatchery.engine.columns.ColumnLoop;
 import dev.hatchery.engine.columns.Frame;
 import dev.hatchery.engine.storage.Cell;
-import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.lua.value.LuaRandom;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -51,44 +46,36 @@ import org.objectweb.asm.Type;
  * registers, runs the body, and stores the written ones; so leaving an entity halfway has changed
  * nothing.
  */
-final class LoopWriter {
+final class LoopWriter implements Emitter {
   private static final String FRAME = Type.getInternalName(Frame.class);
 
-  // The method's first locals. Longs take two.
+  /** The JIT leaves longer methods to the interpreter. */
+  private static final int MAX_METHOD_BYTES = 7900;
+
+  // The method's first locals. Longs take two, and the indexes and their lists one for each side.
   private static final int FRAME_LOCAL = 1;
   private static final int POSITION = 2;
   private static final int END = 3;
   private static final int INDEX = 4;
-  private static final int SLOTS = 5;
-  private static final int IDS = 6;
-  private static final int STEPS = 7;
-  private static final int STEPS_BEFORE = 9;
-  private static final int RANDOM_KEY = 11;
-  private static final int DRAWS = 13;
-  private static final int SUM = 15;
-  private static final int SUMS = 17;
-  private static final int TEMPORARIES = 18;
+  private static final int SLOTS = 6;
+  private static final int IDS = 8;
+  private static final int STEPS = 9;
+  private static final int STEPS_BEFORE = 11;
+  private static final int RANDOM_KEY = 13;
+  private static final int DRAWS = 15;
+  private static final int TEMPORARIES = 17;
 
-  final Inputs inputs;
-
+  private final Inputs inputs;
   private final MethodVisitor method;
   private final Code code;
   private final Map<Code.Register, Integer> locals = new HashMap<>();
   private final Map<Code.Target, Label> labels = new HashMap<>();
   private final Label abort = new Label();
+  private final Set<Field> tested = new HashSet<>();
   private int nextLocal;
-  private final Set<ColumnKey> tested = new HashSet<>();
-  private boolean summing;
   private boolean jumped;
-  private int charged;
 
-  /**
-   * Whether the loop has no exits, and leaves each sum in {@link Frame#sums} to be tested
-   * afterwards.
-   */
-  private boolean straight;
-
-  LoopWriter(MethodVisitor method, Code code, Inputs inputs) {
+  private LoopWriter(MethodVisitor method, Code code, Inputs inputs) {
     this.method = method;
     this.code = code;
     this.inputs = inputs;
@@ -99,9 +86,21 @@ final class LoopWriter {
   static void survey(Code code, Inputs inputs) {
     LoopWriter dry = new LoopWriter(new MethodVisitor(Opcodes.ASM9) {}, code, inputs);
     dry.writeBody();
-    code.isStraight = code.assumesNumbers && !dry.jumped;
-    code.straightSteps = dry.charged;
     code.testedByResults.addAll(dry.tested);
+  }
+
+  /** Compiles code that has been surveyed, as has all that shares its inputs. */
+  static Loops compile(Code code, Inputs inputs, int line) {
+    GeneratedClass<Loops> type = new GeneratedClass<>(Loops.class);
+    for (String loop : List.of("runRange", "runSlots")) {
+      MethodVisitor method = type.method(Opcodes.ACC_PUBLIC, loop, "(L" + FRAME + ";II)I");
+      boolean bySlots = loop.equals("runSlots") || inputs.sides > 1;
+      if (new LoopWriter(method, code, inputs).writeMethod(bySlots) > MAX_METHOD_BYTES) {
+        throw Unsupported.tooLong(line);
+      }
+      method.visitMaxs(0, 0);
+    }
+    return type.instantiate();
   }
 
   private void writeBody() {
@@ -109,77 +108,36 @@ final class LoopWriter {
   }
 
   /** Writes the whole method, and returns its size in bytes. */
-  int writeMethod(boolean bySlots) {
+  private int writeMethod(boolean bySlots) {
     List<ColumnLoop.Use> uses = inputs.uses();
-    straight = code.isStraight && !bySlots;
     int arrays = nextLocal;
     nextLocal += 2 * uses.size();
     writePrologue(uses, arrays);
-
     Label top = new Label();
     Label done = new Label();
     method.visitLabel(top);
     method.visitVarInsn(ILOAD, POSITION);
     method.visitVarInsn(ILOAD, END);
     method.visitJumpInsn(IF_ICMPGE, done);
-    beginEntity(bySlots);
-    for (int use = 0; use < uses.size(); use++) {
-      element(arrays + 2 * use);
-      loadElement(uses.get(use).asFloats());
-      store(inputs.column(uses.get(use).key()));
-    }
-    for (ColumnKey key : inputs.columns.keySet()) {
-      if (code.assumesNumbers && !code.testedByResults.contains(key)) {
-        requireNumber(new Operand.Held(inputs.column(key), false), false);
-      }
-    }
+    beginCall(bySlots);
+    inputs.fields.forEach(
+        (field, register) -> {
+          element(arrays + 2 * inputs.useOf(field), field.side());
+          loadElement(inputs.takesAsFloats(field.key()));
+          store(register);
+          if (code.assumesNumbers && !code.testedByResults.contains(field)) {
+            require(Code.Demand.NUMBER, new Operand.Held(register, false));
+          }
+        });
     writeBody();
-    if (straight) {
-      storeSum();
-    }
-    for (int use = 0; use < uses.size(); use++) {
-      if (uses.get(use).written()) {
-        element(arrays + 2 * use + 1);
-        load(inputs.column(uses.get(use).key()));
-        storeElement(uses.get(use).asFloats());
-      }
+    for (Field field : inputs.written) {
+      element(arrays + 2 * inputs.useOf(field) + 1, field.side());
+      load(inputs.field(field));
+      storeElement(inputs.takesAsFloats(field.key()));
     }
     method.visitIincInsn(POSITION, 1);
     method.visitJumpInsn(GOTO, top);
     return writeExits(done);
-  }
-
-  /**
-   * Tests a value; or in a straight loop, adds it to the entity's sum, which is tested afterwards.
-   */
-  void requireNumber(Operand operand, boolean finite) {
-    if (!jumped) {
-      tested.addAll(operand.taintedBy());
-    }
-    push(operand);
-    if (!straight) {
-      invoke(finite ? CellOps.class : Cell.class, finite ? "isStorable" : "isNumber", "(D)Z");
-      method.visitJumpInsn(IFEQ, label(code.bail));
-      return;
-    }
-    if (summing) {
-      method.visitVarInsn(DLOAD, SUM);
-      method.visitInsn(DADD);
-    }
-    method.visitVarInsn(DSTORE, SUM);
-    summing = true;
-  }
-
-  /** The sum less itself is 0 if all of its terms were finite numbers. */
-  private void storeSum() {
-    if (!summing) {
-      requireNumber(new Operand.Constant(0.0), true);
-    }
-    element(SUMS);
-    method.visitVarInsn(DLOAD, SUM);
-    method.visitVarInsn(DLOAD, SUM);
-    method.visitInsn(DSUB);
-    method.visitInsn(DASTORE);
   }
 
   private void loadElement(boolean asFloat) {
@@ -209,39 +167,43 @@ final class LoopWriter {
       }
     }
     int uniform = 0;
-    for (Code.Register register :
-        Stream.concat(Stream.of(inputs.dt, inputs.tick), inputs.resources.values().stream())
-            .toList()) {
+    for (Code.Register register : inputs.uniforms()) {
+
       frameField("uniforms", "[D");
       method.visitLdcInsn(uniform++);
       method.visitInsn(DALOAD);
       store(register);
     }
-    frameField("sums", "[D");
-    method.visitVarInsn(ASTORE, SUMS);
+    frameField("partners", "[I");
+    method.visitVarInsn(ASTORE, SLOTS + 1);
     frameField("slots", "[I");
     method.visitVarInsn(ASTORE, SLOTS);
-    frameField("ids", "[J");
+    frameField("ids", "[D");
     method.visitVarInsn(ASTORE, IDS);
     frameField("steps", "J");
     method.visitVarInsn(LSTORE, STEPS);
   }
 
-  private void beginEntity(boolean bySlots) {
-    if (bySlots) {
-      method.visitVarInsn(ALOAD, SLOTS);
+  private void beginCall(boolean bySlots) {
+    for (int side = 0; side < inputs.sides; side++) {
+      if (bySlots) {
+        method.visitVarInsn(ALOAD, SLOTS + side);
+      }
+      method.visitVarInsn(ILOAD, POSITION);
+      if (bySlots) {
+        method.visitInsn(IALOAD);
+      }
+      method.visitVarInsn(ISTORE, INDEX + side);
     }
-    method.visitVarInsn(ILOAD, POSITION);
-    if (bySlots) {
-      method.visitInsn(IALOAD);
-    }
-    method.visitVarInsn(ISTORE, INDEX);
     method.visitVarInsn(LLOAD, STEPS);
     method.visitVarInsn(LSTORE, STEPS_BEFORE);
     if (inputs.needsRandom) {
       frameField("randomKey", "J");
-      pushId();
-      invoke(LuaRandom.class, "key", "(JJ)J");
+      for (int side = 0; side < inputs.sides; side++) {
+        pushId(side);
+        method.visitInsn(Opcodes.D2L);
+        invoke(LuaRandom.class, "key", "(JJ)J");
+      }
       method.visitVarInsn(LSTORE, RANDOM_KEY);
       method.visitInsn(LCONST_0);
       method.visitVarInsn(LSTORE, DRAWS);
@@ -280,9 +242,9 @@ final class LoopWriter {
     method.visitFieldInsn(GETFIELD, FRAME, name, descriptor);
   }
 
-  private void element(int array) {
+  private void element(int array, int side) {
     method.visitVarInsn(ALOAD, array);
-    method.visitVarInsn(ILOAD, INDEX);
+    method.visitVarInsn(ILOAD, INDEX + side);
   }
 
   private int local(Code.Register register) {
@@ -291,16 +253,18 @@ final class LoopWriter {
         : locals.computeIfAbsent(register, unused -> (nextLocal += 2) - 2);
   }
 
-  void load(Code.Register register) {
+  @Override
+  public void load(Code.Register register) {
     method.visitVarInsn(DLOAD, local(register));
   }
 
-  void store(Code.Register register) {
+  @Override
+  public void store(Code.Register register) {
     method.visitVarInsn(DSTORE, local(register));
   }
 
-  /** Pushes a number or a cell. */
-  void push(Operand operand) {
+  @Override
+  public void push(Operand operand) {
     Code.Register register = operand.holder();
     if (register != null) {
       load(register);
@@ -317,14 +281,15 @@ final class LoopWriter {
     }
   }
 
-  void pushId() {
+  @Override
+  public void pushId(int side) {
     inputs.needsIds = true;
-    element(IDS);
-    method.visitInsn(LALOAD);
+    element(IDS, side);
+    method.visitInsn(DALOAD);
   }
 
-  /** Pushes the entity's next random number. */
-  void pushDraw() {
+  @Override
+  public void pushDraw() {
     inputs.needsIds = true;
     inputs.needsRandom = true;
     method.visitVarInsn(LLOAD, RANDOM_KEY);
@@ -333,32 +298,55 @@ final class LoopWriter {
     add(DRAWS, 1);
   }
 
-  void operate(int opcode) {
+  @Override
+  public void operate(int opcode) {
     method.visitInsn(opcode);
   }
 
-  void invoke(Class<?> owner, String name, String descriptor) {
+  @Override
+  public void call(Class<?> owner, String name, int arguments) {
+    invoke(owner, name, "(" + "D".repeat(arguments) + ")D");
+  }
+
+  private void invoke(Class<?> owner, String name, String descriptor) {
     method.visitMethodInsn(INVOKESTATIC, Type.getInternalName(owner), name, descriptor, false);
   }
 
-  void place(Code.Target target) {
+  @Override
+  public void place(Code.Target target) {
     method.visitLabel(label(target));
   }
 
-  void jump(int opcode, Code.Target target) {
+  @Override
+  public void jump(Code.Target target) {
     jumped = true;
-    method.visitJumpInsn(opcode, label(target));
+    method.visitJumpInsn(GOTO, label(target));
+  }
+
+  @Override
+  public void jumpIf(
+      boolean answer, Class<?> owner, String test, int arguments, Code.Target target) {
+    jumped = true;
+    invoke(owner, test, "(" + "D".repeat(arguments) + ")Z");
+    method.visitJumpInsn(answer ? Opcodes.IFNE : IFEQ, label(target));
+  }
+
+  @Override
+  public void require(Code.Demand demand, Operand operand) {
+    if (!jumped) {
+      tested.addAll(operand.taintedBy());
+    }
+    push(operand);
+    invoke(demand.owner, demand.test, "(D)Z");
+    method.visitJumpInsn(IFEQ, label(code.bail));
   }
 
   private Label label(Code.Target target) {
     return labels.computeIfAbsent(target, unused -> new Label());
   }
 
-  void charge(int steps, boolean inLoop) {
-    charged += steps;
-    if (straight) {
-      return;
-    }
+  @Override
+  public void charge(int steps, boolean inLoop) {
     add(STEPS, steps);
     if (inLoop) {
       method.visitVarInsn(LLOAD, STEPS);

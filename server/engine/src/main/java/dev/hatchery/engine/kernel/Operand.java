@@ -13,7 +13,7 @@ sealed interface Operand {
         : this instanceof Named named ? named.register : null;
   }
 
-  default Set<ColumnKey> taintedBy() {
+  default Set<Field> taintedBy() {
     Code.Register register = holder();
     return register == null ? Set.of() : register.taintedBy;
   }
@@ -28,8 +28,8 @@ sealed interface Operand {
   /** A Lua value that is the same for every entity and every run. */
   record Constant(@Nullable Object value) implements Operand {}
 
-  /** The entity that the system is called on. */
-  record Self() implements Operand {}
+  /** An entity that the system is called on; see {@link Field#side}. */
+  record Self(int side) implements Operand {}
 
   /**
    * A value in a register that is not written again while this is in use.
@@ -43,16 +43,24 @@ sealed interface Operand {
    * since {@code e.pos} in {@code e.pos.x} is not.
    */
   final class Named implements Operand {
+    static final int RESOURCE = -1;
+
+    /** Whose it is: a {@link Field#side}, or {@link #RESOURCE}. */
+    final int side;
+
     final ColumnKey key;
-    final boolean isResource;
     final Code.Register register;
     boolean indexed;
     boolean usedAsValue;
 
-    Named(ColumnKey key, boolean isResource, Code.Register register) {
+    Named(int side, ColumnKey key, Code.Register register) {
       this.key = key;
-      this.isResource = isResource;
+      this.side = side;
       this.register = register;
+    }
+
+    boolean isResource() {
+      return side == RESOURCE;
     }
 
     boolean isLoaded() {

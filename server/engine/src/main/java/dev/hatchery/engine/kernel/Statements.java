@@ -2,7 +2,6 @@ package dev.hatchery.engine.kernel;
 
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.Query;
-import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaTable;
@@ -52,11 +51,11 @@ final class Statements {
       Code code,
       Inputs inputs,
       LuaTable globals,
-      Query query,
+      List<Query> queries,
       Map<String, ComponentDef> components) {
     this.code = code;
     conversions = new Conversions(code);
-    fields = new Fields(code, inputs, conversions, query, components);
+    fields = new Fields(code, inputs, conversions, queries, components);
     expressions = new Expressions(code, conversions, fields, this, globals);
   }
 
@@ -233,9 +232,9 @@ final class Statements {
     if (target instanceof Expr.Index index) {
       Operand table = expressions.value(index.target(), scope);
       String name = Fields.name(expressions.value(index.key(), scope), line);
-      ColumnKey key = fields.writable(table, name, line);
+      Field field = fields.writable(table, name, line);
       return new Place(
-          () -> fields.read(table, name, line), value -> fields.write(key, value, line));
+          () -> fields.read(table, name, line), value -> fields.write(field, value, line));
     }
     Code.Register register =
         target instanceof Expr.Name name ? scope.mutable.get(name.variable()) : null;

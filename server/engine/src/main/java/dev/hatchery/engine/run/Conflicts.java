@@ -39,6 +39,11 @@ final class Conflicts {
           + ", "
           + obstacle.reason();
     }
+    if (earlier.pairKernel() != null || later.pairKernel() != null) {
+      return "'"
+          + (later.pairKernel() != null ? later : earlier).name()
+          + "' goes through its pairs in order";
+    }
     if (earlier.loop instanceof Kernel kernel && !kernel.effectLines().isEmpty()) {
       return "'"
           + earlier.name()

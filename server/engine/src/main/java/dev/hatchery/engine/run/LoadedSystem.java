@@ -1,12 +1,19 @@
 package dev.hatchery.engine.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hatchery.engine.columns.ColumnLoop;
+import dev.hatchery.engine.columns.Plan;
 import dev.hatchery.engine.error.Problem;
+import dev.hatchery.engine.kernel.Kernel;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.SystemStatus;
 import dev.hatchery.engine.script.Script;
+import dev.hatchery.engine.storage.RowSet;
+import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.value.LuaRandom;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,6 +49,10 @@ final class LoadedSystem {
   private long lastNanos;
   private long totalNanos;
   private int slowRuns;
+
+  /** Weak, since a plan holds on to columns that the world may since have replaced. */
+  private WeakReference<@Nullable Plan> lastPlan = new WeakReference<>(null);
+
   private String slowReason = "";
 
   LoadedSystem(
@@ -69,6 +80,22 @@ final class LoadedSystem {
 
   String name() {
     return definition.name();
+  }
+
+  /** Its kernel, if that is one over pairs. */
+  @Nullable Kernel pairKernel() {
+    return loop instanceof Kernel kernel && kernel.takesPairs() ? kernel : null;
+  }
+
+  /** The plan for its loop over its matches. */
+  Plan plan(Store store) {
+    RowSet members = store.select(requireNonNull(query).condition()).members();
+    Plan plan = lastPlan.get();
+    if (plan == null || !plan.holds(store, members)) {
+      plan = new Plan(store, requireNonNull(loop), members);
+      lastPlan = new WeakReference<>(plan);
+    }
+    return plan;
   }
 
   void ran(long steps, long nanos) {

@@ -3,7 +3,9 @@ package dev.hatchery.engine.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.engine.columns.NativeLoop;
+import dev.hatchery.engine.columns.PairPass;
 import dev.hatchery.engine.columns.Pass;
+import dev.hatchery.engine.columns.Plan;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Problem;
@@ -17,6 +19,7 @@ import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.script.Script;
 import dev.hatchery.engine.script.ScriptErrors;
 import dev.hatchery.engine.script.Session;
+import dev.hatchery.engine.space.Pairs;
 import dev.hatchery.engine.state.WorldState;
 import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.Store;
@@ -82,28 +85,30 @@ final class SystemRun implements Session.Host {
 
   /** Plans the pass of a kernel or a native system; null if there is none to try. */
   @Nullable Pass plan() {
-    if (system.loop == null) {
+    if (system.loop == null || system.pairKernel() != null) {
       return null;
     }
-    RowSet members = state.store().select(requireNonNull(system.query).condition()).members();
     if (!(system.loop instanceof Kernel kernel)) {
-      return new Pass(state.store(), system.loop, members, new double[] {dt}, key, Long.MAX_VALUE);
+      return new Pass(system.plan(state.store()), new double[] {dt}, key, Long.MAX_VALUE);
     }
-    long spare = budget.steps() - (long) kernel.weight() * members.count();
-    if (spare < 0
-        || runner.gaveWay.contains(system)
-        || (outer != null
-            && (outer.hasEntityViews()
-                || budget.startDepth() > Budget.MAX_DEPTH - Kernel.MIN_CALL_DEPTH))) {
+    if (!mayUseKernel()) {
       return null;
     }
-    return new Pass(
-        state.store(),
-        kernel,
-        members,
-        kernel.uniforms(dt, state.ledger().tick(), state.ledger().resources()),
-        key,
-        spare);
+    Plan plan = system.plan(state.store());
+    long spare = budget.steps() - (long) kernel.weight() * plan.matches();
+    return spare < 0 ? null : new Pass(plan, uniforms(kernel), key, spare);
+  }
+
+  private boolean mayUseKernel() {
+    return !runner.gaveWay.contains(system)
+        && !(skipsCalls() && runner.steps().cap() < budget.steps())
+        && (outer == null
+            || (!outer.hasEntityViews()
+                && budget.startDepth() <= Budget.MAX_DEPTH - Kernel.MIN_CALL_DEPTH));
+  }
+
+  private double[] uniforms(Kernel kernel) {
+    return kernel.uniforms(dt, state.ledger().tick(), state.ledger().resources());
   }
 
   /**
@@ -127,12 +132,47 @@ final class SystemRun implements Session.Host {
       }
       runner.gaveWay.add(system);
     }
+    Kernel pairKernel = system.pairKernel();
+    if (pairKernel != null && mayUseKernel()) {
+      if (runPairs(pairKernel)) {
+        return false;
+      }
+      runner.gaveWay.add(system);
+    }
     SystemDef definition = system.definition;
     if (definition.on().isEmpty()
         || events.stream().anyMatch(event -> definition.on().contains(event.name()))) {
       withCalls(budget, system.needsSpace, calls -> callAll(calls, events, removed));
     }
     return false;
+  }
+
+  private boolean runPairs(Kernel kernel) {
+    SystemDef definition = system.definition;
+    Store store = state.store();
+    Query against = definition.against();
+    RowSet firsts = store.select(requireNonNull(system.query).condition()).members();
+    RowSet seconds = against == null ? firsts : store.select(against.condition()).members();
+    long setUp = Pairs.setUpSteps(firsts.count(), seconds.count(), definition.within());
+    if (setUp > budget.steps()) {
+      return false;
+    }
+    PairPass pass = new PairPass(store, kernel, firsts, seconds, runner.program().tools().pacer());
+    Pairs pairs =
+        new Pairs(
+            store,
+            pass.side(firsts),
+            against == null ? null : pass.side(seconds),
+            definition.within(),
+            state.ledger().settings().position());
+    if (!pass.compute(pairs, uniforms(kernel), key, kernel.weight(), budget.steps() - setUp)) {
+      system.kernelGaveWay("one of its pairs lacks a number in a field that it uses, or fails");
+      return false;
+    }
+    system.kernelGaveWay(null);
+    pass.install();
+    stepsUsed = setUp + pass.steps();
+    return true;
   }
 
   private void runNativeAlone(NativeLoop loop, int row) {

@@ -2,6 +2,7 @@ package dev.hatchery.engine.script;
 
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.space.Found;
 import dev.hatchery.engine.space.Points;
 import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.Rows;
@@ -13,7 +14,6 @@ import dev.hatchery.lua.runtime.Costs;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -105,7 +105,7 @@ final class QueryFunctions {
       return LuaTable.newArray(lua);
     }
     double finite = Math.min(radius, Double.MAX_VALUE);
-    IntArrayList found = session.found;
+    Found found = session.found;
     if (used.selection.count() <= FEW_MATCHES) {
       lua.charge(16 + 8L * used.selection.count() + session.store.liveCount() / 32_768);
       session.searcher().searchAmong(used.selection, point, finite, found);
@@ -113,18 +113,14 @@ final class QueryFunctions {
       lua.charge(16);
       session.searcher().search(point, finite, found, lua::charge);
     }
-    int count = 0;
-    for (int i = 0; i < found.size(); i++) {
-      if (found.getInt(i) != own && used.selection.matches(found.getInt(i))) {
-        found.set(count++, found.getInt(i));
-      }
-    }
+    found.retain(row -> row != own && used.selection.matches(row));
+    int count = found.size();
     lua.allocate((long) Costs.SLOT_BYTES * count);
-    found.size(count);
-    session.store.prefetch(found);
+
     @Nullable Object[] handles = new Object[count];
     for (int i = 0; i < count; i++) {
-      handles[i] = session.handle(found.getInt(i), used.query.readOnly());
+      session.store.prefetch(found.get(i));
+      handles[i] = session.handle(found.get(i), used.query.readOnly());
     }
     LuaTable array = LuaTable.ofElements(handles, lua);
     array.markAsArray();

@@ -10,6 +10,7 @@ import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.space.Found;
 import dev.hatchery.engine.space.Searcher;
 import dev.hatchery.engine.state.Entities;
 import dev.hatchery.engine.state.WorldState;
@@ -22,7 +23,6 @@ import dev.hatchery.lua.runtime.Budget;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,7 +53,7 @@ public final class Session {
   final StoredValues values;
   final Views views = new Views(this);
   final Arguments arguments = new Arguments(this);
-  final IntArrayList found = new IntArrayList();
+  final Found found = new Found();
 
   /** Counts spawns, deletions and retags, by which catching up a query is charged. */
   long retags;

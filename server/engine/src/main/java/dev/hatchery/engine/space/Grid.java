@@ -1,8 +1,6 @@
 package dev.hatchery.engine.space;
 
 import it.unimi.dsi.fastutil.HashCommon;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.Arrays;
 
 /**
  * Points sorted into cells. Cells are hashed, so far-apart and negative coordinates cost nothing
@@ -17,34 +15,36 @@ public final class Grid {
 
   private final double cellSize;
   private final double cellsPerUnit;
-  private final boolean flat;
+  private final int axes;
   private final int mask;
   private final int[] starts;
   private final int[] rows;
   private final double[] coordinates;
 
   /** A grid that suits searches of about that radius. Any other gives the right answer too. */
-  public Grid(Points points, double radius, boolean flat) {
-    this.flat = flat;
+  Grid(Points points, double radius) {
+    axes = points.axes;
     cellSize = Math.max(radius, SMALLEST_CELL);
     cellsPerUnit = 1 / cellSize;
     mask = HashCommon.nextPowerOfTwo(Math.max(points.size, 16)) - 1;
     starts = new int[mask + 3];
     int[] buckets = new int[points.size];
-    double[] from = points.coordinates;
+
     for (int i = 0; i < points.size; i++) {
-      buckets[i] = bucket(cell(from[3 * i]), cell(from[3 * i + 1]), cell(from[3 * i + 2]));
+      buckets[i] = bucket(cell(points, i, 0), cell(points, i, 1), cell(points, i, 2));
       starts[buckets[i] + 2]++;
     }
     for (int bucket = 2; bucket < starts.length; bucket++) {
       starts[bucket] += starts[bucket - 1];
     }
     rows = new int[points.size];
-    coordinates = new double[3 * points.size];
+    coordinates = new double[axes * points.size];
     for (int i = 0; i < points.size; i++) {
       int place = starts[buckets[i] + 1]++;
-      rows[place] = points.rows[i];
-      System.arraycopy(from, 3 * i, coordinates, 3 * place, 3);
+      rows[place] = points.names[i];
+      for (int axis = 0; axis < axes; axis++) {
+        coordinates[axes * place + axis] = points.coordinates[axes * i + axis];
+      }
     }
   }
 
@@ -63,6 +63,10 @@ public final class Grid {
     return (long) Math.floor(coordinate * cellsPerUnit);
   }
 
+  private long cell(Points points, int index, int axis) {
+    return axis < axes ? cell(points.coordinates[axes * index + axis]) : 0;
+  }
+
   private int bucket(long x, long y, long z) {
     return (int) (x + (HashCommon.mix(y + 0x632B_E5ABL * z) >>> 8)) & mask;
   }
@@ -74,8 +78,9 @@ public final class Grid {
    * @param found is emptied, then filled in ascending order
    * @return a measure of the work done, which depends on the points alone
    */
-  public int search(double[] point, double radius, int firstRow, IntArrayList found) {
-    found.clear();
+  public int search(double[] point, double radius, int firstRow, Found found) {
+    found.size = 0;
+    boolean flat = axes == 2;
     // The slack covers rounding in the exact test, which must be the only thing that rejects a
     // point.
     double reach = radius * (1 + 1e-12) + 1 / HUGE;
@@ -108,7 +113,7 @@ public final class Grid {
         }
       }
     }
-    sortDistinct(found);
+    found.sortDistinct();
     return work + 4 * found.size();
   }
 
@@ -116,19 +121,19 @@ public final class Grid {
    * Reads the start of what searches around those points will, and returns a value that depends on
    * it. The cache misses of many points overlap here, where each search would wait for its own.
    */
-  public double touch(Points points, int from, int to) {
+  double touch(Points points, int from, int to) {
     double sum = 0;
     for (int i = from; i < Math.min(to, points.size) && rows.length > 0; i++) {
-      long x = cell(points.coordinates[3 * i]);
-      long y = cell(points.coordinates[3 * i + 1]);
-      long z = cell(points.coordinates[3 * i + 2]);
+      long x = cell(points, i, 0);
+      long y = cell(points, i, 1);
+      long z = cell(points, i, 2);
       for (int dy = -1; dy <= 1; dy++) {
         int first = Math.min(starts[bucket(x - 1, y + dy, z)], rows.length - 1);
         sum +=
             rows[first]
-                + coordinates[3 * first]
-                + coordinates[3 * Math.min(first + 4, rows.length - 1)]
-                + coordinates[3 * Math.min(first + 8, rows.length - 1)];
+                + coordinates[axes * first]
+                + coordinates[axes * Math.min(first + 4, rows.length - 1)]
+                + coordinates[axes * Math.min(first + 8, rows.length - 1)];
       }
     }
     return sum;
@@ -138,35 +143,32 @@ public final class Grid {
     return last - first < 0 ? Double.POSITIVE_INFINITY : (double) (last - first) + 1;
   }
 
-  private int test(
-      int from, int to, double[] point, double radius, int firstRow, IntArrayList found) {
+  /** Whether a point is in range is a coin toss, so this counts it without a branch. */
+  private int test(int from, int to, double[] point, double radius, int firstRow, Found found) {
+    int count = found.size;
+    int[] into = found.reserve(to - from);
     for (int i = from; i < to; i++) {
-      if (isWithin(coordinates, 3 * i, point, radius) && rows[i] >= firstRow) {
-        found.add(rows[i]);
-      }
+      long outside =
+          Double.doubleToRawLongBits(slack(coordinates, axes * i, axes, point, radius)) >>> 63;
+      into[count] = rows[i];
+      count += 1 - ((int) outside | ((rows[i] - firstRow) >>> 31));
     }
+    found.size = count;
     return to - from;
   }
 
   /** Whether the x, y and z at an offset are at most {@code radius} from the point. */
   public static boolean isWithin(double[] coordinates, int offset, double[] point, double radius) {
+    return slack(coordinates, offset, 3, point, radius) >= 0;
+  }
+
+  /** Negative if the coordinates at an offset are farther than {@code radius} from the point. */
+  private static double slack(
+      double[] coordinates, int offset, int axes, double[] point, double radius) {
     double scale = radius > HUGE ? 1e-10 / HUGE : 1;
     double dx = (coordinates[offset] - point[0]) * scale;
     double dy = (coordinates[offset + 1] - point[1]) * scale;
-    double dz = (coordinates[offset + 2] - point[2]) * scale;
-    return dx * dx + dy * dy + dz * dz <= (radius * scale) * (radius * scale);
-  }
-
-  /** Two lines of cells may share buckets, and so find a point twice. */
-  private static void sortDistinct(IntArrayList found) {
-    int[] rows = found.elements();
-    Arrays.sort(rows, 0, found.size());
-    int kept = 0;
-    for (int i = 0; i < found.size(); i++) {
-      if (kept == 0 || rows[i] != rows[kept - 1]) {
-        rows[kept++] = rows[i];
-      }
-    }
-    found.size(kept);
+    double dz = axes == 2 ? 0 : (coordinates[offset + 2] - point[2]) * scale;
+    return (radius * scale) * (radius * scale) - (dx * dx + dy * dy + dz * dz);
   }
 }

@@ -7,36 +7,45 @@ import dev.hatchery.engine.value.JsonObject;
 import java.util.Arrays;
 import java.util.List;
 
-/** The positions of some rows at one instant, in row order. Immutable. A flat world has z = 0. */
+/** The positions of some rows at one instant, in row order. Immutable. */
 public final class Points {
-  final int[] rows;
+  /** What searches call each point: its row, or another number that ascends as the rows do. */
+  final int[] names;
 
-  /** x, y and z of each in turn. */
+  /** The coordinates of each in turn. */
   final double[] coordinates;
 
+  final int axes;
   final int size;
 
-  /** The positions of those of the rows that have one. */
-  public Points(Rows source, int[] ascendingRows, List<String> fields) {
+  /** The positions of those of the ascending rows that have one. */
+  Points(Rows source, int[] rows, int[] rowNames, List<String> fields) {
     List<ColumnKey> keys = keys(fields);
-    rows = new int[ascendingRows.length];
-    coordinates = new double[3 * ascendingRows.length];
+    axes = keys.size();
+    names = new int[rows.length];
+    coordinates = new double[axes * rows.length];
+    double[][] cells = keys.stream().map(key -> source.cells(key, rows)).toArray(double[][]::new);
     int placed = 0;
-    for (int row : ascendingRows) {
-      if (read(source, row, keys, coordinates, 3 * placed)) {
-        rows[placed++] = row;
+    for (int i = 0; i < rows.length; i++) {
+      boolean inColumns = true;
+      for (int axis = 0; axis < axes; axis++) {
+        coordinates[axes * placed + axis] = cells[axis][i];
+        inColumns &= Cell.isNumber(cells[axis][i]);
+      }
+      if (inColumns || read(source, rows[i], keys, coordinates, axes * placed)) {
+        names[placed++] = rowNames[i];
       }
     }
     size = placed;
   }
 
   /** The positions of all live rows that have one. */
-  public static Points ofAll(Rows source, List<String> fields) {
+  static Points ofAll(Rows source, List<String> fields) {
     int[] live = new int[source.liveCount()];
     for (int i = 0, row = source.nextLive(0); row != Rows.NONE; row = source.nextLive(row + 1)) {
       live[i++] = row;
     }
-    return new Points(source, live, fields);
+    return new Points(source, live, live, fields);
   }
 
   public static List<ColumnKey> keys(List<String> fields) {
@@ -63,16 +72,9 @@ public final class Points {
     return Arrays.stream(into).allMatch(Cell::isNumber);
   }
 
-  public int size() {
-    return size;
-  }
-
-  public int row(int index) {
-    return rows[index];
-  }
-
-  /** Copies one point's x, y and z. */
-  public void copy(int index, double[] into) {
-    System.arraycopy(coordinates, 3 * index, into, 0, 3);
+  void copy(int index, double[] into) {
+    for (int axis = 0; axis < axes; axis++) {
+      into[axis] = coordinates[axes * index + axis];
+    }
   }
 }

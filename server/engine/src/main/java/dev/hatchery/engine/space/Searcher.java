@@ -2,7 +2,6 @@ package dev.hatchery.engine.space;
 
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Selection;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 
@@ -12,7 +11,7 @@ import java.util.function.LongConsumer;
  */
 public final class Searcher {
   /** The work of building a grid, for each entity. */
-  public static final int BUILD_WORK = 16;
+  static final int BUILD_WORK = 16;
 
   private static final int USUAL_WORK = 64;
 
@@ -35,7 +34,7 @@ public final class Searcher {
    *
    * @param charge is told of the work, and of a build before it is done
    */
-  public void search(double[] point, double radius, IntArrayList found, LongConsumer charge) {
+  public void search(double[] point, double radius, Found found, LongConsumer charge) {
     Grid grid = space.closestGrid(radius);
     if (grid == null || (!grid.suits(radius) && wasted > buildWork)) {
       charge.accept(buildWork);
@@ -48,12 +47,13 @@ public final class Searcher {
   }
 
   /** The same among the few matches of a selection, which is quicker than any grid. */
-  public void searchAmong(Selection few, double[] point, double radius, IntArrayList found) {
-    found.clear();
+  public void searchAmong(Selection few, double[] point, double radius, Found found) {
+    found.size = 0;
     double[] position = new double[3];
     for (int row = few.next(0); row != Rows.NONE && space.covers(row); row = few.next(row + 1)) {
       if (space.position(row, position) && Grid.isWithin(position, 0, point, radius)) {
-        found.add(row);
+        found.reserve(1)[found.size] = row;
+        found.size++;
       }
     }
   }

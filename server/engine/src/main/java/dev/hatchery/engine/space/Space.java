@@ -56,7 +56,7 @@ public final class Space {
     Grid grid = builtGrid(radius);
     if (grid == null) {
       points = points != null ? points : Points.ofAll(rows, fields);
-      grid = new Grid(points, radius, fields.size() == 2);
+      grid = new Grid(points, radius);
       grids = Stream.concat(Stream.of(grid), grids.stream()).limit(MAX_GRIDS).toList();
     }
     return grid;

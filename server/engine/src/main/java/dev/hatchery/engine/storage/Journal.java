@@ -47,6 +47,31 @@ final class Journal {
   private record OldColumn(int row, long savedFor, @Nullable Column old, Column replacement)
       implements Entry {}
 
+  private static final class OldCells implements Entry {
+    final ColumnKey key;
+    final int[] rows;
+    final double[] cells;
+
+    OldCells(ColumnKey key, int[] rows, double[] cells) {
+      this.key = key;
+      this.rows = rows;
+      this.cells = cells;
+    }
+
+    @Override
+    public int row() {
+      return rows[0];
+    }
+
+    @Override
+    public long savedFor() {
+      return 0;
+    }
+  }
+
+  /** See {@link Store#layout}. */
+  long layout;
+
   private final Store store;
   private final Selections selections;
   private final ArrayList<Entry> entries = new ArrayList<>();
@@ -70,6 +95,7 @@ final class Journal {
 
   void freeze() {
     frozenAt = store.clock++;
+    layout++;
     ownsPageArray = false;
   }
 
@@ -80,6 +106,10 @@ final class Journal {
   /** Whether the column can be written with no more ado. */
   boolean isSaved(Column column) {
     return column.savedFor >= stamp && !isFrozen(column);
+  }
+
+  long transaction() {
+    return transaction;
   }
 
   boolean isOpen() {
@@ -160,6 +190,13 @@ final class Journal {
     }
   }
 
+  /** Notes what some ascending rows' cells were, before numbers or booleans among them changed. */
+  void noteOldCells(ColumnKey key, int[] rows, double[] cells) {
+    if (rows[0] < end) {
+      entries.add(new OldCells(key, rows, cells));
+    }
+  }
+
   private int countWrite(Column column) {
     column.journaled = column.journaledIn == transaction ? column.journaled + 1 : 1;
     column.journaledIn = transaction;
@@ -181,6 +218,7 @@ final class Journal {
 
   /** The page, copied first if it is frozen. Its columns may still be. */
   Page ownPage(int index) {
+    layout++;
     Page page = store.pages[index];
     if (page.born <= frozenAt) {
       page = new Page(store.clock, page);
@@ -190,6 +228,7 @@ final class Journal {
   }
 
   void setPage(int index, Page page) {
+    layout++;
     if (!ownsPageArray || index == store.pages.length) {
       store.pages = Arrays.copyOf(store.pages, store.pageCount + store.pageCount / 8 + 1);
       ownsPageArray = true;
@@ -198,6 +237,11 @@ final class Journal {
   }
 
   private void undo(Entry entry) {
+    for (int i = 0; entry instanceof OldCells many && i < many.rows.length; i++) {
+      if (Cell.isNumber(many.cells[i]) || Cell.isBoolean(many.cells[i])) {
+        undo(new OldCell(many.rows[i], 0, many.key, many.cells[i], null));
+      }
+    }
     Page page = ownPage(entry.row() >> Page.BITS);
     if (entry instanceof OldCell old) {
       boolean isArchetype = old.key.equals(ColumnKey.ARCHETYPE);
@@ -235,6 +279,7 @@ final class Journal {
 
   private void forgetRowsFrom(int first) {
     int oldEnd = store.end();
+    layout += first < oldEnd ? 1 : 0;
     for (int row = first; row < oldEnd; row++) {
       selections.changed(row);
     }

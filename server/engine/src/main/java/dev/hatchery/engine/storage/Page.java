@@ -3,6 +3,7 @@ package dev.hatchery.engine.storage;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.value.JsonObject;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ public final class Page {
   static final int MAX_COLUMNS = 256;
 
   private static final int MAX_TOUCHED_COLUMNS = 16;
+
+  /** Each slot's number. Adding doubles is vectorised, and converting to them is not. */
+  private static final double[] SLOTS = IntStream.range(0, SIZE).asDoubleStream().toArray();
 
   final long born;
   final long firstId;
@@ -69,13 +73,16 @@ public final class Page {
     return ids == null ? firstId + slot : ids[slot];
   }
 
-  public void copyIds(long[] into) {
+  public void copyIds(double[] into) {
     if (ids != null) {
-      System.arraycopy(ids, 0, into, 0, size);
+      for (int slot = 0; slot < size; slot++) {
+        into[slot] = (double) ids[slot];
+      }
       return;
     }
+    double first = (double) firstId;
     for (int slot = 0; slot < size; slot++) {
-      into[slot] = firstId + slot;
+      into[slot] = first + SLOTS[slot];
     }
   }
 

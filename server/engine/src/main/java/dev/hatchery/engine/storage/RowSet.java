@@ -96,10 +96,25 @@ public final class RowSet {
     }
   }
 
+  public RowSet union(RowSet other) {
+    if (other.equals(this)) {
+      return this;
+    }
+    RowSet union = new RowSet(this);
+    for (int row = other.next(0); row != Rows.NONE; row = other.next(row + 1)) {
+      if (!contains(row)) {
+        union.flip(row);
+      }
+    }
+    return union;
+  }
+
   public int[] toArray() {
     int[] rows = new int[count];
-    for (int i = 0, row = next(0); i < count; i++, row = next(row + 1)) {
-      rows[i] = row;
+    for (int i = 0, row = next(0); row != Rows.NONE; row = next((row | 63) + 1)) {
+      for (long bits = words[row >> 6]; bits != 0; bits &= bits - 1) {
+        rows[i++] = (row & ~63) + Long.numberOfTrailingZeros(bits);
+      }
     }
     return rows;
   }

@@ -152,12 +152,29 @@ public sealed class Rows permits Store {
     return column == null ? Cell.ABSENT : column.cell(row & Page.MASK);
   }
 
-  /** As {@link #cell}, and quicker, but absent unless the name is interned ASCII. */
-  public final double plainCell(int row, String name) {
-    Column column = pages[row >> Page.BITS].plainColumn(name);
+  /** The cells of those rows, which is quickest if they ascend. */
+  public final double[] cells(ColumnKey key, int[] rows) {
+    double[] cells = new double[rows.length];
+    Column column = null;
+    for (int i = 0, page = NONE; i < rows.length; i++) {
+      if (rows[i] >> Page.BITS != page) {
+        page = rows[i] >> Page.BITS;
+        column = pages[page].column(key);
+      }
+      cells[i] = cellIn(column, rows[i]);
+    }
+    return cells;
+  }
+
+  private static double cellIn(@Nullable Column column, int row) {
     return column instanceof DenseColumn dense
         ? dense.cell(row & Page.MASK)
         : column == null ? Cell.ABSENT : column.cell(row & Page.MASK);
+  }
+
+  /** As {@link #cell}, and quicker, but absent unless the name is interned ASCII. */
+  public final double plainCell(int row, String name) {
+    return cellIn(pages[row >> Page.BITS].plainColumn(name), row);
   }
 
   /** The number at a field or a member, however it is stored, or NaN. */

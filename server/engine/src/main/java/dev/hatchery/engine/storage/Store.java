@@ -9,7 +9,6 @@ import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.BitSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,7 @@ public final class Store extends Rows {
 
   private final Selections selections = new Selections(this);
   private final ArchetypeTable table;
-  private final Journal journal;
+  final Journal journal;
   private final @Nullable Shape[] recentShapes = new Shape[16];
 
   private long gapsCrossed;
@@ -170,20 +169,47 @@ public final class Store extends Rows {
   }
 
   /**
-   * Starts to bring those rows' cells into the cache. A script would wait for each in turn; here
-   * the waits overlap.
+   * Starts to bring a row's cells into the cache. A script would wait for each of several rows in
+   * turn; this way the waits overlap.
    */
-  public void prefetch(IntArrayList rows) {
-    for (int i = 0; pageCount > CACHED_PAGES && i < rows.size(); i++) {
-      prefetched += pages[rows.getInt(i) >> Page.BITS].touch(rows.getInt(i) & Page.MASK);
+  public void prefetch(int row) {
+    if (pageCount > CACHED_PAGES) {
+      prefetched += pages[row >> Page.BITS].touch(row & Page.MASK);
     }
   }
 
-  /** Replaces a number or a boolean by another, in a column that was the page's in this command. */
-  public void replaceCell(int row, Column column, double cell) {
-    // An earlier write may have put a copy in its place.
-    journal.write(
-        row, requireNonNull(pages[row >> Page.BITS].column(column.key)), cell, null, null);
+  /** Replaces a number or a boolean by another. */
+  public void replaceCell(int row, ColumnKey key, double cell) {
+    journal.write(row, requireNonNull(pages[row >> Page.BITS].column(key)), cell, null, null);
+  }
+
+  /** The same for those of the ascending rows whose cell differs from the one given. */
+  public void replaceCells(ColumnKey key, int[] rows, double[] cells) {
+    Column column = null;
+    for (int i = 0, page = NONE; i < rows.length; i++) {
+      if (rows[i] >> Page.BITS != page) {
+        page = rows[i] >> Page.BITS;
+        column = pages[page].column(key);
+      }
+      if (column instanceof DenseColumn dense
+          && journal.isSaved(dense)
+          && (rows[i] & Page.MASK) < dense.array().length) {
+        dense.array()[rows[i] & Page.MASK] = cells[i];
+      } else if (column != null && !Cell.same(column.cell(rows[i] & Page.MASK), cells[i])) {
+        journal.write(rows[i], column, cells[i], null, null);
+        // The write may have put a copy in its place.
+        page = NONE;
+      }
+    }
+  }
+
+  public CellList cellList(ColumnKey key, int[] ascendingRows) {
+    return new CellList(this, journal, key, ascendingRows);
+  }
+
+  /** Changes whenever a page or a column is added, replaced or frozen, or a row overflows. */
+  public long layout() {
+    return journal.layout;
   }
 
   /**
@@ -287,6 +313,7 @@ public final class Store extends Rows {
   }
 
   private void setOverflow(int row, JsonObject fields) {
+    journal.layout++;
     put(
         row,
         ColumnKey.OVERFLOW.field(),
@@ -376,6 +403,7 @@ public final class Store extends Rows {
       gapsCrossed = 0;
       pages = Compactor.compact(this);
       pageCount = pages.length;
+      journal.layout++;
       deadBytes = 0;
       selections.clear();
     }

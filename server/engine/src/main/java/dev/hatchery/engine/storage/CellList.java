@@ -1,0 +1,67 @@
+package dev.hatchery.engine.storage;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One field of some scattered rows, with each row's column looked up once. It may be read while the
+ * store's {@link Store#layout} is what it was, and written at any time.
+ */
+public final class CellList {
+  private final Store store;
+  private final ColumnKey key;
+  private final int[] rows;
+  private final long layout;
+
+  /** Each row's cells; null unless all are in dense columns. */
+  private final double @Nullable [][] arrays;
+
+  private final boolean shared;
+
+  /** Each write is journaled whole, so only one in a transaction may be made that way. */
+  private long usedIn;
+
+  CellList(Store store, Journal journal, ColumnKey key, int[] rows) {
+    this.store = store;
+    this.key = key;
+    this.rows = rows;
+    layout = store.layout();
+    usedIn = journal.transaction();
+    double[][] found = new double[rows.length][];
+    boolean frozen = false;
+    int dense = 0;
+    while (dense < rows.length
+        && store.page(rows[dense] >> Page.BITS).column(key) instanceof DenseColumn column
+        && (rows[dense] & Page.MASK) < column.array().length) {
+      found[dense++] = column.array();
+      frozen |= journal.isFrozen(column);
+    }
+    arrays = dense == rows.length ? found : null;
+    shared = frozen;
+  }
+
+  public void read(double[] into) {
+    if (arrays == null) {
+      System.arraycopy(store.cells(key, rows), 0, into, 0, rows.length);
+      return;
+    }
+    for (int i = 0; i < rows.length; i++) {
+      into[i] = arrays[i][rows[i] & Page.MASK];
+    }
+  }
+
+  /** Stores the cells. Any that differs must replace a number or a boolean by another. */
+  public void write(double[] cells) {
+    Journal journal = store.journal;
+    if (arrays == null || shared || layout != store.layout() || usedIn == journal.transaction()) {
+      store.replaceCells(key, rows, cells);
+      return;
+    }
+    usedIn = journal.transaction();
+    double[] old = new double[rows.length];
+    for (int i = 0; i < rows.length; i++) {
+      old[i] = arrays[i][rows[i] & Page.MASK];
+      arrays[i][rows[i] & Page.MASK] = cells[i];
+    }
+    journal.noteOldCells(key, rows, old);
+  }
+}
