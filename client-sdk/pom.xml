@@ -40,6 +40,13 @@
           </archive>
         </configuration>
       </plugin>
+      <!-- A small heap, so that a test can download more than it holds. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>-Xmx96m</argLine>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 

@@ -7,9 +7,6 @@ import static io.netty.handler.codec.http.HttpMethod.POST;
 import static io.netty.handler.codec.http.HttpMethod.PUT;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -283,7 +280,7 @@ public final class AsyncWorld {
 
   /** See {@link World#export(Path)}. */
   public CompletableFuture<Void> export(Path file) {
-    return transport.send(scope.read("export")).thenAccept(response -> save(response.body, file));
+    return transport.run(scope.read("export").savedTo(file));
   }
 
   /** See {@link World#hash()}. */
@@ -325,12 +322,12 @@ public final class AsyncWorld {
   }
 
   /** See {@link World#history(long)}. */
-  public CompletableFuture<List<FieldChange>> history(long id) {
+  public CompletableFuture<EntityHistory> history(long id) {
     return history(id, Members.NONE);
   }
 
   /** See {@link World#history(long, String, long, long)}. */
-  public CompletableFuture<List<FieldChange>> history(long id, String field, long from, long to) {
+  public CompletableFuture<EntityHistory> history(long id, String field, long from, long to) {
     return history(id, Members.of("field", field).with("from", from).with("to", to));
   }
 
@@ -362,16 +359,18 @@ public final class AsyncWorld {
 
   /** See {@link World#mirror(Subscription)}. */
   public CompletableFuture<Mirror> mirror(Subscription subscription) {
-    return stream()
-        .thenCompose(
-            stream -> {
-              CompletableFuture<Mirror> loading = stream.mirrorAsync(subscription);
-              Futures.then(
-                  loading,
-                  mirror -> Futures.whenDone(mirror.ended(), stream::close),
-                  failure -> stream.close());
-              return loading;
-            });
+    CompletableFuture<WorldStream> opening = stream();
+    CompletableFuture<Mirror> loading =
+        opening.thenCompose(stream -> stream.mirrorAsync(subscription));
+    Futures.then(
+        loading,
+        mirror -> Futures.whenDone(mirror.ended(), mirror.stream()::close),
+        failure -> {
+          // Also if the caller has given up: no one else could close the socket.
+          opening.cancel(false);
+          Futures.then(opening, WorldStream::close, closedAlready -> {});
+        });
+    return loading;
   }
 
   /** See {@link World#stream()}. */
@@ -395,10 +394,13 @@ public final class AsyncWorld {
     return transport.call(scope.readNow("diff").parameters(range), Diff.class);
   }
 
-  private CompletableFuture<List<FieldChange>> history(long id, Members range) {
+  private CompletableFuture<EntityHistory> history(long id, Members range) {
     return transport.call(
         scope.readNow("entities", id, "history").parameters(range),
-        reply -> Json.list(reply.path("changes"), FieldChange.class));
+        reply ->
+            new EntityHistory(
+                Json.list(reply.path("changes"), FieldChange.class),
+                !reply.path("truncated").isEmpty()));
   }
 
   /** Systems are listed as an array, the other kinds as a map. */
@@ -409,13 +411,5 @@ public final class AsyncWorld {
     Map<String, JsonNode> named = new LinkedHashMap<>();
     listing.forEach(system -> named.put(system.path("name").asText(), system));
     return named;
-  }
-
-  private static void save(byte[] content, Path file) {
-    try {
-      Files.write(file, content);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

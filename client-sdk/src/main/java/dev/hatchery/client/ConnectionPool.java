@@ -8,16 +8,20 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.util.concurrent.Future;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -100,13 +104,15 @@ final class ConnectionPool {
     return message;
   }
 
-  private record InFlight(
-      CompletableFuture<Response> reply, ChannelFuture written, Future<?> timer) {}
+  private record InFlight(CompletableFuture<Response> reply, ChannelFuture written) {}
 
-  private final class Connection extends SimpleChannelInboundHandler<FullHttpResponse> {
+  private final class Connection extends SimpleChannelInboundHandler<FullHttpResponse>
+      implements Download.Listener {
     private final Channel channel;
     private final Address address;
     private @Nullable InFlight inFlight;
+    private @Nullable Future<?> timer;
+    private boolean reusable = true;
 
     Connection(Channel channel, Address address) {
       this.channel = channel;
@@ -119,18 +125,47 @@ final class ConnectionPool {
         exchange.reply().completeExceptionally(new IOException("the connection was closed"));
         return;
       }
-      long millis = network.settings.timeout().toMillis();
-      Future<?> timer =
-          network.loop.schedule(
-              () -> fail(new SocketTimeoutException("no answer in " + millis + " ms")),
-              millis,
-              MILLISECONDS);
+      Path file = exchange.request().file;
+      if (file != null) {
+        reusable = false;
+        String aggregator = channel.pipeline().context(HttpObjectAggregator.class).name();
+        channel.pipeline().addBefore(aggregator, null, new Download(network, file, this));
+      }
       exchange.onSend().run();
-      inFlight = new InFlight(exchange.reply(), channel.writeAndFlush(encode(exchange)), timer);
+      inFlight = new InFlight(exchange.reply(), channel.writeAndFlush(encode(exchange)));
+      awaitServer();
+    }
+
+    @Override
+    public void awaitServer() {
+      long millis = network.settings.timeout().toMillis();
+      if (inFlight != null) {
+        timer =
+            network.loop.schedule(
+                () -> fail(new SocketTimeoutException("no answer in " + millis + " ms")),
+                millis,
+                MILLISECONDS);
+      }
+    }
+
+    @Override
+    public void awaitDisk() {
+      cancelTimer();
+    }
+
+    @Override
+    public void saved() {
+      answer(
+          new DefaultFullHttpResponse(
+              HttpVersion.HTTP_1_1, HttpResponseStatus.OK, Unpooled.EMPTY_BUFFER));
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpResponse response) {
+      answer(response);
+    }
+
+    private void answer(FullHttpResponse response) {
       InFlight answered = inFlight;
       if (answered == null || response.decoderResult().isFailure()) {
         fail(
@@ -139,8 +174,8 @@ final class ConnectionPool {
         return;
       }
       inFlight = null;
-      answered.timer().cancel(false);
-      if (answered.written().isSuccess() && HttpUtil.isKeepAlive(response)) {
+      cancelTimer();
+      if (reusable && answered.written().isSuccess() && HttpUtil.isKeepAlive(response)) {
         idle(address).addFirst(this);
       } else {
         var unused = channel.close();
@@ -158,14 +193,22 @@ final class ConnectionPool {
       fail(cause);
     }
 
-    private void fail(Throwable cause) {
+    @Override
+    public void fail(Throwable cause) {
       InFlight lost = inFlight;
       inFlight = null;
+      cancelTimer();
       idle(address).remove(this);
       var unused = channel.close();
       if (lost != null) {
-        lost.timer().cancel(false);
         lost.reply().completeExceptionally(cause);
+      }
+    }
+
+    private void cancelTimer() {
+      if (timer != null) {
+        timer.cancel(false);
+        timer = null;
       }
     }
   }

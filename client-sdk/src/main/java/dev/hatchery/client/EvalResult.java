@@ -10,11 +10,17 @@ import org.jspecify.annotations.Nullable;
  * @param result what it returned; a JSON null if nothing
  * @param logs what it printed
  * @param warnings what looks like a mistake
+ * @param truncated which of those lists were cut at their limit
  * @param seq the world's {@code seq} afterwards
  * @param diff on a dry run, what would have changed
  */
 public record EvalResult(
-    JsonNode result, List<String> logs, List<String> warnings, long seq, @Nullable Diff diff) {
+    JsonNode result,
+    List<String> logs,
+    List<String> warnings,
+    List<String> truncated,
+    long seq,
+    @Nullable Diff diff) {
   /** Makes a result that was left out a JSON null. */
   public EvalResult {
     result = Json.tree(result);

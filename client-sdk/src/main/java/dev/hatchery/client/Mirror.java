@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class Mirror implements AutoCloseable {
   private static final Duration PAUSE_WHEN_BUSY = Duration.ofSeconds(1);
 
-  final String sub;
+  /** The name of its subscription. The stream sets it, under its lock. */
+  volatile String sub = "";
+
   private final WorldStream stream;
   private final Replica replica = new Replica();
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -40,9 +42,8 @@ public final class Mirror implements AutoCloseable {
 
   private record Waiter(Predicate<Frame> condition, CompletableFuture<Frame> result) {}
 
-  Mirror(WorldStream stream, String sub, Subscription subscription) {
+  Mirror(WorldStream stream, Subscription subscription) {
     this.stream = stream;
-    this.sub = sub;
     this.subscription = subscription;
   }
 
@@ -137,7 +138,7 @@ public final class Mirror implements AutoCloseable {
   /** Holds something else from now on, such as another area. Listeners hear of the difference. */
   public void switchTo(Subscription replacement) {
     subscription = replacement;
-    stream.resubscribe(this, false);
+    stream.resubscribe(this);
   }
 
   /** The socket under it, on which a player sends its events. */
@@ -189,7 +190,9 @@ public final class Mirror implements AutoCloseable {
         default -> {}
       }
     } catch (UnavailableException e) {
-      stream.network.after(PAUSE_WHEN_BUSY, () -> stream.resubscribe(this, true));
+      String refused = sub;
+      stream.network.after(
+          PAUSE_WHEN_BUSY, () -> stream.callbacks.execute(() -> stream.resume(refused)));
     } catch (HatcheryException e) {
       end(e);
     }

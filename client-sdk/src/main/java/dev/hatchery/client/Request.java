@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.QueryStringEncoder;
 import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -19,14 +20,24 @@ final class Request {
   final String path;
   final byte[] body;
   final @Nullable String key;
+
+  /** Where the body of a successful reply goes, in place of the heap. */
+  final @Nullable Path file;
+
   private final Members parameters;
 
   Request(HttpMethod method, String path) {
-    this(method, path, Members.NONE, NO_BODY, null);
+    this(method, path, Members.NONE, NO_BODY, null, null);
   }
 
   private Request(
-      HttpMethod method, String path, Members parameters, byte[] body, @Nullable String key) {
+      HttpMethod method,
+      String path,
+      Members parameters,
+      byte[] body,
+      @Nullable String key,
+      @Nullable Path file) {
+    this.file = file;
     this.method = method;
     this.path = path;
     this.parameters = parameters;
@@ -49,7 +60,7 @@ final class Request {
   }
 
   Request parameters(Members more) {
-    return new Request(method, path, parameters.with(more), body, key);
+    return new Request(method, path, parameters.with(more), body, key, file);
   }
 
   Request json(@Nullable Object value) {
@@ -57,13 +68,17 @@ final class Request {
   }
 
   Request bytes(byte[] content) {
-    return new Request(method, path, parameters, content, key);
+    return new Request(method, path, parameters, content, key, file);
   }
 
   /** Marks it as a write, which the server applies once however often it arrives. */
   Request keyed(@Nullable String given) {
     return new Request(
-        method, path, parameters, body, given != null ? given : UUID.randomUUID().toString());
+        method, path, parameters, body, given != null ? given : UUID.randomUUID().toString(), file);
+  }
+
+  Request savedTo(Path destination) {
+    return new Request(method, path, parameters, body, key, destination);
   }
 
   String target() {

@@ -43,7 +43,8 @@ final class SerialExecutor implements Executor {
   static void runReporting(Runnable task) {
     try {
       task.run();
-    } catch (RuntimeException | AssertionError e) {
+    } catch (Throwable e) {
+      // Kotlin, for one, throws checked exceptions undeclared.
       Thread thread = Thread.currentThread();
       thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
     }

@@ -3,6 +3,7 @@ package dev.hatchery.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
@@ -118,6 +119,10 @@ final class Transport {
     }
 
     private void lost(Address address, Throwable cause) {
+      if (cause instanceof UncheckedIOException ofOurOwnFile) {
+        giveUp(ofOurOwnFile);
+        return;
+      }
       inDoubt = inDoubt || unanswered;
       unanswered = false;
       network.avoid(address);

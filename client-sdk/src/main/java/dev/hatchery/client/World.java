@@ -289,7 +289,11 @@ public final class World {
     return await(async.export());
   }
 
-  /** Writes the {@linkplain #export() export} to a JSON file. It takes less memory than a tree. */
+  /**
+   * Writes the {@linkplain #export() export} to a JSON file, in little memory. It waits in the
+   * JVM's temporary folder until it is whole, so a download that breaks off leaves the file as it
+   * was.
+   */
   public void export(Path file) {
     await(async.export(file));
   }
@@ -330,12 +334,12 @@ public final class World {
   }
 
   /** Who changed an entity's fields, and when, as far back as history goes. */
-  public List<FieldChange> history(long id) {
+  public EntityHistory history(long id) {
     return await(async.history(id));
   }
 
   /** Who changed one field of an entity between the ends of two ticks. */
-  public List<FieldChange> history(long id, String field, long from, long to) {
+  public EntityHistory history(long id, String field, long from, long to) {
     return await(async.history(id, field, from, to));
   }
 

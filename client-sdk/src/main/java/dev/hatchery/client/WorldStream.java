@@ -69,9 +69,8 @@ public final class WorldStream implements AutoCloseable {
         return CompletableFuture.failedFuture(
             new ConnectionException("the stream is closed", null));
       }
-      mirror = new Mirror(this, Long.toString(++lastRef), subscription);
-      mirrors.put(mirror.sub, mirror);
-      send(mirror.subscribeMessage(true));
+      mirror = new Mirror(this, subscription);
+      subscribeAnew(mirror);
     }
     return mirror.loaded();
   }
@@ -132,16 +131,35 @@ public final class WorldStream implements AutoCloseable {
   }
 
   /** Sends if connected. Every subscription is sent again on each new socket. */
-  synchronized void send(Members message) {
+  private synchronized void send(Members message) {
     if (socket != null) {
       socket.send(Json.bytes(message));
     }
   }
 
-  synchronized void resubscribe(Mirror mirror, boolean resume) {
+  synchronized void resubscribe(Mirror mirror) {
     if (mirrors.containsKey(mirror.sub)) {
-      send(mirror.subscribeMessage(resume));
+      send(mirror.subscribeMessage(false));
     }
+  }
+
+  /**
+   * Resumes a subscription that was refused, on the callback thread. A later request may have
+   * opened it after all, so it takes a new name: deltas that are on their way must not be applied
+   * beside the one from its cursor.
+   */
+  synchronized void resume(String refusedSub) {
+    Mirror mirror = mirrors.get(refusedSub);
+    if (mirror != null) {
+      unsubscribe(mirror);
+      subscribeAnew(mirror);
+    }
+  }
+
+  private synchronized void subscribeAnew(Mirror mirror) {
+    mirror.sub = Long.toString(++lastRef);
+    mirrors.put(mirror.sub, mirror);
+    send(mirror.subscribeMessage(true));
   }
 
   synchronized void unsubscribe(Mirror mirror) {
@@ -238,7 +256,14 @@ public final class WorldStream implements AutoCloseable {
     @Override
     public void received(byte[] content) {
       backoff = new Backoff();
-      JsonNode message = Json.parse(content);
+      JsonNode message;
+      try {
+        message = Json.parse(content);
+      } catch (HatcheryException e) {
+        // To pass over a delta would leave a mirror wrong for good.
+        end(e);
+        return;
+      }
       Mirror mirror = mirrorOf(message.path("sub").asText());
       CompletableFuture<JsonNode> reply = takeUnanswered(message.path("ref").asLong());
       if (mirror != null) {

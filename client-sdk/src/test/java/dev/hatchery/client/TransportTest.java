@@ -253,4 +253,17 @@ class TransportTest {
   void whatIsNoAddressIsRefused(String typed) {
     assertThatThrownBy(() -> Hatchery.connect(typed)).hasMessageContaining("is not an address");
   }
+
+  @Test
+  void aReplyThatWasCutAtALimitSaysSo() throws IOException {
+    World world =
+        world(
+            ok("{\"changes\":[],\"truncated\":[\"changes\"]}"),
+            ok("{\"changes\":[]}"),
+            ok("{\"truncated\":[\"logs\"]}"));
+
+    assertThat(world.history(1).truncated()).isTrue();
+    assertThat(world.history(1).truncated()).isFalse();
+    assertThat(world.eval("").truncated()).containsExactly("logs");
+  }
 }

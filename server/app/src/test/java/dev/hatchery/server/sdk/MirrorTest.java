@@ -17,9 +17,12 @@ import dev.hatchery.client.InvalidRequestException;
 import dev.hatchery.client.Mirror;
 import dev.hatchery.client.NotFoundException;
 import dev.hatchery.client.Subscription;
+import dev.hatchery.client.UnavailableException;
 import dev.hatchery.client.UnknownOutcomeException;
 import dev.hatchery.client.World;
 import dev.hatchery.client.WorldStream;
+import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.stream.Rig;
 import java.io.IOException;
 import java.time.Duration;
@@ -29,6 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -243,5 +247,92 @@ class MirrorTest {
     assertThat(mirror.ended()).isCompleted();
     assertThat(listener.isAlive()).isFalse();
     assertThat(mirror.frame().size()).isEqualTo(1);
+  }
+
+  @Test
+  void aListenerThatThrowsAnErrorDoesNotStopTheMirror() {
+    Mirror mirror = relayed.mirror("a");
+    CompletableFuture<Throwable> reported = new CompletableFuture<>();
+    mirror.onEvent(
+        event -> {
+          Thread.currentThread().setUncaughtExceptionHandler((thread, e) -> reported.complete(e));
+          throw new NoClassDefFoundError();
+        });
+
+    direct.tick();
+
+    assertThat(mirror.awaitTick(1).size()).isEqualTo(1);
+    assertThat(reported.join()).isInstanceOf(NoClassDefFoundError.class);
+  }
+
+  @Test
+  void aVeryLongFieldNameIsMirrored() {
+    Mirror mirror = relayed.mirror("a");
+    String name = "f".repeat(60_000);
+
+    long seq = direct.batch(new Batch().update(1, Map.of(name, 1))).seq();
+
+    assertThat(mirror.awaitSeq(seq).get(1).number(name)).isEqualTo(1);
+  }
+
+  @Test
+  void aSubscriptionThatWasRefusedAndThenSwitchedRepeatsNoEvent() {
+    try (Rig rig = new Rig(ServerConfig.builder().limit(Limit.MAX_PLAYER_RATE, 50))) {
+      World world =
+          rig.world(
+              """
+              {views: {play: {query: 'a', events: ['beat']}},
+               systems: [{name: 's', script: 'function() world.emit("beat") end'}]}
+              """);
+      String token = rig.playerToken(world, "ann", "play");
+      try (Hatchery player = Hatchery.builder().address(rig.url()).token(token).build()) {
+        Subscription play = Subscription.view("play");
+        List<Long> beats = new CopyOnWriteArrayList<>();
+        CompletableFuture<Boolean> released = new CompletableFuture<>();
+        Mirror mirror = player.world(world.name()).mirror(play);
+        WorldStream stream = mirror.stream();
+        Supplier<Boolean> limited =
+            () ->
+                catchThrowable(() -> stream.emit("none", 1).join()).getCause()
+                    instanceof UnavailableException;
+        IntStream.range(0, 250).forEach(i -> mirror.switchTo(play));
+        await()
+            .until(
+                () -> {
+                  mirror.switchTo(play);
+                  return !limited.get();
+                });
+
+        // The refusals' retries fall due while deltas wait behind the listener.
+        mirror.onEvent(
+            event -> {
+              beats.add(event.tick());
+              released.join();
+            });
+        world.start(100);
+        await().atMost(Duration.ofMinutes(1)).until(() -> world.summary().tick() > 130);
+        world.stop();
+        released.complete(true);
+        long last = mirror.awaitTick(world.tick().tick()).tick();
+
+        assertThat(beats).isEqualTo(LongStream.rangeClosed(1, last).boxed().toList());
+      }
+    }
+  }
+
+  @Test
+  void aMirrorThatIsGivenUpOnWhileItLoadsLeavesNoSocket() {
+    String token = RIG.playerToken(direct, "ann", "play");
+    try (Hatchery player = Hatchery.builder().address(RIG.url()).token(token).build()) {
+      World world = player.world(direct.name());
+      CompletableFuture<Mirror> loading = world.async().mirror(Subscription.view("play"));
+
+      if (!loading.cancel(false)) {
+        loading.join().close();
+      }
+
+      await().until(() -> direct.pendingEvents().size() == 2);
+      assertThat(direct.pendingEvents().get(1).name()).isEqualTo("player.left");
+    }
   }
 }

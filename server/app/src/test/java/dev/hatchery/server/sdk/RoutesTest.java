@@ -223,9 +223,9 @@ class RoutesTest {
     assertThat(world.diff(1, 2).changed())
         .containsExactly(new Diff.Change(id, null, null, Map.of("x", json("66")), List.of()));
     assertThat(world.diffSince(0).entered()).hasSize(1);
-    assertThat(world.history(id, "x", 1, 2))
+    assertThat(world.history(id, "x", 1, 2).changes())
         .containsExactly(new FieldChange(2, "system:right", "x", json("65"), json("66")));
-    assertThat(world.history(id)).hasSizeGreaterThanOrEqualTo(4);
+    assertThat(world.history(id).changes()).hasSizeGreaterThanOrEqualTo(4);
 
     World fork =
         world.fork(Fork.named(world.name() + "-2").at(2).seed(5).resources(Map.of("extra", 1)));
