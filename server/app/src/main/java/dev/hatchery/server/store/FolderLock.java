@@ -27,18 +27,28 @@ final class FolderLock implements Closeable {
     this.channel = channel;
   }
 
-  /** Makes the folder if need be, for its owner's eyes only: it will hold the server's secrets. */
-  static FolderLock acquire(Path folder) {
+  /**
+   * Makes the folder and its database file if need be, each for its owner's eyes only: they will
+   * hold the server's secrets.
+   */
+  static FolderLock acquire(Path folder, String file) {
     try {
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);
-        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-          Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
-        }
+        restrict(folder, "rwx------");
+      }
+      if (Files.notExists(folder.resolve(file))) {
+        restrict(Files.createFile(folder.resolve(file)), "rw-------");
       }
       return lock(folder.toRealPath());
     } catch (IOException e) {
       throw new StoreException("cannot write to the data folder " + folder + ": " + reason(e), e);
+    }
+  }
+
+  private static void restrict(Path path, String permissions) throws IOException {
+    if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(permissions));
     }
   }
 

@@ -17,6 +17,7 @@ import org.sqlite.SQLiteErrorCode;
 /** SQLite in a data folder, with one connection that writes and a few that read. */
 final class SqliteDatabase implements Database {
   private static final String FILE = "hatchery.db";
+  private static final String DURABLE = "PRAGMA synchronous = FULL";
   private static final int READERS = 4;
   private static final int BUSY_MILLIS = 10_000;
 
@@ -33,7 +34,7 @@ final class SqliteDatabase implements Database {
   static SqliteDatabase open(Path folder, Access access) {
     Path file = folder.toAbsolutePath().resolve(FILE);
     if (access == Access.WRITE) {
-      return new SqliteDatabase(file, FolderLock.acquire(folder));
+      return new SqliteDatabase(file, FolderLock.acquire(folder, FILE));
     }
     if (!Files.isRegularFile(file)) {
       throw new StoreException(folder + " is not a Hatchery data folder: it has no " + FILE);
@@ -53,10 +54,14 @@ final class SqliteDatabase implements Database {
 
   @Override
   public <T> T write(Work<T> work) {
+    return writer().use(transaction("BEGIN IMMEDIATE", work));
+  }
+
+  private Pool writer() {
     if (lock == null) {
       throw new StoreException("the store was opened for reading only");
     }
-    return writer.use(transaction("BEGIN IMMEDIATE", work));
+    return writer;
   }
 
   private static <T> Work<T> transaction(String begin, Work<T> work) {
@@ -83,9 +88,21 @@ final class SqliteDatabase implements Database {
     return statement.replace("BYTEA", "BLOB") + (smallRows ? " WITHOUT ROWID" : "");
   }
 
+  /**
+   * A claim need not wait for the disk, as a start would for every world: a power cut that loses it
+   * also ends the one server that could rely on it, and the next commit flushes it.
+   */
   @Override
   public <T> T seize(String world, Work<T> work) {
-    return write(work);
+    return writer()
+        .use(
+            sql -> {
+              sql.execute("PRAGMA synchronous = NORMAL");
+              T result = transaction("BEGIN IMMEDIATE", work).run(sql);
+              // A failure discards the connection, and this setting with it.
+              sql.execute(DURABLE);
+              return result;
+            });
   }
 
   @Override
@@ -125,7 +142,7 @@ final class SqliteDatabase implements Database {
       try {
         sql.execute("PRAGMA auto_vacuum = INCREMENTAL");
         sql.execute("PRAGMA journal_mode = WAL");
-        sql.execute("PRAGMA synchronous = FULL");
+        sql.execute(DURABLE);
         sql.execute("PRAGMA fullfsync = ON");
         sql.execute("PRAGMA cache_size = -32768");
         sql.execute("PRAGMA wal_autocheckpoint = 4096");

@@ -7,7 +7,11 @@ import dev.hatchery.server.config.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class SqliteStoreTest extends DurableStoreCases {
   private int folders;
@@ -39,5 +43,20 @@ class SqliteStoreTest extends DurableStoreCases {
     store.sweep(Long.MAX_VALUE);
 
     assertThat(RawSql.number(storage, "PRAGMA page_count")).isLessThan(before - 1000);
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void itsFilesAreForTheirOwnerAloneEvenInAFolderThatOthersMayRead() throws IOException {
+    Path folder = Files.createDirectory(temporary.resolve("volume"));
+
+    try (Store opened = Stores.open(new Storage.Folder(folder))) {
+      opened.keyValues().put("secret", "s");
+
+      for (String file : List.of("hatchery.db", "hatchery.db-wal")) {
+        assertThat(Files.getPosixFilePermissions(folder.resolve(file)))
+            .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+      }
+    }
   }
 }
