@@ -34,6 +34,7 @@ final class Feed implements Executor {
   final Backlog backlog;
   final Steps steps;
   final Watches watches;
+  final Courier courier;
   private final Inbox inbox;
   private final Set<Subscriptions> sockets = new LinkedHashSet<>();
   private final Budget.Share heldForLaggards;
@@ -49,6 +50,7 @@ final class Feed implements Executor {
     this.backlog = new Backlog(hub.backlogs, hub.resumeWindow());
     this.steps = new Steps(hub.sharedWork);
     this.watches = new Watches(steps, hub);
+    this.courier = new Courier(hub);
     this.inbox = new Inbox(hub.queuedSnapshots, hub.queuedEvents);
     this.heldForLaggards = hub.laggards.open();
   }
@@ -167,7 +169,7 @@ final class Feed implements Executor {
   private void publish() {
     if (!sockets.isEmpty()
         && (hasNews || published == null || steps.between(published, head()).isVisible())) {
-      sockets.forEach(Subscriptions::pump);
+      courier.round(() -> sockets.forEach(Subscriptions::pump));
       dropLaggards();
     }
     published = head();

@@ -13,26 +13,30 @@ import org.eclipse.jetty.websocket.core.OpCode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices a peer that is gone. Writing to one succeeds for as long as buffers last, so only what is
- * heard from it counts. Safe for any thread.
+ * Notices a peer that is gone, and keeps a peer from thinking the server gone. Writing to one
+ * succeeds for as long as buffers last, so only what is heard from it counts. Safe for any thread.
  */
 final class Heartbeat {
   private static final int BEATS_OF_SILENCE = 3;
+  private static final Duration REASSURE_EVERY = Duration.ofSeconds(1);
 
   private final Hub hub;
-  private final BooleanSupplier waitsForUs;
+  private final BooleanSupplier unread;
+  private final Outbox outbox;
   private final Runnable onDead;
   private final AtomicBoolean pongUnwritten = new AtomicBoolean();
+  private final AtomicBoolean reassuring = new AtomicBoolean();
   private volatile @Nullable CoreSession session;
   private volatile @Nullable Future<?> next;
   private volatile long heardNanos = System.nanoTime();
   private volatile boolean leaving;
   private volatile boolean stopped;
 
-  /** {@code waitsForUs} tells when the peer's silence is the server's doing. */
-  Heartbeat(Hub hub, BooleanSupplier waitsForUs, Runnable onDead) {
+  /** {@code unread} tells when the server is not reading the socket. */
+  Heartbeat(Hub hub, BooleanSupplier unread, Outbox outbox, Runnable onDead) {
     this.hub = hub;
-    this.waitsForUs = waitsForUs;
+    this.unread = unread;
+    this.outbox = outbox;
     this.onDead = onDead;
   }
 
@@ -64,12 +68,30 @@ final class Heartbeat {
     }
   }
 
-  /** Answers a ping, unless the last answer is still unwritten: pongs must not pile up. */
   void answer(Frame ping) {
+    pong(ping.hasPayload() ? BufferUtil.copy(ping.getPayload()) : BufferUtil.EMPTY_BUFFER);
+  }
+
+  /** For as long as the peer's pings lie unread, sends pongs unasked, as RFC 6455 allows. */
+  void reassure() {
+    if (reassuring.compareAndSet(false, true)) {
+      var unused =
+          hub.after(
+              REASSURE_EVERY,
+              () -> {
+                reassuring.set(false);
+                if (!stopped && !leaving && unread.getAsBoolean()) {
+                  pong(BufferUtil.EMPTY_BUFFER);
+                  reassure();
+                }
+              });
+    }
+  }
+
+  /** Sends one unless the last is still unwritten: pongs must not pile up. */
+  private void pong(ByteBuffer payload) {
     CoreSession open = session;
     if (open != null && pongUnwritten.compareAndSet(false, true)) {
-      ByteBuffer payload =
-          ping.hasPayload() ? BufferUtil.copy(ping.getPayload()) : BufferUtil.EMPTY_BUFFER;
       open.sendFrame(
           new Frame(OpCode.PONG, payload), Callback.from(() -> pongUnwritten.set(false)), false);
     }
@@ -79,7 +101,8 @@ final class Heartbeat {
     if (stopped) {
       return;
     }
-    if (waitsForUs.getAsBoolean()) {
+    if (unread.getAsBoolean() && outbox.isEmpty()) {
+      // The silence is the server's doing.
       heard();
     }
     if (Duration.ofNanos(System.nanoTime() - heardNanos).compareTo(hub.longestSilence()) >= 0) {

@@ -30,7 +30,7 @@ final class Hub implements Executor, AutoCloseable {
   /** What all sockets hold: bytes not yet written, and bytes not yet answered. */
   final AtomicLong bufferedBytes = new AtomicLong();
 
-  /** Its queue holds each feed at most once. */
+  /** Its queue holds each feed, and its courier, at most once. */
   private final ThreadPoolExecutor workers;
 
   private final ScheduledThreadPoolExecutor timer;

@@ -24,6 +24,7 @@ final class Outbox {
   private static final int SHARE_FROM_BYTES = 16 << 10;
 
   private final Hub hub;
+  private final Courier courier;
   private final byte opCode;
   private final Runnable onDrained;
   private final AtomicLong unwritten = new AtomicLong();
@@ -35,8 +36,9 @@ final class Outbox {
   private @Nullable CoreSession session;
 
   /** {@code onDrained} is called when it becomes ready again, after it has said that it is not. */
-  Outbox(Hub hub, Encoding encoding, Runnable onDrained) {
+  Outbox(Hub hub, Courier courier, Encoding encoding, Runnable onDrained) {
     this.hub = hub;
+    this.courier = courier;
     this.opCode = encoding.opCode;
     this.onDrained = onDrained;
   }
@@ -91,7 +93,8 @@ final class Outbox {
   }
 
   private void write(byte code, Payload payload, boolean last, Runnable done) {
-    if (session == null) {
+    CoreSession open = session;
+    if (open == null) {
       early.add(() -> write(code, payload, last, done));
       return;
     }
@@ -106,7 +109,11 @@ final class Outbox {
           }
           done.run();
         };
-    session.sendFrame(
-        new Frame(code, last, ByteBuffer.wrap(payload.bytes)), Callback.from(finished), false);
+    Frame frame = new Frame(code, last, ByteBuffer.wrap(payload.bytes));
+    courier.send(() -> open.sendFrame(frame, Callback.from(finished), false));
+    if (isCongested()) {
+      // A reader counts as slow only for what the network has been offered.
+      courier.flush();
+    }
   }
 }

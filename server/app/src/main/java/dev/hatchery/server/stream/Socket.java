@@ -47,6 +47,7 @@ final class Socket implements FrameHandler {
   private final Heartbeat heartbeat;
   private final CompletableFuture<CoreSession> session = new CompletableFuture<>();
   private final AtomicBoolean closing = new AtomicBoolean();
+  private volatile boolean reading;
   private volatile boolean draining;
 
   // The message that is coming in.
@@ -61,7 +62,7 @@ final class Socket implements FrameHandler {
     Messages messages = new Messages(encoding, principal.role() == Role.PLAYER);
     sizeLimit = messages.toPlayer() ? Limit.MAX_PLAYER_MESSAGE_BYTES : Limit.MAX_BODY_BYTES;
     intake = new Intake(hub, hub.limits.get(sizeLimit));
-    outbox = new Outbox(hub, encoding, this::drained);
+    outbox = new Outbox(hub, feed.courier, encoding, this::drained);
     subscriptions = new Subscriptions(feed, principal, messages, outbox, this::close);
     answers = new Answers(feed, principal.subject(), subscriptions, messages, outbox);
     reader =
@@ -70,7 +71,7 @@ final class Socket implements FrameHandler {
             () -> access.admit(principal, feed.world.name()),
             () -> feed.latest().definitions(),
             hub.limits);
-    heartbeat = new Heartbeat(hub, () -> intake.isPaused() && outbox.isEmpty(), this::abandon);
+    heartbeat = new Heartbeat(hub, () -> !reading || intake.isPaused(), outbox, this::abandon);
   }
 
   /**
@@ -78,6 +79,7 @@ final class Socket implements FrameHandler {
    */
   void start(Optional<byte[]> firstMessage) {
     feed.execute(() -> feed.attach(subscriptions));
+    whenEnded(() -> feed.execute(() -> feed.detach(subscriptions)));
     firstMessage.ifPresent(message -> handle(Encoding.JSON, message, 0));
     heartbeat.start();
     Instant expiry = principal.expiresAt();
@@ -86,7 +88,6 @@ final class Socket implements FrameHandler {
           hub.after(Duration.between(Instant.now(), expiry), () -> close(CloseCode.TOKEN_EXPIRED));
       whenEnded(() -> alarm.cancel(false));
     }
-    whenEnded(() -> feed.execute(() -> feed.detach(subscriptions)));
   }
 
   void whenEnded(Runnable action) {
@@ -136,12 +137,14 @@ final class Socket implements FrameHandler {
     opened.setIdleTimeout(Duration.ZERO);
     callback.succeeded();
     heartbeat.open(opened);
+    heartbeat.reassure();
     session.complete(opened);
     // Through the feed, which has a state by then to check a player's messages against.
     feed.execute(
         () -> {
           outbox.open(opened);
           subscriptions.pump();
+          reading = true;
           opened.demand();
         });
   }
@@ -156,8 +159,13 @@ final class Socket implements FrameHandler {
     }
     boolean last = frame.getOpCode() == OpCode.CLOSE;
     callback.succeeded();
-    if (!last && intake.mayRead()) {
+    if (last) {
+      return;
+    }
+    if (intake.mayRead()) {
       withSession(CoreSession::demand);
+    } else {
+      heartbeat.reassure();
     }
   }
 

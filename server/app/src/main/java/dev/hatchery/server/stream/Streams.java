@@ -55,7 +55,10 @@ public final class Streams implements AutoCloseable {
   public void upgrade(Context context, Principal principal, String world) {
     Handshake handshake = new Handshake(context);
     Optional<byte[]> firstMessage = UrlSubscription.message(context.queryParamMap());
-    Socket socket = join(principal, world, handshake.encoding());
+    access.require(principal, Role.PLAYER, world);
+    // Outside the lock, which every socket needs: in a cluster this may load the world.
+    HostedWorld hosted = host.world(world);
+    Socket socket = join(principal, hosted, handshake.encoding());
     try {
       socket.start(firstMessage);
       handshake.complete(socket);
@@ -106,10 +109,9 @@ public final class Streams implements AutoCloseable {
         .toList();
   }
 
-  private synchronized Socket join(Principal principal, String name, Encoding encoding) {
-    // Under the lock, so that a bar either is seen here or finds the socket.
-    access.require(principal, Role.PLAYER, name);
-    HostedWorld world = host.world(name);
+  private synchronized Socket join(Principal principal, HostedWorld world, Encoding encoding) {
+    // Again under the lock, so that a bar either is seen here or finds the socket.
+    access.require(principal, Role.PLAYER, world.name());
     if (closed) {
       throw new HatcheryException(ErrorCode.UNAVAILABLE, CloseCode.SHUTTING_DOWN.meaning);
     }

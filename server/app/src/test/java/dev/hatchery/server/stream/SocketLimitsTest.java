@@ -217,4 +217,28 @@ class SocketLimitsTest {
     assertThat(refused).isPositive();
     assertThat(world.pendingEvents()).hasSize(1 + 100 - (int) refused);
   }
+
+  @Test
+  void aSocketThatIsNotBeingReadHearsThatTheServerIsAlive() {
+    rig = new Rig();
+    String endless =
+        """
+        {limits: {stepsPerRun: 1e10, stepsPerTick: 1e10},
+         systems: [{name: 's', script: 'function() while true do pcall(tostring, {}) end end'}]}
+        """;
+    World unwatched = rig.world(endless);
+    var tick = unwatched.async().tick();
+    await().until(() -> rig.admin().metrics().contains("hatchery_mailbox_depth 1"));
+
+    Wire newcomer = rig.open(unwatched, "");
+    World watched = rig.world(endless);
+    Wire pipelining = rig.watching(watched, "query=a");
+    IntStream.range(0, 256).forEach(i -> pipelining.send("{type: 'tick'}"));
+
+    newcomer.awaitPong();
+    pipelining.awaitPong();
+    assertThat(tick).isNotDone();
+    unwatched.deleteWorld();
+    watched.deleteWorld();
+  }
 }

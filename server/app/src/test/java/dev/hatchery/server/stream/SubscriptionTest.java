@@ -14,6 +14,7 @@ import dev.hatchery.server.config.ServerConfig;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -230,5 +231,30 @@ class SubscriptionTest {
     world.update(1, Map.of("x", 1));
 
     assertThat(second.next().path("changed")).hasSize(1);
+  }
+
+  @Test
+  void manySubscribersEachGetEveryTickInOrder() {
+    World world =
+        RIG.world(
+            """
+            {entities: [{tags: 'a', data: {n: 0}}],
+             systems: [{name: 's', query: 'a', script: 'function(e) e.n += 1 end'}]}
+            """);
+    Wire wire = RIG.open(world, "");
+    int subscribers = 100;
+    for (int sub = 0; sub < subscribers; sub++) {
+      wire.send("{type: 'subscribe', sub: '%d', query: 'a'}".formatted(sub)).loaded();
+    }
+
+    for (int tick = 1; tick <= 3; tick++) {
+      world.tick();
+      List<JsonNode> deltas = Stream.generate(wire::next).limit(subscribers).toList();
+
+      assertThat(deltas).extracting(delta -> delta.path("sub")).doesNotHaveDuplicates();
+      assertThat(deltas)
+          .extracting(delta -> delta.at("/changed/0/set/n").asInt())
+          .containsOnly(tick);
+    }
   }
 }

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
@@ -43,6 +44,7 @@ final class Wire implements AutoCloseable {
   final List<JsonNode> heard = new ArrayList<>();
 
   private final BlockingQueue<Object> arrivals = new LinkedBlockingQueue<>();
+  private final CompletableFuture<Boolean> ponged = new CompletableFuture<>();
   private final WebSocket socket;
   private boolean lastWasBinary;
 
@@ -156,6 +158,12 @@ final class Wire implements AutoCloseable {
         .isEqualTo(Rig.json("{type: 'unsubscribed', sub: 'probe'}"));
   }
 
+  /** Waits for a pong, with no message before it. */
+  void awaitPong() {
+    socket.request(1);
+    ponged.orTimeout(60, SECONDS).join();
+  }
+
   String cursor() {
     return heard.get(heard.size() - 1).path("cursor").asText();
   }
@@ -238,6 +246,13 @@ final class Wire implements AutoCloseable {
       } else {
         from.request(1);
       }
+      return null;
+    }
+
+    @Override
+    public CompletionStage<?> onPong(WebSocket from, ByteBuffer message) {
+      ponged.complete(true);
+      from.request(1);
       return null;
     }
 
