@@ -2,6 +2,7 @@ package dev.hatchery.server.host;
 
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.World;
+import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.store.FencedException;
 import dev.hatchery.server.store.StoreException;
@@ -26,7 +27,7 @@ final class Archive {
   private final Home home;
   private final Services services;
   private final Supplier<Head> published;
-  private final SerialExecutor tasks;
+  private final ArchiveQueue tasks;
   private final Past past;
   private final MemoryBudget.Account heapUsed;
   private volatile Timeline timeline;
@@ -39,8 +40,8 @@ final class Archive {
     this.home = home;
     this.services = services;
     this.published = head;
-    this.tasks = new SerialExecutor(services.threads().errands(), services.limits());
-    this.past = new Past(home, services);
+    this.tasks = new ArchiveQueue(services);
+    this.past = new Past(home, services, tasks::giveWay);
     this.heapUsed = services.memory().open();
     this.timeline = timeline;
     this.saveNanos = saveNanos;
@@ -81,7 +82,7 @@ final class Archive {
 
   /** Stores a durable state and trims. A failure only makes the next replay longer. */
   CompletableFuture<?> save(Snapshot snapshot, Position position, long logBytes) {
-    return tasks.always(
+    return tasks.save(
         () -> {
           try {
             unsavedLogBytes += logBytes;
@@ -107,13 +108,13 @@ final class Archive {
   }
 
   CompletableFuture<Snapshot> read(Moment moment) {
-    return tasks.submit(() -> past.recall(moment, timeline, head()).snapshot());
+    return tasks.read(() -> past.recall(moment, timeline, head()).snapshot());
   }
 
   /** Lends a replay at one moment, to be run as far as another, which is then no longer NOW. */
   <T> CompletableFuture<T> replay(
       @Nullable Moment from, Moment to, BiFunction<Replay, Moment, T> reader) {
-    return tasks.submit(
+    return tasks.read(
         () -> {
           Head head = head();
           Moment end = to.equals(Moment.NOW) ? Moment.seq(head.position().seq()) : to;
@@ -126,7 +127,7 @@ final class Archive {
   /** Stores a rewind. The writer must stand still at {@code present}, which must be durable. */
   CompletableFuture<Rewound> rewind(
       Moment to, Snapshot present, long logBytes, Ticket<Summary> ticket) {
-    return tasks.always(
+    return tasks.rewind(
         () -> {
           Past.State then = past.recall(to, timeline, head());
           World world = World.rewind(then.snapshot(), present, services.engine());
@@ -147,6 +148,11 @@ final class Archive {
           trim(world.snapshot());
           return new Rewound(world, summary);
         });
+  }
+
+  /** Ends the reads of the past, so that none keeps a last snapshot waiting. */
+  void refuseReplays(HatcheryException refusal) {
+    tasks.refuseReplays(refusal);
   }
 
   void close() {

@@ -14,33 +14,45 @@ import org.jspecify.annotations.Nullable;
  * Shares a few threads between the turns of many worlds, first come first served.
  *
  * <p>A script cannot be suspended without its thread. So a turn that outlasts its slice keeps the
- * thread, but leaves the pool, which takes on another. Such overlong turns share the same number of
- * permits among themselves, and pass them round at each further slice. Short turns thus never queue
- * behind long ones, however many there are, up to {@link #MAX_OVERLONG}.
+ * thread, but leaves the pool, which takes on another. Such overlong turns share a few permits
+ * among themselves, and pass them round at each further slice. Short turns thus never queue behind
+ * long ones, however many there are, up to {@link #MAX_OVERLONG}.
  */
 final class FairScheduler implements Executor, AutoCloseable {
   static final int MAX_OVERLONG = 128;
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   /** The turn that a thread is running. */
-  private static final class Turn {
+  private final class Turn {
     long sliceEnd = System.nanoTime() + SLICE_NANOS;
     boolean overlong;
+
+    void giveWay() {
+      if (overlong) {
+        overlongPermits.release();
+      } else {
+        overlong = leavePool();
+      }
+      if (overlong) {
+        overlongPermits.acquireUninterruptibly();
+      }
+      sliceEnd = System.nanoTime() + SLICE_NANOS;
+    }
   }
 
   private static final ThreadLocal<@Nullable Turn> CURRENT = new ThreadLocal<>();
 
-  private final int cores;
+  private final int threads;
   private final ThreadPoolExecutor pool;
   private final Semaphore overlongPermits;
   private final AtomicInteger busy = new AtomicInteger();
-  private int overlong;
+  private int overlongTurns;
   private volatile boolean closed;
 
-  FairScheduler(int cores, ThreadFactory factory) {
-    this.cores = cores;
-    this.pool = HostThreads.pool(cores, factory);
-    this.overlongPermits = new Semaphore(cores, true);
+  FairScheduler(int threads, int permits, ThreadFactory factory) {
+    this.threads = threads;
+    this.pool = HostThreads.pool(threads, factory);
+    this.overlongPermits = new Semaphore(permits, true);
   }
 
   /** Queues a turn. Each world queues at most one of each kind, which bounds the queue. */
@@ -55,24 +67,15 @@ final class FairScheduler implements Executor, AutoCloseable {
     return busy.get();
   }
 
-  /** Gives way if the calling turn has used up its slice, and abandons it after shutdown. */
+  /** Gives way if the calling turn, of any scheduler, has used up its slice. Throws once closed. */
   void pace() {
     if (closed) {
       throw new HatcheryException(ErrorCode.UNAVAILABLE, "the server is shutting down");
     }
     Turn turn = CURRENT.get();
-    if (turn == null || System.nanoTime() - turn.sliceEnd < 0) {
-      return;
+    if (turn != null && System.nanoTime() - turn.sliceEnd >= 0) {
+      turn.giveWay();
     }
-    if (turn.overlong) {
-      overlongPermits.release();
-    } else {
-      turn.overlong = leavePool();
-    }
-    if (turn.overlong) {
-      overlongPermits.acquireUninterruptibly();
-    }
-    turn.sliceEnd = System.nanoTime() + SLICE_NANOS;
   }
 
   @Override
@@ -97,18 +100,18 @@ final class FairScheduler implements Executor, AutoCloseable {
   }
 
   private synchronized boolean leavePool() {
-    if (overlong == MAX_OVERLONG) {
+    if (overlongTurns == MAX_OVERLONG) {
       return false;
     }
-    overlong++;
-    pool.setMaximumPoolSize(cores + overlong);
-    pool.setCorePoolSize(cores + overlong);
+    overlongTurns++;
+    pool.setMaximumPoolSize(threads + overlongTurns);
+    pool.setCorePoolSize(threads + overlongTurns);
     return true;
   }
 
   private synchronized void rejoinPool() {
-    overlong--;
-    pool.setCorePoolSize(cores + overlong);
-    pool.setMaximumPoolSize(cores + overlong);
+    overlongTurns--;
+    pool.setCorePoolSize(threads + overlongTurns);
+    pool.setMaximumPoolSize(threads + overlongTurns);
   }
 }

@@ -79,13 +79,8 @@ public final class Host implements AutoCloseable {
    *
    * @param engine gives the limits of worlds and the native systems
    * @param cores how many threads run worlds
+   * @param placement if given, the host shares the store and serves only its own worlds
    */
-  public static Host start(
-      Store store, ServerLimits limits, EngineOptions engine, int cores, MeterRegistry meters) {
-    return start(store, limits, engine, cores, meters, null);
-  }
-
-  /** Starts a host that, given a placement, shares the store and serves only its own worlds. */
   public static Host start(
       Store store,
       ServerLimits limits,

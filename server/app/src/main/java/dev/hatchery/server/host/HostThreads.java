@@ -14,19 +14,22 @@ import java.util.concurrent.TimeUnit;
 
 /** All the threads of a host. Their number does not depend on the number of worlds. */
 final class HostThreads implements AutoCloseable {
-  private static final int MIN_ERRANDS = 8;
+  /** More than a small machine has cores, since they also wait for the store. */
+  private static final int MIN_STORE_THREADS = 8;
+
   private static final long IDLE_SECONDS = 30;
 
   private final FairScheduler writers;
   private final ThreadPoolExecutor helpers;
   private final ThreadPoolExecutor errands;
+  private final FairScheduler archivists;
   private final ScheduledThreadPoolExecutor alarms;
   private final ExecutorService delivery = single("hatchery-delivery");
   private final int cores;
 
   HostThreads(int cores) {
     this.cores = cores;
-    writers = new FairScheduler(cores, LuaThreads.factory("hatchery-writer"));
+    writers = new FairScheduler(cores, cores, LuaThreads.factory("hatchery-writer"));
     helpers =
         new ThreadPoolExecutor(
             0,
@@ -36,7 +39,9 @@ final class HostThreads implements AutoCloseable {
             new SynchronousQueue<>(),
             LuaThreads.factory("hatchery-helper"),
             new ThreadPoolExecutor.DiscardPolicy());
-    errands = pool(Math.max(MIN_ERRANDS, cores), LuaThreads.factory("hatchery-errand"));
+    int waiters = Math.max(MIN_STORE_THREADS, cores);
+    errands = pool(waiters, LuaThreads.factory("hatchery-errand"));
+    archivists = new FairScheduler(waiters, cores, LuaThreads.factory("hatchery-archive"));
     alarms =
         new ScheduledThreadPoolExecutor(
             1, plain("hatchery-clock"), new ThreadPoolExecutor.DiscardPolicy());
@@ -59,7 +64,12 @@ final class HostThreads implements AutoCloseable {
     return writers;
   }
 
-  /** Loads, saves and replays worlds. Each world queues one task at a time. */
+  /** Saves and replays worlds. Each world queues one task at a time. */
+  Executor archivists() {
+    return archivists;
+  }
+
+  /** Creates, loads and deletes worlds. Each name queues one task at a time. */
   Executor errands() {
     return errands;
   }
@@ -78,6 +88,7 @@ final class HostThreads implements AutoCloseable {
     writers.close();
     helpers.shutdown();
     errands.shutdown();
+    archivists.close();
     alarms.shutdownNow();
     delivery.shutdown();
   }

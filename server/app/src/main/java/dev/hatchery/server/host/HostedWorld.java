@@ -159,9 +159,9 @@ public final class HostedWorld {
     players.set(subject, present);
     if (standing instanceof Standing.Served served) {
       try {
-        served.session().post(Players.news(subject, present));
+        served.session().post(players.news(subject, present));
       } catch (HatcheryException mailboxIsFullOrClosed) {
-        players.doubt();
+        players.loseNews();
         served.session().wake();
       }
     }

@@ -50,6 +50,7 @@ final class Journal {
   private Head head;
   private long bytes;
   private @Nullable HatcheryException closed;
+  private boolean failed;
   private volatile boolean full;
 
   Journal(Home home, Head head, Owner owner) {
@@ -86,7 +87,7 @@ final class Journal {
   }
 
   synchronized Share take() {
-    Share share = new Share(this, untaken, head);
+    Share share = new Share(this, failed ? List.of() : untaken, head);
     untaken = new ArrayList<>();
     return share;
   }
@@ -108,6 +109,10 @@ final class Journal {
   }
 
   void lose(@Nullable Throwable failure) {
+    synchronized (this) {
+      // Another thread may be ending the owner, and not have closed this yet.
+      failed = true;
+    }
     owner.lost(failure);
   }
 

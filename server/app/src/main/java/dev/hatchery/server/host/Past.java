@@ -20,11 +20,14 @@ final class Past {
 
   private final Home home;
   private final Services services;
+  private final Runnable interruption;
 
   /** The next request is often for the same moment, as when paging, or for one just after it. */
   private SoftReference<@Nullable State> latest = new SoftReference<>(null);
 
-  Past(Home home, Services services) {
+  /** {@code interruption} runs between the steps of a replay, and throws to end it. */
+  Past(Home home, Services services, Runnable interruption) {
+    this.interruption = interruption;
     this.home = home;
     this.services = services;
   }
@@ -45,6 +48,7 @@ final class Past {
 
   /** Lends a replay that stands at a moment. */
   <T> T replay(Moment moment, Timeline timeline, Head head, Function<Replay, T> reader) {
+    interruption.run();
     StoredSnapshot base = baseFor(moment, timeline, head);
     Replay.Source source = home.history(timeline, services.engine());
     State known = latest.get();
@@ -55,8 +59,10 @@ final class Past {
                   && moment.isAtOrAfter(known.position())
               ? source.from(known.snapshot(), known.position())
               : source.from(base);
-      return reader.apply(replay.runTo(moment));
+      return reader.apply(replay.interruptedBy(interruption).runTo(moment));
     } catch (DamagedException e) {
+      // A record is also missing if the world has just been deleted.
+      interruption.run();
       LOG.error("The history of world '{}' is damaged: {}", home.name(), e.getMessage());
       throw new HatcheryException(
           ErrorCode.UNAVAILABLE, "that part of history is damaged: " + e.getMessage());

@@ -8,6 +8,7 @@ import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.store.DamagedException;
 import dev.hatchery.server.store.FencedException;
+import dev.hatchery.server.store.Receipt;
 import dev.hatchery.server.store.Store;
 import dev.hatchery.server.store.StoreException;
 import dev.hatchery.server.store.StoredWorld;
@@ -98,9 +99,10 @@ final class Registry {
             throw (deleted ? Ending.DELETED : Ending.MOVED).refusal(name);
           }
           Summary last = world.standing().summary();
+          Receipt receipt = ticket.redeem(last);
           world.session().ifPresent(Session::expectDeletion);
           try {
-            commitsOf(name).store().delete(name, ticket.redeem(last));
+            commitsOf(name).store().delete(name, receipt);
           } catch (StoreException inDoubt) {
             world.session().ifPresent(session -> session.lost(inDoubt));
             throw inDoubt;

@@ -37,6 +37,7 @@ final class Replay {
   private Position position;
   private long steps;
   private WorldObserver observer = WorldObserver.NONE;
+  private Runnable interruption = () -> {};
 
   private Replay(Source source, World world, Position position) {
     this.source = source;
@@ -67,6 +68,12 @@ final class Replay {
     world.observe(newObserver);
   }
 
+  /** Runs a check before each step, which may throw to end the replay. */
+  Replay interruptedBy(Runnable check) {
+    interruption = check;
+    return this;
+  }
+
   Replay runTo(Moment moment) {
     while (!hasReached(moment)) {
       step();
@@ -90,6 +97,8 @@ final class Replay {
 
   /** Makes the next commit again. Ask {@link #hasReached} first. */
   Step step() {
+    interruption.run();
+    source.options().pacer().run();
     long seq = position.seq() + 1;
     LogEntry entry = log.read(seq);
     Outcome outcome;

@@ -156,6 +156,7 @@ final class Session implements Journal.Owner {
   /** Finishes what is in the mailbox, saves a snapshot so that no replay is needed, and ends. */
   CompletableFuture<Ending> release(Ending why) {
     writer.drain();
+    archive.refuseReplays(why.refusal(home.name()));
     Job<CompletableFuture<?>> last =
         Job.last(
             held -> home.onHeap() ? CompletableFuture.completedFuture(why) : held.checkpoint());
@@ -167,6 +168,7 @@ final class Session implements Journal.Owner {
 
   void expectDeletion() {
     whenFenced = Ending.DELETED;
+    archive.refuseReplays(Ending.DELETED.refusal(home.name()));
   }
 
   void end(Ending why) {
@@ -181,6 +183,7 @@ final class Session implements Journal.Owner {
     List<Batch> batches = journal.close(told);
     List<Job<?>> jobs = mailbox.abandon(told);
     ledger.close();
+    archive.refuseReplays(told);
     archive.close();
     onEnd.accept(audience.head().summary(), why);
     services

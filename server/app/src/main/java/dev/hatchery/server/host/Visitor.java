@@ -19,7 +19,7 @@ final class Visitor {
   Visitor(GroupCommit commits, Services services) {
     this.commits = commits;
     this.services = services;
-    this.visits = new SerialExecutor(services.threads().errands(), services.limits());
+    this.visits = new SerialExecutor(services.threads().archivists(), services.limits());
   }
 
   CompletableFuture<Snapshot> read(String name, Moment moment) {
@@ -34,7 +34,7 @@ final class Visitor {
     Position position = new Position(summary.seq(), summary.tick(), false);
     Head head = new Head(summary, position, summary.entityCount() * ENTITY_BYTES, null);
     Timeline timeline = new Timeline(store.snapshots(stored.id()));
-    Past past = new Past(new Home(name, stored.lease(), commits), services);
+    Past past = new Past(new Home(name, stored.lease(), commits), services, () -> {});
     return past.recall(
             moment.equals(Moment.NOW) ? Moment.seq(summary.seq()) : moment, timeline, head)
         .snapshot();

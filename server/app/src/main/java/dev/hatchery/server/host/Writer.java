@@ -113,9 +113,7 @@ final class Writer {
   private void runJobs() {
     long end = System.nanoTime() + SLICE_NANOS;
     while (!stopped && !journal.isFull() && !ledger.batch().isFull()) {
-      if (!waiting && !draining) {
-        players.reconcile(ledger);
-      }
+      reconcilePlayers();
       Job<?> job = mailbox.first();
       if (job == null || !run(job) || System.nanoTime() - end >= 0) {
         return;
@@ -148,9 +146,15 @@ final class Writer {
     }
     if (ledger.takeRewound()) {
       players.doubt();
+    }
+    reconcilePlayers();
+    return true;
+  }
+
+  private void reconcilePlayers() {
+    if (!waiting && !draining) {
       players.reconcile(ledger);
     }
-    return true;
   }
 
   private long nanosUntilTick() {

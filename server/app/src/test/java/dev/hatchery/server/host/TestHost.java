@@ -15,6 +15,7 @@ import dev.hatchery.engine.model.Spawn;
 import dev.hatchery.engine.model.SystemBuilder;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.WorldDocument;
+import dev.hatchery.engine.plugin.NativeSystem;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.server.config.Limit;
@@ -59,6 +60,7 @@ final class TestHost implements AutoCloseable {
   MeterRegistry meters;
   private final Store store;
   private final ServerLimits limits;
+  private final EngineOptions engine;
   Host host;
 
   TestHost() {
@@ -70,6 +72,15 @@ final class TestHost implements AutoCloseable {
   }
 
   TestHost(Storage storage, ServerLimits limits) {
+    this(storage, limits, EngineOptions.standard());
+  }
+
+  TestHost(NativeSystem plugin, ServerLimits limits) {
+    this(new Storage.InMemory(), limits, EngineOptions.standard().withNatives(List.of(plugin)));
+  }
+
+  private TestHost(Storage storage, ServerLimits limits, EngineOptions engine) {
+    this.engine = engine;
     this.store = Stores.open(storage);
     this.faults = new FaultyStore(store);
     this.limits = limits;
@@ -82,7 +93,7 @@ final class TestHost implements AutoCloseable {
 
   void start() {
     meters = new SimpleMeterRegistry();
-    host = Host.start(faults.store(), limits, EngineOptions.standard(), 2, meters);
+    host = Host.start(faults.store(), limits, engine, 2, meters, null);
   }
 
   void restart() {
