@@ -1,5 +1,6 @@
 package dev.hatchery.fuzz;
 
+import dev.hatchery.server.host.FramingTarget;
 import dev.hatchery.server.rest.RequestTarget;
 import dev.hatchery.server.stream.MessageTarget;
 import java.io.IOException;
@@ -7,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The targets behind one entry point, so that Jazzer starts once. An input's first byte chooses.
@@ -16,16 +18,27 @@ public final class AllTargets {
     void accept(byte[] input) throws IOException;
   }
 
-  private record Target(Check check, List<byte[]> seeds) {}
+  private record Target(String name, Check check, List<byte[]> seeds) {}
+
+  /** Names the targets to run, between commas. Without it all run. */
+  static final String CHOICE = "fuzz.targets";
 
   private static final List<Target> TARGETS =
-      List.of(
-          new Target(QueryTarget::check, QueryTarget.seeds()),
-          new Target(MessageTarget::check, MessageTarget.seeds()),
-          new Target(StoredBytesTarget::check, StoredBytesTarget.seeds()),
-          new Target(RequestTarget::check, RequestTarget.seeds()));
+      Stream.of(
+              new Target("query", QueryTarget::check, QueryTarget.seeds()),
+              new Target("message", MessageTarget::check, MessageTarget.seeds()),
+              new Target("snapshot", StoredBytesTarget::check, StoredBytesTarget.seeds()),
+              new Target("framing", FramingTarget::check, FramingTarget.seeds()),
+              new Target("request", RequestTarget::check, RequestTarget.seeds()))
+          .filter(AllTargets::isChosen)
+          .toList();
 
   private AllTargets() {}
+
+  private static boolean isChosen(Target target) {
+    String names = System.getProperty(CHOICE, "");
+    return names.isEmpty() || List.of(names.split(",")).contains(target.name());
+  }
 
   static List<byte[]> seeds() {
     return IntStream.range(0, TARGETS.size())

@@ -17,12 +17,21 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * A short, seeded run of Jazzer on each reader of outside bytes. {@code -Dfuzz.seconds=600} makes
- * it a long one from a new seed. A finding is left in {@code target/}.
+ * it a long one from a new seed, and {@code -Dfuzz.targets=query,framing} narrows it. A finding is
+ * left in {@code target/}.
  */
 class FuzzTest {
   private static final String READERS =
-      Stream.of("engine.json", "engine.model", "server.rest", "server.stream")
-          .map(name -> "dev.hatchery." + name + ".**")
+      Stream.of(
+              "engine.json.**",
+              "engine.model.**",
+              "server.rest.**",
+              "server.stream.**",
+              "server.host.Log*",
+              "server.host.*Codec",
+              "server.host.Replay",
+              "server.store.Blob*")
+          .map(name -> "dev.hatchery." + name)
           .collect(Collectors.joining(File.pathSeparator));
   private static final int SECONDS = Integer.getInteger("fuzz.seconds", 0);
 
@@ -40,6 +49,7 @@ class FuzzTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx1g",
                 "-XX:TieredStopAtLevel=1",
+                "-D" + AllTargets.CHOICE + "=" + System.getProperty(AllTargets.CHOICE, ""),
                 "-cp",
                 System.getProperty("java.class.path"),
                 Jazzer.class.getName(),
@@ -67,5 +77,6 @@ class FuzzTest {
             .toList();
     assertThat(jazzer.exitValue()).as(String.join("\n", report)).isZero();
     assertThat(report).anyMatch(line -> line.matches("Done \\d+ runs.*"));
+    report.stream().filter(line -> line.startsWith("Done ")).forEach(System.out::println);
   }
 }
