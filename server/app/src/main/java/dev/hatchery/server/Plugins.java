@@ -49,8 +49,7 @@ public final class Plugins implements AutoCloseable {
     List<URL> jars = new ArrayList<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.{jar,JAR}")) {
       for (Path file : files) {
-        // A class loader would pass over a damaged jar in silence.
-        new JarFile(file.toFile()).close();
+        checkSound(file);
         jars.add(file.toUri().toURL());
       }
     } catch (IOException e) {
@@ -58,5 +57,14 @@ public final class Plugins implements AutoCloseable {
     }
     jars.sort(Comparator.comparing(URL::toString));
     return jars;
+  }
+
+  /** A class loader would pass over a damaged jar in silence. */
+  private static void checkSound(Path jar) {
+    try {
+      new JarFile(jar.toFile()).close();
+    } catch (IOException e) {
+      throw new StartupException("--plugins: " + jar + " is not a sound jar: " + e.getMessage(), e);
+    }
   }
 }

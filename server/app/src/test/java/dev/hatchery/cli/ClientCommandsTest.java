@@ -7,10 +7,13 @@ import dev.hatchery.client.Hatchery;
 import dev.hatchery.client.Kind;
 import dev.hatchery.client.World;
 import dev.hatchery.server.HatcheryServer;
+import dev.hatchery.server.TestCertificate;
 import dev.hatchery.server.config.ServerConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -60,6 +63,27 @@ class ClientCommandsTest {
     yard.tick();
     assertThat(yard.get(1).number("x")).isEqualTo(12);
     assertThat(yard.count("")).isEqualTo(2);
+  }
+
+  @Test
+  void trustAdmitsTheCertificateInItsFileAndNoOther(@TempDir Path folder) throws Exception {
+    ServerConfig.Tls own = TestCertificate.selfSigned(folder, "EC", true);
+    Path other = TestCertificate.selfSigned(folder, "EC", true).certificate();
+    try (HatcheryServer secure = HatcheryServer.start(ServerConfig.builder().tls(own).build())) {
+      Function<Path, Invocation> trusting =
+          pem -> new Invocation("apply", file, "--url", secure.url(), "--trust", pem);
+
+      assertThat(trusting.apply(other).exits(ExitCode.UNREACHABLE).errors())
+          .hasLineCount(1)
+          .contains("certificate");
+      for (Path wrong : List.of(script, folder.resolve("absent.pem"))) {
+        assertThat(trusting.apply(wrong).exits(2).errors())
+            .hasLineCount(1)
+            .contains(wrong.toString());
+      }
+      assertThat(trusting.apply(own.certificate()).exits(0).lines())
+          .containsExactly("yard: created");
+    }
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.hatchery.server.stream;
 
 import static dev.hatchery.server.stream.Rig.json;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.hatchery.client.Grant;
 import dev.hatchery.client.Kind;
@@ -10,6 +11,7 @@ import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.config.Storage;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -46,6 +48,22 @@ class CursorTest {
       Wire wire = RIG.open(world, "query=a&cursor=" + cursor);
       assertThat(wire.next().path("changed")).isEqualTo(json("[{id: 1, set: {n: 4}}]"));
       assertThat(wire.eventNames()).containsExactly("e2", "e3", "e4");
+    }
+  }
+
+  @Test
+  void aCursorThatHasExpiredGetsASnapshot() {
+    try (Rig brief = new Rig(ServerConfig.builder().limit(Limit.MAX_RESUME_SECONDS, 1))) {
+      World counter = brief.world(COUNTER);
+      String cursor = brief.watching(counter, "query=a").cursor();
+
+      await()
+          .atMost(Duration.ofSeconds(40))
+          .until(
+              () -> {
+                counter.tick();
+                return answerTo(brief, counter, "query=a&cursor=" + cursor).equals("snapshot");
+              });
     }
   }
 
