@@ -20,7 +20,7 @@ public enum Limit {
   MAX_REQUEST_TICKS(1_000_000, "ticks in a request"),
 
   // Load
-  MAX_CONNECTIONS(20_000, "open connections, sockets included"),
+  MAX_CONNECTIONS(Sizes.heapShare(128 * 1024, 20_000), "open connections, sockets included"),
   MAX_REQUESTS(4096, "requests in progress"),
   MAX_BUFFERED_BYTES(Sizes.heapShare(64, Sizes.GIB), "bytes of request bodies in hand at once"),
   MAX_TRANSFERS(128, "long bodies and replies in transit"),
@@ -40,13 +40,13 @@ public enum Limit {
   MAX_REPLAYS(256, "dry runs, or reads of the past, waiting for one world"),
   MAX_ROW_BYTES(
       Sizes.heapShare(32, 128 * Sizes.MIB),
-      "bytes of collected rows, or of an entity's history, in a reply"),
+      "bytes of collected rows, an eval's result or an entity's history in a reply"),
   MAX_HISTORY_BYTES(512 * Sizes.MIB, "bytes of history kept for one world"),
   HISTORY_TICKS(100_000, "ticks of history kept for a world that does not set its own"),
   KEY_SECONDS(3600, "seconds for which an idempotency key is remembered"),
 
   // Streams
-  MAX_SOCKETS(10_000, "open sockets"),
+  MAX_SOCKETS(Sizes.heapShare(256 * 1024, 10_000), "open sockets"),
   MAX_PLAYER_SOCKETS(32, "sockets of one player to one world"),
   MAX_SUBSCRIPTIONS(256, "subscriptions on a socket"),
   MAX_PLAYER_MESSAGE_BYTES(64 * Sizes.KIB, "bytes in a player's message"),

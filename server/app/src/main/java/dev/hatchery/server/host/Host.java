@@ -54,12 +54,14 @@ public final class Host implements AutoCloseable {
     this.store = store;
     this.placement = placement;
     HostThreads threads = new HostThreads(cores);
+    Heap heap = new Heap();
     services =
         new Services(
             limits,
-            threads.lendTo(engine),
+            threads.lendTo(engine, heap),
             threads,
             new MemoryBudget(limits),
+            heap,
             new StoreHealth(),
             new HostMetrics(meters),
             placement == null ? null : placement.node());
@@ -156,6 +158,10 @@ public final class Host implements AutoCloseable {
     return services
         .health()
         .guard(() -> owns(name) ? world(name).read(moment) : visitor.read(name, moment));
+  }
+
+  public Heap heap() {
+    return services.heap();
   }
 
   /** False while the store is failing or the cluster is being joined, and once closing. */

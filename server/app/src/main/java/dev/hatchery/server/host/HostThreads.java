@@ -49,14 +49,19 @@ final class HostThreads implements AutoCloseable {
   }
 
   /** Options under which scripts give way to other worlds, and kernels take spare cores only. */
-  EngineOptions lendTo(EngineOptions options) {
+  EngineOptions lendTo(EngineOptions options, Heap heap) {
     Executor spareCores =
         task -> {
           if (writers.busy() + helpers.getActiveCount() < cores) {
             helpers.execute(task);
           }
         };
-    return options.withPacer(writers::pace).withHelpers(spareCores, cores);
+    Runnable pacer =
+        () -> {
+          heap.pace();
+          writers.pace();
+        };
+    return options.withPacer(pacer).withHelpers(spareCores, cores);
   }
 
   /** Runs worlds. Tasks here compute, and never wait for the store. */

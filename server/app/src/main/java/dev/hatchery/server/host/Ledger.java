@@ -5,6 +5,7 @@ import dev.hatchery.engine.World;
 import dev.hatchery.engine.WorldObserver;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.command.Outcome;
+import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Problem;
 import dev.hatchery.engine.model.Entity;
@@ -36,6 +37,7 @@ final class Ledger implements WorldObserver {
   private final Archive archive;
   private final Checkpoints checkpoints;
   private final MemoryBudget.Account memory;
+  private final MemoryBudget.Account logMemory;
   private final Announcer announcer;
 
   private World world;
@@ -62,6 +64,7 @@ final class Ledger implements WorldObserver {
     this.archive = archive;
     this.checkpoints = checkpoints;
     this.memory = services.memory().open();
+    this.logMemory = services.memory().open();
     this.announcer = new Announcer(audience);
     this.position = audience.head().position();
     this.clock = audience.head().summary();
@@ -79,6 +82,10 @@ final class Ledger implements WorldObserver {
 
   Archive archive() {
     return archive;
+  }
+
+  Heap heap() {
+    return services.heap();
   }
 
   Checkpoints checkpoints() {
@@ -112,7 +119,10 @@ final class Ledger implements WorldObserver {
       return outcome;
     } catch (HatcheryException e) {
       services.metrics().tickFailed();
-      setClock(false, e.problem());
+      // A tick that was shed is no fault of the world's, and its clock tries again.
+      if (e.code() != ErrorCode.UNAVAILABLE) {
+        setClock(false, e.problem());
+      }
       throw e;
     }
   }
@@ -170,13 +180,14 @@ final class Ledger implements WorldObserver {
   /** For any thread. */
   void close() {
     memory.close();
+    logMemory.close();
   }
 
   @Override
   public void printed(long tick, @Nullable String system, String line) {
     if (printed == null) {
       PrintLog fresh = new PrintLog();
-      batch.onceDurable(() -> fresh.after(0).forEach(audience.printed()::add));
+      batch.onceDurable(() -> keep(fresh));
       printed = fresh;
     }
     printed.add(new LogLine(++lines, tick, system, line));
@@ -224,15 +235,31 @@ final class Ledger implements WorldObserver {
   private Outcome applyWithinMemory(Command command) {
     MemoryBudget budget = services.memory();
     long bytesBefore = world.bytes();
-    Snapshot before = budget.mayBeExceededBy(command, world) ? world.snapshot() : null;
-    Outcome outcome = world.apply(command);
+    boolean checked = command instanceof Command.Eval || budget.mayBeExceededBy(command, world);
+    Snapshot before = checked ? world.snapshot() : null;
+    Outcome outcome = services.heap().guard(() -> world.apply(command));
     long growth = world.bytes() - bytesBefore;
-    if (before != null && growth > 0 && !budget.hasRoomFor(growth)) {
-      adopt(World.from(before, services.engine()));
-      throw budget.refusal();
+    if (before != null) {
+      try {
+        services.checkSizeOf(outcome);
+        if (growth > 0 && !budget.hasRoomFor(growth)) {
+          throw budget.refusal();
+        }
+      } catch (HatcheryException refusal) {
+        adopt(World.from(before, services.engine()));
+        throw refusal;
+      }
     }
     memory.set(BASE_BYTES + world.bytes());
     return outcome;
+  }
+
+  /** On the delivery thread. */
+  private void keep(PrintLog fresh) {
+    PrintLog log = audience.printed();
+    fresh.after(0).forEach(log::add);
+    log.trimTo(services.memory().logAllowance());
+    logMemory.set(log.bytes());
   }
 
   private String hashIfDue(long now) {

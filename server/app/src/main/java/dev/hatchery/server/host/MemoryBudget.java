@@ -15,6 +15,7 @@ final class MemoryBudget {
   private static final int NEAR_PARTS = 4;
   private static final int HISTORY_PARTS = 16;
   private static final long MIN_HISTORY_BYTES = 64 * 1024;
+  private static final long MIN_LOG_BYTES = 8 * 1024;
 
   private final ServerLimits limits;
   private final long limit;
@@ -91,6 +92,11 @@ final class MemoryBudget {
     Account account = new Account(lent);
     account.set(bytes);
     return account;
+  }
+
+  /** How much one world's printed lines may take: little, once half the limit is in use. */
+  long logAllowance() {
+    return hasRoomFor(limit / 2) ? Long.MAX_VALUE : MIN_LOG_BYTES;
   }
 
   /** How much history one world may keep on the heap: little, once half the limit is in use. */

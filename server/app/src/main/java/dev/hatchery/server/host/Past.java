@@ -59,7 +59,8 @@ final class Past {
                   && moment.isAtOrAfter(known.position())
               ? source.from(known.snapshot(), known.position())
               : source.from(base);
-      return reader.apply(replay.interruptedBy(interruption).runTo(moment));
+      replay.interruptedBy(interruption);
+      return services.heap().guard(() -> reader.apply(replay.runTo(moment)));
     } catch (DamagedException e) {
       // A record is also missing if the world has just been deleted.
       interruption.run();

@@ -9,6 +9,9 @@ final class PrintLog {
   static final int MAX_LINES = 1000;
   static final int MAX_CHARS = 128 * 1024;
 
+  /** What a line takes besides its characters. */
+  private static final long LINE_BYTES = 80;
+
   private final Deque<LogLine> lines = new ArrayDeque<>(0);
   private long chars;
 
@@ -18,6 +21,17 @@ final class PrintLog {
     while (lines.size() > MAX_LINES || (chars > MAX_CHARS && lines.size() > 1)) {
       chars -= lines.remove().text().length();
     }
+  }
+
+  /** Drops the oldest lines, but never the latest, until the rest take no more than this. */
+  synchronized void trimTo(long maxBytes) {
+    while (bytes() > maxBytes && lines.size() > 1) {
+      chars -= lines.remove().text().length();
+    }
+  }
+
+  synchronized long bytes() {
+    return Character.BYTES * chars + LINE_BYTES * lines.size();
   }
 
   synchronized List<LogLine> after(long id) {

@@ -69,7 +69,7 @@ final class Registry {
         () -> {
           try (MemoryBudget.Account reserved = services.memory().open()) {
             admit(name, beingCreated.incrementAndGet());
-            World world = build.get();
+            World world = services.heap().guard(build);
             reserved.set(Ledger.BASE_BYTES + world.bytes());
             if (!services.memory().hasRoomFor(0)) {
               throw services.memory().refusal();

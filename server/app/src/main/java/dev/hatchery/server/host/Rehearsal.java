@@ -27,6 +27,7 @@ final class Rehearsal {
     services.checkLimitsOf(command);
     Snapshot earlier = Applied.before(command, world);
     Outcome outcome = world.apply(command);
+    services.checkSizeOf(outcome);
     Summary after = summary.at(world, summary.oldestTick());
     return new Applied(outcome, after, Applied.system(command, world), earlier);
   }

@@ -2,7 +2,12 @@ package dev.hatchery.server.host;
 
 import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.command.Outcome;
+import dev.hatchery.engine.command.Result;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Settings;
+import dev.hatchery.engine.value.Values;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
 import java.util.Objects;
@@ -18,12 +23,21 @@ record Services(
     EngineOptions engine,
     HostThreads threads,
     MemoryBudget memory,
+    Heap heap,
     StoreHealth health,
     HostMetrics metrics,
     @Nullable String node) {
 
   long historyTicks(Settings settings) {
     return Objects.requireNonNullElse(settings.historyTicks(), limits.get(Limit.HISTORY_TICKS));
+  }
+
+  /** A result is held whole, and several times over if its request has a key. */
+  void checkSizeOf(Outcome outcome) {
+    if (outcome.result() instanceof Result.OfValue result
+        && Values.bytes(result.value()) > limits.get(Limit.MAX_ROW_BYTES)) {
+      throw new HatcheryException(ErrorCode.TOO_LARGE, limits.exceeded(Limit.MAX_ROW_BYTES));
+    }
   }
 
   /** The engine leaves this check to its host, so that a replay does not depend on the maxima. */

@@ -144,7 +144,7 @@ final class Session implements Journal.Owner {
     try (MemoryBudget.Account copy = services.memory().lend(before.bytes())) {
       Summary summary = audience.head().summary();
       Rehearsal rehearsal = new Rehearsal(before, summary, services, () -> refusal.get() == null);
-      T result = work.apply(rehearsal);
+      T result = services.heap().guard(() -> work.apply(rehearsal));
       HatcheryException over = refusal.get();
       if (over != null) {
         throw over;

@@ -1,6 +1,7 @@
 package dev.hatchery.server.host;
 
 import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -42,17 +43,24 @@ final class TickJob extends Job<Ticked> {
       firstTick = resumed == null ? ledger.world().tick() + 1 : resumed.firstTick();
     }
     ledger.flush();
-    runSlice(ledger);
+    HatcheryException shed = runSlice(ledger);
     if (run.isOver()) {
       return finish(ledger, run.result(ledger.world()));
     }
     ledger.batch().keep(ticket.mark(new Ticket.Underway(firstTick, run.done())));
+    if (shed != null) {
+      // Not kept as the reply, so the same key takes the run up where it stands.
+      throw shed.with(problem -> problem.withTick(ledger.world().tick()));
+    }
     return Step.YIELDED;
   }
 
-  private void runSlice(Ledger ledger) {
+  /** Returns the refusal if the server, not the world, cut the run short. */
+  private @Nullable HatcheryException runSlice(Ledger ledger) {
+    HatcheryException shed = null;
     long end = System.nanoTime() + Writer.SLICE_NANOS;
     try {
+      ledger.heap().checkHolder(run.rowBytes());
       while (!run.isOver()) {
         run.add(ledger.tick(order), ledger.world());
         if (System.nanoTime() - end >= 0 || ledger.batch().isFull()) {
@@ -60,9 +68,14 @@ final class TickJob extends Job<Ticked> {
         }
       }
     } catch (HatcheryException e) {
-      run.fail(e.problem());
+      if (e.code() == ErrorCode.UNAVAILABLE) {
+        shed = e;
+      } else {
+        run.fail(e.problem());
+      }
     }
     ledger.announce();
+    return shed;
   }
 
   /** Replays the ticks of the attempt that was cut short, so that the reply covers them too. */

@@ -55,6 +55,10 @@ final class TickRun {
     return done;
   }
 
+  long rowBytes() {
+    return rowBytes;
+  }
+
   boolean isOver() {
     return done >= plan.count() || stopped || failure != null;
   }

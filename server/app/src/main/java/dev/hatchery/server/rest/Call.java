@@ -23,6 +23,7 @@ import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.host.Applied;
 import dev.hatchery.server.host.Caller;
 import dev.hatchery.server.host.HostedWorld;
+import dev.hatchery.server.host.Moment;
 import dev.hatchery.server.host.Write;
 import io.javalin.http.Context;
 import java.security.MessageDigest;
@@ -31,6 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -155,6 +157,19 @@ final class Call implements AutoCloseable {
   /** Answers with an object that is quickly made from {@link #snapshot}. */
   CompletableFuture<Response> read(BiConsumer<JsonOutput, Snapshot> members) {
     return snapshot().thenApply(state -> Response.object(out -> members.accept(out, state)));
+  }
+
+  /** Answers from the chosen state on a thread for slow reads, and holds none while it waits. */
+  CompletableFuture<Response> readSlowly(Function<Snapshot, Response> read) {
+    HostedWorld world = world();
+    Moment moment = parameters.moment();
+    return readSlowly(() -> world.read(moment), read);
+  }
+
+  /** The same for any state, which is asked for when the read's turn comes. */
+  <S> CompletableFuture<Response> readSlowly(
+      Supplier<CompletableFuture<S>> state, Function<S, Response> read) {
+    return reads.submit(worldName(), state, read);
   }
 
   /** Where a read that may take long should run. */

@@ -9,7 +9,10 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** How two states differ. It holds ids alone, and reads each entity as it is written out. */
+/**
+ * How two states differ. It holds ids alone, and reads each entity as it is written out, where
+ * {@link Snapshot#diffFrom} would hold every changed entity at once.
+ */
 final class Difference {
   private final Snapshot before;
   private final Snapshot after;

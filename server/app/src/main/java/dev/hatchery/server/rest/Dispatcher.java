@@ -20,6 +20,7 @@ final class Dispatcher {
   private final ReadPool reads;
   private final Executor serverThreads;
   private final Capacity capacity;
+  private final LongReplies longReplies;
   private final Failures failures;
 
   Dispatcher(Services services, ReadPool reads, Executor serverThreads, Failures failures) {
@@ -28,6 +29,7 @@ final class Dispatcher {
     this.serverThreads = serverThreads;
     this.failures = failures;
     capacity = new Capacity(services.limits());
+    longReplies = new LongReplies(services.host().heap());
     Gauge.builder("hatchery.http.requests.active", () -> capacity.used(Limit.MAX_REQUESTS))
         .description("Requests in progress")
         .register(services.meters());
@@ -103,14 +105,18 @@ final class Dispatcher {
         } else {
           failures.send(ctx, e);
         }
+      } finally {
+        longReplies.remove(out);
       }
     }
 
-    /** A read can be turned away for want of a thread to spare, but a write has happened. */
-    private void beforeStreaming() {
+    /** A read can be turned away for want of a thread or of memory, but a write has happened. */
+    private void beforeStreaming(ReplyStream reply) {
       if (route.isRead()) {
         share.takeOne(Limit.MAX_TRANSFERS);
+        longReplies.checkRoom();
       }
+      longReplies.add(reply);
     }
   }
 }

@@ -22,7 +22,6 @@ import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.host.Applied;
 import dev.hatchery.server.host.Write;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -74,17 +73,16 @@ final class EntityRoutes {
         call,
         filter,
         state -> {
-          // One more than the page holds tells whether another follows.
-          long[] ids = state.ids(filter, after, (int) Math.min(limit + 1, Integer.MAX_VALUE));
-          Iterable<Long> page = () -> Arrays.stream(ids).limit(limit).iterator();
+          Page page = new Page(state, filter, after, limit);
+          Iterable<Long> ids = () -> page;
           return Response.object(
               out ->
                   out.putArray(
                           "entities",
-                          page,
+                          ids,
                           (o, id) -> EntityJson.writeEntity(o, find(state, id, fields)))
                       .name("next")
-                      .value(ids.length > limit ? ids[ids.length - 2] : null)
+                      .value(page.following())
                       .put("tick", state.tick())
                       .put("seq", state.seq())
                       .putIfAny("warnings", state.warnings(filter.query())));
@@ -150,8 +148,11 @@ final class EntityRoutes {
   /** Keeps a search off the host's threads, and one with a script off the server's too. */
   private static CompletableFuture<Response> search(
       Call call, Filter filter, Function<Snapshot, Response> search) {
+    if (filter.where() != null) {
+      return call.readSlowly(search);
+    }
     CompletableFuture<Snapshot> state = call.snapshot();
-    return (filter.where() == null && state.isDone())
+    return state.isDone()
         ? state.thenApply(search)
         : state.thenApplyAsync(search, call.slowReads());
   }

@@ -18,6 +18,7 @@ import java.util.function.BiConsumer;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.jspecify.annotations.Nullable;
@@ -52,10 +53,13 @@ final class Failures {
     if (!(failure instanceof IOException || failure instanceof UncheckedIOException)) {
       logFault(ctx, failure);
     }
-    ServletContextRequest.getServletContextRequest(ctx.req())
+    connection(ctx).close(failure);
+  }
+
+  static EndPoint connection(Context ctx) {
+    return ServletContextRequest.getServletContextRequest(ctx.req())
         .getServletChannel()
-        .getEndPoint()
-        .close(failure);
+        .getEndPoint();
   }
 
   /** Answers the requests that Jetty refuses before any route sees them. */

@@ -13,6 +13,7 @@ import dev.hatchery.server.auth.Role;
 import dev.hatchery.server.host.EntityHistory;
 import dev.hatchery.server.host.Fork;
 import dev.hatchery.server.host.HostedWorld;
+import dev.hatchery.server.host.Moment;
 import dev.hatchery.server.host.Write;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -35,34 +36,31 @@ final class HistoryRoutes {
           Route.post(WORLD + "/fork", Guard.ADMIN, HistoryRoutes::fork),
           Route.post(WORLD + "/rewind", Guard.ADMIN, HistoryRoutes::rewind));
 
+  private record Ends(Snapshot before, Snapshot after) {}
+
   private HistoryRoutes() {}
 
   private static CompletableFuture<Response> hash(Call call) {
-    return call.snapshot()
-        .thenApplyAsync(
-            state -> {
-              String hash = state.hash();
-              return Response.object(out -> out.put("hash", hash).put("tick", state.tick()));
-            },
-            call.slowReads());
+    return call.readSlowly(
+        state -> {
+          String hash = state.hash();
+          return Response.object(out -> out.put("hash", hash).put("tick", state.tick()));
+        });
   }
 
   private static CompletableFuture<Response> diff(Call call) {
     Parameters parameters = call.parameters();
     HostedWorld world = call.world();
-    String first = world.name();
     String against = parameters.text("against");
+    String first = against == null ? world.name() : Names.check("world", against);
     if (against != null) {
-      first = Names.check("world", against);
       call.require(Role.READER, first);
     }
-    CompletableFuture<Snapshot> before =
-        call.services().host().read(first, Parameters.moment(parameters.natural("from"), null));
-    CompletableFuture<Snapshot> after =
-        world.read(Parameters.moment(parameters.natural("to"), null));
-    return before
-        .thenCombineAsync(after, Difference::new, call.slowReads())
-        .thenApply(difference -> Response.json(Response.OK, difference::write));
+    Moment from = Parameters.moment(parameters.natural("from"), null);
+    Moment to = Parameters.moment(parameters.natural("to"), null);
+    return call.readSlowly(
+        () -> call.services().host().read(first, from).thenCombine(world.read(to), Ends::new),
+        ends -> Response.json(Response.OK, new Difference(ends.before(), ends.after())::write));
   }
 
   private static CompletableFuture<Response> history(Call call) {

@@ -5,9 +5,12 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Runs the reads that can take long or hold much: scripted filters, hashes and differences. One
@@ -21,7 +24,7 @@ final class ReadPool implements AutoCloseable {
 
   /** One world's reads. Guarded by the pool. */
   private static final class Lane {
-    final Queue<Runnable> waiting = new ArrayDeque<>();
+    final Queue<Supplier<CompletableFuture<?>>> waiting = new ArrayDeque<>();
     int started;
   }
 
@@ -32,7 +35,24 @@ final class ReadPool implements AutoCloseable {
   }
 
   Executor of(String world) {
-    return read -> add(world, read);
+    return read -> add(world, () -> CompletableFuture.runAsync(read, Runnable::run));
+  }
+
+  /**
+   * Asks for the state only when the read's turn comes. Otherwise a queue on a ticking world would
+   * keep a copy of it for each tick.
+   */
+  <S, T> CompletableFuture<T> submit(
+      String world, Supplier<CompletableFuture<S>> state, Function<S, T> read) {
+    CompletableFuture<Executor> turn = new CompletableFuture<>();
+    CompletableFuture<T> result = turn.thenCompose(on -> state.get().thenApplyAsync(read, on));
+    add(
+        world,
+        () -> {
+          turn.complete(threads);
+          return result;
+        });
+    return result;
   }
 
   @Override
@@ -40,7 +60,7 @@ final class ReadPool implements AutoCloseable {
     threads.shutdownNow();
   }
 
-  private synchronized void add(String world, Runnable read) {
+  private synchronized void add(String world, Supplier<CompletableFuture<?>> read) {
     Lane lane = lanes.computeIfAbsent(world, unused -> new Lane());
     if (lane.started < threadsPerWorld) {
       lane.started++;
@@ -50,19 +70,13 @@ final class ReadPool implements AutoCloseable {
     }
   }
 
-  private void start(String world, Lane lane, Runnable read) {
-    threads.execute(
-        () -> {
-          try {
-            read.run();
-          } finally {
-            next(world, lane);
-          }
-        });
+  @SuppressWarnings("FutureReturnValueIgnored") // Whoever added the read hears how it fares.
+  private void start(String world, Lane lane, Supplier<CompletableFuture<?>> read) {
+    threads.execute(() -> read.get().whenComplete((result, failure) -> next(world, lane)));
   }
 
   private synchronized void next(String world, Lane lane) {
-    Runnable read = lane.waiting.poll();
+    Supplier<CompletableFuture<?>> read = lane.waiting.poll();
     if (read != null && !threads.isShutdown()) {
       start(world, lane, read);
     } else if (--lane.started == 0) {

@@ -4,6 +4,9 @@ import io.javalin.http.Context;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.eclipse.jetty.io.EndPoint;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,15 +15,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReplyStream extends OutputStream {
   private static final int HELD_BYTES = 128 * 1024;
+  private static final Duration STALL = Duration.ofSeconds(1);
 
   private final Context ctx;
-  private final Runnable beforeStreaming;
+  private final Consumer<ReplyStream> beforeStreaming;
   private final ByteArrayOutputStream held = new ByteArrayOutputStream();
   private final Pace pace = new Pace();
   private @Nullable OutputStream wire;
+  private volatile @Nullable EndPoint connection;
+  private volatile @Nullable Long writingSinceNanos;
 
   /** {@code beforeStreaming} may still refuse the request, by throwing. */
-  ReplyStream(Context ctx, Runnable beforeStreaming) {
+  ReplyStream(Context ctx, Consumer<ReplyStream> beforeStreaming) {
     this.ctx = ctx;
     this.beforeStreaming = beforeStreaming;
   }
@@ -33,12 +39,26 @@ final class ReplyStream extends OutputStream {
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
     if (wire == null && held.size() + length > HELD_BYTES) {
-      beforeStreaming.run();
+      connection = Failures.connection(ctx);
+      beforeStreaming.accept(this);
       wire = ctx.outputStream();
-      held.writeTo(wire);
+      send(wire, held.toByteArray(), 0, held.size());
     }
-    (wire == null ? held : wire).write(bytes, offset, length);
+    if (wire == null) {
+      held.write(bytes, offset, length);
+    } else {
+      send(wire, bytes, offset, length);
+    }
     pace.add(length);
+  }
+
+  /** Closes the connection if its reader is keeping a write waiting. For any thread. */
+  void cutIfStalled() {
+    Long since = writingSinceNanos;
+    EndPoint open = connection;
+    if (since != null && open != null && System.nanoTime() - since > STALL.toNanos()) {
+      open.close(new IOException("the heap is full, and the reader has stalled"));
+    }
   }
 
   boolean isStreaming() {
@@ -50,5 +70,11 @@ final class ReplyStream extends OutputStream {
     if (wire == null && held.size() > 0) {
       ctx.result(held.toByteArray());
     }
+  }
+
+  private void send(OutputStream to, byte[] bytes, int offset, int length) throws IOException {
+    writingSinceNanos = System.nanoTime();
+    to.write(bytes, offset, length);
+    writingSinceNanos = null;
   }
 }

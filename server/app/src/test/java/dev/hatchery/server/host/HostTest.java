@@ -158,8 +158,8 @@ class HostTest {
               world.trySystem(
                   system("walk").query("walker").script("function(e) e.x = 9 end").build()));
 
-      assertThat(ticks.diff().entered()).hasSize(1);
-      assertThat(eval.diff().left()).containsExactly(2L);
+      assertThat(ticks.after().diffFrom(ticks.before()).entered()).hasSize(1);
+      assertThat(eval.after().diffFrom(eval.before()).left()).containsExactly(2L);
       assertThat(swap.after().entity(1).data().get("x")).isEqualTo(9.0);
       assertThat(hash(world)).isEqualTo(before);
       assertThat(summary(world).seq()).isZero();
