@@ -22,7 +22,9 @@ final class Crier extends AbstractActorWithTimers {
   /** Messages from this node. Those from the others are strings, and the region's is itself. */
   enum Cue {
     ROUND,
-    CHANGED
+    CHANGED,
+    /** Stop asking for slots: a region does not shut down while it has requests to deliver. */
+    LEAVING
   }
 
   private final Cluster cluster = Cluster.get(getContext().getSystem());
@@ -43,6 +45,7 @@ final class Crier extends AbstractActorWithTimers {
         .match(String.class, this::hear)
         .matchEquals(Cue.ROUND, cue -> round())
         .matchEquals(Cue.CHANGED, cue -> roundSoon())
+        .matchEquals(Cue.LEAVING, cue -> region = null)
         .build();
   }
 

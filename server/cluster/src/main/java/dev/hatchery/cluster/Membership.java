@@ -24,29 +24,30 @@ import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
 
 /**
  * One life of a node in a cluster. Pekko never takes back a member that it has given up on, so
- * coming back means a new one of these. Thread-safe, but for {@link #join}.
+ * coming back means a new one of these. Thread-safe, but for {@link #join} and {@link #isFounder}.
  */
 final class Membership {
   private static final String SYSTEM = "hatchery";
 
+  private final NodeAddress self;
   private final ActorSystem system;
   private final Cluster cluster;
   private final Directory directory;
+  private final ActorRef crier;
   private List<NodeAddress> asked = List.of();
 
   Membership(NodeSettings settings, Tenant tenant) {
+    self = settings.address();
     system = ActorSystem.create(SYSTEM, setup(settings));
     cluster = Cluster.get(system);
-    Directory slots = new Directory(settings.url(), System::nanoTime);
-    directory = slots;
-    ActorRef crier =
-        system.actorOf(Props.create(Crier.class, () -> new Crier(slots, tenant)), "crier");
+    directory = new Directory(settings.url(), System::nanoTime);
+    crier = system.actorOf(Props.create(Crier.class, () -> new Crier(directory, tenant)), "crier");
     ClusterSharding sharding = ClusterSharding.get(system);
     ClusterShardingSettings shardSettings = ClusterShardingSettings.create(system);
     ActorRef region =
         sharding.start(
             "slots",
-            Props.create(Slot.class, () -> new Slot(slots, tenant, crier)),
+            Props.create(Slot.class, () -> new Slot(directory, tenant, crier)),
             shardSettings,
             new Slot.ByNumber(),
             sharding.defaultShardAllocationStrategy(shardSettings),
@@ -77,6 +78,11 @@ final class Membership {
     return members;
   }
 
+  /** Whether it was told to found a cluster, which takes a moment to show in {@link #members}. */
+  boolean isFounder() {
+    return asked.equals(List.of(self));
+  }
+
   /** Keeps asking these nodes for admission. Given only its own address, founds a cluster. */
   void join(List<NodeAddress> nodes) {
     if (!nodes.isEmpty() && !nodes.equals(asked)) {
@@ -88,6 +94,7 @@ final class Membership {
 
   /** Hands over all slots, leaves, and stops. */
   CompletionStage<?> leave() {
+    crier.tell(Crier.Cue.LEAVING, ActorRef.noSender());
     return CoordinatedShutdown.get(system).runAll(CoordinatedShutdown.clusterLeavingReason());
   }
 

@@ -116,13 +116,11 @@ public final class Node implements AutoCloseable {
         membership = new Membership(settings, tenant);
       }
       Set<NodeAddress> members = membership.members();
-      if (members.isEmpty()) {
+      if (members.isEmpty() && !membership.isFounder()) {
         List<NodeAddress> nodes = roster.whomToJoin();
         membership.join(nodes);
         report(
-            nodes.contains(settings.address())
-                ? "Starting a cluster"
-                : "Looking for the cluster at " + nodes);
+            membership.isFounder() ? "Starting a cluster" : "Looking for the cluster at " + nodes);
       } else if (membership.isUp()) {
         roster.sign();
         if (roster.shouldYield(members)) {
