@@ -42,6 +42,7 @@ import org.slf4j.LoggerFactory;
 public final class Clustering implements Placement, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Clustering.class);
   private static final long CHORE_MILLIS = 1000;
+  private static final long SWEEP_MILLIS = 5000;
   private static final long RETRY_MILLIS = 250;
 
   private final String url;
@@ -62,6 +63,7 @@ public final class Clustering implements Placement, AutoCloseable {
    */
   public Clustering(ServerConfig server, ClusterConfig cluster, int httpPort, KeyValues shared) {
     NodeSettings settings = NodeSetup.of(server, cluster, httpPort);
+    NodeSetup.tryPort(settings);
     url = settings.url();
     relay = new Relay(server.limits(), settings.tls());
     node = new Node(settings, new StoreNoticeboard(shared), new HostTenant());
@@ -89,8 +91,11 @@ public final class Clustering implements Placement, AutoCloseable {
         MultiGauge.builder("hatchery.world.home")
             .description("1 for each world that this node serves")
             .register(meters);
-    every(refresh);
+    every(CHORE_MILLIS, refresh);
+    // Any node may create a world. Until its owner loads it, listings name the wrong node.
+    every(SWEEP_MILLIS, this::loadSoon);
     every(
+        CHORE_MILLIS,
         () -> {
           relay.cut(other -> !node.hearsFrom(other));
           homes.register(
@@ -194,11 +199,21 @@ public final class Clustering implements Placement, AutoCloseable {
     }
   }
 
-  @SuppressWarnings(
-      "FutureReturnValueIgnored") // The chore never throws, and ends with the threads.
-  private void every(Runnable chore) {
-    chores.scheduleWithFixedDelay(
-        () -> attempt(chore), CHORE_MILLIS, CHORE_MILLIS, TimeUnit.MILLISECONDS);
+  @SuppressWarnings("FutureReturnValueIgnored") // It never throws, and ends with the threads.
+  private void every(long millis, Runnable chore) {
+    chores.scheduleWithFixedDelay(() -> attempt(chore), millis, millis, TimeUnit.MILLISECONDS);
+  }
+
+  /** Slots come in bursts, which one look at the store can cover. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Each world reports how its loading went.
+  private void loadSoon() {
+    if (!loadQueued.getAndSet(true)) {
+      chores.execute(
+          () -> {
+            loadQueued.set(false);
+            attempt(host.join()::loadStored);
+          });
+    }
   }
 
   /** The host watches the store itself, and loads its worlds again once that has recovered. */
@@ -214,16 +229,8 @@ public final class Clustering implements Placement, AutoCloseable {
 
   private final class HostTenant implements Tenant {
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // Each world reports how its loading went.
     public void gained() {
-      // Slots come in bursts, which one look at the store can cover.
-      if (!loadQueued.getAndSet(true)) {
-        chores.execute(
-            () -> {
-              loadQueued.set(false);
-              attempt(host.join()::loadStored);
-            });
-      }
+      loadSoon();
     }
 
     @Override

@@ -12,8 +12,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import javax.net.ssl.SSLContext;
-import nl.altindag.ssl.SSLFactory;
-import nl.altindag.ssl.pem.util.PemUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,7 +26,7 @@ final class NodeSetup {
     NodeAddress address = NodeAddress.parse(bracketed(cluster.host()) + ":" + cluster.port());
     List<NodeAddress> seeds = cluster.seeds().stream().map(NodeAddress::parse).toList();
     String bindHost = Objects.requireNonNullElse(cluster.bindHost(), address.host());
-    InetAddress bound = tryPort(bindHost, address.port());
+    InetAddress bound = resolve(bindHost);
     if (cluster.bindHost() == null && bound.isAnyLocalAddress()) {
       throw new IllegalArgumentException(
           "--cluster-host must be an address that others can reach; give "
@@ -62,23 +60,15 @@ final class NodeSetup {
     if (identity == null || authority == null) {
       throw new IllegalArgumentException("in a cluster, --tls-cert and --cluster-ca go together");
     }
-    try {
-      return SSLFactory.builder()
-          .withIdentityMaterial(
-              PemUtils.loadIdentityMaterial(identity.certificate(), identity.key()))
-          .withTrustMaterial(PemUtils.loadTrustMaterial(authority))
-          .build()
-          .getSslContext();
-    } catch (RuntimeException e) {
-      throw new IllegalArgumentException(
-          "--cluster-ca needs a PEM file of certificates: " + e.getMessage(), e);
-    }
+    return NodeTrust.context(identity, authority);
   }
 
   /** Pekko would tell of a taken port in pages of stack traces. */
-  private static InetAddress tryPort(String host, int port) {
-    try (ServerSocket probe = new ServerSocket(port, 1, resolve(host))) {
-      return probe.getInetAddress();
+  static void tryPort(NodeSettings settings) {
+    String host = settings.bindHost();
+    int port = settings.address().port();
+    try {
+      new ServerSocket(port, 1, resolve(host)).close();
     } catch (IOException e) {
       throw new IllegalArgumentException(
           "cannot listen on %s port %d: %s; see --cluster-bind and --cluster-port"

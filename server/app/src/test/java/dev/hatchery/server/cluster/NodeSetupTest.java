@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hatchery.cluster.NodeSettings;
+import dev.hatchery.server.TestCertificate;
 import dev.hatchery.server.config.ClusterConfig;
 import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.durability.ServerProcess;
@@ -11,12 +12,17 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
+import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class NodeSetupTest {
   private static final List<String> SEEDS = List.of("127.0.0.1:7420");
+
+  @TempDir Path folder;
 
   @Test
   void aNodeAdvertisesItsOwnHostAndPorts() {
@@ -51,8 +57,54 @@ class NodeSetupTest {
         .hasMessageContaining("needs --database");
   }
 
+  @Test
+  void onlyANodeBeyondLoopbackWithoutTlsIsWarned() throws Exception {
+    ServerConfig.Tls shared = TestCertificate.selfSigned(folder, "EC", true);
+    try (Warnings warnings = new Warnings()) {
+      setUp("127.0.0.1", null, null);
+      setUp("0.0.0.0", shared, shared.certificate());
+      assertThat(warnings.lines()).isEmpty();
+
+      setUp("0.0.0.0", null, null);
+
+      assertThat(warnings.lines()).singleElement().asString().contains("not encrypted");
+    }
+  }
+
+  @Test
+  void aNodeDoesNotStartWithACertificateThatTheOthersWouldRefuse() throws Exception {
+    TestAuthority ours = new TestAuthority(folder, "ours");
+    KeyPurposeId server = KeyPurposeId.id_kp_serverAuth;
+    KeyPurposeId client = KeyPurposeId.id_kp_clientAuth;
+
+    assertUnfit(
+        new TestAuthority(folder, "theirs").issue("a"),
+        ours,
+        "'CN=a', issued by 'CN=theirs', does not lead to --cluster-ca");
+    assertUnfit(ours.issue("b", TestAuthority.inAnHour(), server), ours, "client authentication");
+    assertUnfit(ours.issue("c", TestAuthority.inAnHour(), client), ours, "server authentication");
+    assertUnfit(ours.issue("d", Instant.now().minusSeconds(60), server, client), ours, "NotAfter");
+  }
+
+  private static void assertUnfit(ServerConfig.Tls tls, TestAuthority authority, String words) {
+    assertThatThrownBy(() -> setUp("127.0.0.1", tls, authority.certificate()))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContainingAll("would refuse --tls-cert", words);
+  }
+
+  /** Binds nothing. */
+  private static void setUp(String bindHost, ServerConfig.Tls tls, Path authority) {
+    NodeSetup.of(
+        ServerConfig.builder().host(bindHost).tls(tls).build(),
+        new ClusterConfig("127.0.0.1", bindHost, ServerProcess.freePort(), SEEDS, null, authority),
+        8420);
+  }
+
   private static void assertRefused(Supplier<ClusterConfig> cluster, String words) {
-    assertThatThrownBy(() -> NodeSetup.of(ServerConfig.builder().build(), cluster.get(), 8420))
+    assertThatThrownBy(
+            () ->
+                NodeSetup.tryPort(
+                    NodeSetup.of(ServerConfig.builder().build(), cluster.get(), 8420)))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining(words);
   }

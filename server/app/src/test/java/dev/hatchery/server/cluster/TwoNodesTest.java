@@ -15,12 +15,12 @@ import dev.hatchery.client.WorldSummary;
 import dev.hatchery.engine.model.Settings;
 import dev.hatchery.engine.model.WorldDocument;
 import dev.hatchery.server.HatcheryServer;
-import dev.hatchery.server.TestCertificate;
 import dev.hatchery.server.config.ClusterConfig;
 import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.durability.ServerProcess;
 import dev.hatchery.server.store.TestPostgres;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -35,24 +35,29 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What a client sees through the node that does not own a world. The nodes speak TLS. */
+/**
+ * What a client sees through the node that does not own a world. The nodes speak TLS, each with its
+ * own certificate from one CA.
+ */
 class TwoNodesTest {
   private static final String TOKEN = "admin-token";
   private static final AtomicInteger NAMES = new AtomicInteger();
 
   @TempDir static Path folder;
-  private static ServerConfig.Tls tls;
+  private static TestAuthority authority;
+  private static Storage database;
+  private static int seed;
   private static HatcheryServer near;
   private static HatcheryServer far;
   private static Hatchery viaNear;
 
   @BeforeAll
   static void startTwoNodes() throws Exception {
-    Storage database = new Storage.Database(TestPostgres.emptySchema());
-    tls = TestCertificate.selfSigned(folder, "EC", true);
-    int seed = ServerProcess.freePort();
-    far = node(database, seed, seed);
-    near = node(database, ServerProcess.freePort(), seed);
+    database = new Storage.Database(TestPostgres.emptySchema());
+    authority = new TestAuthority(folder, "ours");
+    seed = ServerProcess.freePort();
+    far = node(seed, authority.issue("far"), authority.certificate());
+    near = node(ServerProcess.freePort(), authority.issue("near"), authority.certificate());
     viaNear = connect(near, TOKEN);
     await().atMost(PATIENCE).until(viaNear::isReady);
     // Rebalancing is over once the newcomer has held a steady share for a while.
@@ -121,6 +126,27 @@ class TwoNodesTest {
   }
 
   @Test
+  void aNewWorldIsListedAndMeasuredAtItsOwnerWithNoRequestForIt() {
+    String name = worldOn(far).name();
+    viaNear.world(name).deleteWorld();
+
+    viaNear.createWorld(name);
+
+    try (Hatchery viaFar = connect(far, TOKEN)) {
+      await()
+          .atMost(PATIENCE)
+          .untilAsserted(
+              () -> {
+                assertThat(viaNear.worlds())
+                    .filteredOn(world -> world.name().equals(name))
+                    .extracting(WorldSummary::node)
+                    .containsExactly(far.url());
+                assertThat(viaFar.metrics()).contains("world=\"" + name + "\"");
+              });
+    }
+  }
+
+  @Test
   void aWorldFileIsAppliedAtItsOwner() {
     World world = worldOn(far);
 
@@ -139,6 +165,35 @@ class TwoNodesTest {
         .hasMessageContaining("'durable'");
   }
 
+  @Test
+  void aNodeFromAnotherAuthorityIsKeptOutAndTheMembersSayWhy() throws Exception {
+    TestAuthority other = new TestAuthority(folder, "theirs");
+    // It trusts the members, so the refusal can only be theirs.
+    Path both =
+        Files.writeString(
+            folder.resolve("both.pem"),
+            Files.readString(other.certificate()) + Files.readString(authority.certificate()));
+
+    try (Warnings warnings = new Warnings();
+        HatcheryServer stranger = node(ServerProcess.freePort(), other.issue("stranger"), both);
+        Hatchery viaStranger =
+            Hatchery.builder().address(stranger.url()).token(TOKEN).trust(both).build()) {
+      await()
+          .atMost(PATIENCE)
+          .untilAsserted(
+              () ->
+                  assertThat(warnings.lines())
+                      .contains(
+                          "Refused a node: the certificate of 'CN=stranger', issued by 'CN=theirs', does not lead to --cluster-ca"));
+
+      await()
+          .during(Duration.ofSeconds(2))
+          .atMost(PATIENCE)
+          .until(() -> viaStranger.metrics().contains("hatchery_cluster_nodes 0"));
+      assertThat(viaNear.metrics()).contains("hatchery_cluster_nodes 2");
+    }
+  }
+
   private static World worldOn(HatcheryServer node) {
     return Stream.generate(() -> viaNear.createWorld("w" + NAMES.incrementAndGet()))
         .limit(200)
@@ -147,10 +202,9 @@ class TwoNodesTest {
         .orElseThrow();
   }
 
-  private static HatcheryServer node(Storage database, int port, int seed) {
+  private static HatcheryServer node(int port, ServerConfig.Tls tls, Path trusted) {
     ClusterConfig cluster =
-        new ClusterConfig(
-            "127.0.0.1", null, port, List.of("localhost:" + seed), null, tls.certificate());
+        new ClusterConfig("127.0.0.1", null, port, List.of("localhost:" + seed), null, trusted);
     return HatcheryServer.start(
         ServerConfig.builder()
             .storage(database)
@@ -164,7 +218,7 @@ class TwoNodesTest {
     return Hatchery.builder()
         .address(node.url())
         .token(token)
-        .trust(tls.certificate())
+        .trust(authority.certificate())
         .retryFor(PATIENCE)
         .build();
   }
