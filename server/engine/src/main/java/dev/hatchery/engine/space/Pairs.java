@@ -22,9 +22,10 @@ public final class Pairs {
   private final int size;
   private final Found partners = new Found();
   private final @Nullable Search search;
+  private final double[] point = new double[3];
   private int firstPartner;
 
-  private record Search(Points firsts, Grid seconds, double radius, double[] point) {}
+  private record Search(Points firsts, Grid seconds, double radius) {}
 
   /** A side's ascending rows, and the ascending numbers by which the caller wants them named. */
   public static final class Side {
@@ -58,7 +59,7 @@ public final class Pairs {
     firsts = from.names;
     size = from.size;
 
-    search = new Search(from, new Grid(to, radius), radius, new double[3]);
+    search = new Search(from, new Grid(to, radius), radius);
   }
 
   /** What making the pairs costs, for sides of those sizes. */
@@ -84,9 +85,8 @@ public final class Pairs {
     if (index % LOOK_AHEAD == 0) {
       touched += search.seconds.touch(search.firsts, index, index + LOOK_AHEAD);
     }
-    search.firsts.copy(index, search.point);
-    return search.seconds.search(
-        search.point, search.radius, unordered ? firsts[index] + 1 : 0, partners);
+    search.firsts.copy(index, point);
+    return search.seconds.search(point, search.radius, unordered ? firsts[index] + 1 : 0, partners);
   }
 
   public int partnerCount() {
