@@ -65,7 +65,7 @@ class RunCommandTest {
 
     @Override
     public void run(Columns columns, double dt) {
-      double[] x = columns.doubles("x");
+      double[] x = columns.write("x");
       for (int i = 0; i < columns.size(); i++) {
         x[i] *= 2;
       }

@@ -48,7 +48,8 @@ public final class Heap {
     private static final long serialVersionUID = 1;
   }
 
-  private final ThreadLocal<@Nullable Usage> guarded = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable Usage> GUARDED = new ThreadLocal<>();
+
   private final List<Runnable> reliefs = new CopyOnWriteArrayList<>();
   private long fullUntilNanos = System.nanoTime();
   private double oldShareToSuspect = SUSPECT;
@@ -79,20 +80,20 @@ public final class Heap {
 
   /** Runs work on a world, but gives up with {@code unavailable} if it adds to a full heap. */
   <T> T guard(Supplier<T> work) {
-    Usage outer = guarded.get();
-    guarded.set(new Usage());
+    Usage outer = GUARDED.get();
+    GUARDED.set(new Usage());
     try {
       return work.get();
     } catch (Abandoned e) {
       throw refusal();
     } finally {
-      guarded.set(outer);
+      GUARDED.set(outer);
     }
   }
 
   /** For the engine's pacer. Outside {@link #guard} it does nothing. */
   void pace() {
-    Usage usage = guarded.get();
+    Usage usage = GUARDED.get();
     if (usage == null) {
       return;
     }
