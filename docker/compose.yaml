@@ -5,6 +5,8 @@ name: hatchery
 services:
   hatchery:
     image: hatchery
+    # Built here, and never fetched by that name from a registry.
+    pull_policy: never
     build:
       context: ..
       dockerfile: docker/Dockerfile

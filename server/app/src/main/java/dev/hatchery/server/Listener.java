@@ -148,6 +148,8 @@ final class Listener implements AutoCloseable {
     }
     ServerConnector connector =
         new ServerConnector(server, secure, new HttpConnectionFactory(http));
+    connector.setIdleTimeout(
+        TimeUnit.SECONDS.toMillis(config.limits().getInt(Limit.MAX_IDLE_SECONDS)));
     try {
       connector.open(channel);
     } catch (IOException e) {

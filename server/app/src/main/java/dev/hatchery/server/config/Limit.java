@@ -24,6 +24,7 @@ public enum Limit {
   MAX_REQUESTS(4096, "requests in progress"),
   MAX_BUFFERED_BYTES(Sizes.heapShare(64, Sizes.GIB), "bytes of request bodies in hand at once"),
   MAX_TRANSFERS(128, "long bodies and replies in transit"),
+  MAX_IDLE_SECONDS(30, "seconds that an HTTP connection may idle, or a transfer trickle"),
   MAX_IMPORTS(2, "long world documents in hand at once"),
   MAX_WORLD_READS(2, "filters, hashes and diffs running for one world; others wait"),
 

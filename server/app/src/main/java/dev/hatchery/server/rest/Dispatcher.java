@@ -94,7 +94,7 @@ final class Dispatcher {
     }
 
     private void send(Response response) {
-      ReplyStream out = new ReplyStream(ctx, this::beforeStreaming);
+      ReplyStream out = new ReplyStream(ctx, new Pace(services.limits()), this::beforeStreaming);
       try {
         ctx.status(response.status()).contentType(response.contentType());
         response.body().writeTo(out);

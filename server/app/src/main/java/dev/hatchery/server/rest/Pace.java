@@ -1,23 +1,28 @@
 package dev.hatchery.server.rest;
 
+import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.config.ServerLimits;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** Cuts off a transfer that trickles, because it holds a thread. Owned by that thread. */
 final class Pace {
-  private static final Duration GRACE = Duration.ofSeconds(30);
   private static final long MIN_BYTES_PER_SECOND = 1024;
 
+  private final ServerLimits limits;
   private final long startNanos = System.nanoTime();
   private long bytes;
+
+  Pace(ServerLimits limits) {
+    this.limits = limits;
+  }
 
   /** Counts bytes that have passed, and returns the total. */
   long add(int count) throws IOException {
     bytes += count;
     long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos);
-    if (bytes < (seconds - GRACE.toSeconds()) * MIN_BYTES_PER_SECOND) {
-      throw new IOException("slower than " + MIN_BYTES_PER_SECOND + " bytes a second");
+    if (seconds - bytes / MIN_BYTES_PER_SECOND > limits.get(Limit.MAX_IDLE_SECONDS)) {
+      throw new IOException(limits.exceeded(Limit.MAX_IDLE_SECONDS));
     }
     return bytes;
   }

@@ -20,14 +20,15 @@ final class ReplyStream extends OutputStream {
   private final Context ctx;
   private final Consumer<ReplyStream> beforeStreaming;
   private final ByteArrayOutputStream held = new ByteArrayOutputStream();
-  private final Pace pace = new Pace();
+  private final Pace pace;
   private @Nullable OutputStream wire;
   private volatile @Nullable EndPoint connection;
   private volatile @Nullable Long writingSinceNanos;
 
   /** {@code beforeStreaming} may still refuse the request, by throwing. */
-  ReplyStream(Context ctx, Consumer<ReplyStream> beforeStreaming) {
+  ReplyStream(Context ctx, Pace pace, Consumer<ReplyStream> beforeStreaming) {
     this.ctx = ctx;
+    this.pace = pace;
     this.beforeStreaming = beforeStreaming;
   }
 

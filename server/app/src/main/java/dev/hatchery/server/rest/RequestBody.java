@@ -25,6 +25,7 @@ import java.nio.file.Files;
 import java.security.MessageDigest;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.TimeoutException;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
@@ -134,7 +135,10 @@ final class RequestBody implements AutoCloseable {
         keep(sink, chunk, length);
       }
     } catch (IOException e) {
-      throw HatcheryException.invalid("the body could not be read to its end: " + e.getMessage());
+      boolean idled = e.getCause() instanceof TimeoutException;
+      throw HatcheryException.invalid(
+          "the body could not be read to its end: "
+              + (idled ? limits.exceeded(Limit.MAX_IDLE_SECONDS) : e.getMessage()));
     } finally {
       share.release(Limit.MAX_TRANSFERS);
     }
@@ -154,7 +158,7 @@ final class RequestBody implements AutoCloseable {
 
   /** Watches the bytes on the wire, which may inflate to nothing at all. */
   private InputStream watched(InputStream wire, Limit limit) {
-    Pace pace = new Pace();
+    Pace pace = new Pace(limits);
     return new FilterInputStream(wire) {
       @Override
       public int read(byte[] bytes, int offset, int length) throws IOException {

@@ -63,7 +63,7 @@ public final class FramingTarget {
         .map(
             part -> {
               ByteArrayOutputStream seed = new ByteArrayOutputStream();
-              seed.write(part.ordinal());
+              seed.write(List.of(Part.values()).indexOf(part));
               seed.writeBytes(INTACT.get(part));
               return seed.toByteArray();
             })
