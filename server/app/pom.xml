@@ -151,6 +151,28 @@
       </resource>
     </resources>
     <plugins>
+      <!-- Limits have to hold where memory is short, so their tests get a JVM with little. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>small-heap</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>small-heap</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>small-heap</groups>
+              <argLine>-Xmx256m -XX:+ExitOnOutOfMemoryError</argLine>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- target/hatchery.jar runs by itself. The module's own artifact stays a plain library. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

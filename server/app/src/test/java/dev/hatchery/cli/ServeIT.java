@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -144,6 +145,21 @@ class ServeIT {
         .isSubsetOf(200, 201, 413, 422, 503)
         .contains(200, 413, 503);
     world.get("/entities/1").is(200);
+  }
+
+  @Test
+  void scriptsThatEachFitButTogetherDoNotAreShed() throws IOException {
+    Api api = serve("--in-memory");
+    String hoard =
+        "{\"script\": \"local t = {} for i = 1, 2500 do t[i] = ('x'):rep(10000) .. i end for i = 1, 2e7 do end return #t\"}";
+    List<Api> worlds = Stream.generate(() -> api.newWorld("")).limit(24).toList();
+    List<CompletableFuture<Api.Answer>> answers =
+        worlds.stream()
+            .map(world -> world.start("POST", "/eval", BodyPublishers.ofString(hoard)))
+            .toList();
+
+    assertThat(answers).map(answer -> answer.join().status()).isSubsetOf(200, 503);
+    worlds.get(0).raw("POST", "/eval", hoard).is(200);
   }
 
   private static byte[] gzipped(String start, String repeated, int times) throws IOException {

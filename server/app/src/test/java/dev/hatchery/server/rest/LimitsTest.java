@@ -17,6 +17,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /**
  * Each limit on one request admits its edge, and refuses the next by name, with nothing changed.
  */
+@Tag("small-heap")
 class LimitsTest extends WithServer {
   private static final int BODY_BYTES = 50_000;
   private static final int DOCUMENT_BYTES = 600_000;
@@ -52,6 +54,7 @@ class LimitsTest extends WithServer {
         .limit(Limit.MAX_PAGE_ENTITIES, 7)
         .limit(Limit.MAX_REQUEST_TICKS, 5)
         .limit(Limit.MAX_BARS, 1)
+        .limit(Limit.HISTORY_TICKS, 3)
         .worldLimits(
             new WorldLimits(
                 Limits.UNSET.with(dev.hatchery.engine.model.Limit.TAGS_PER_ENTITY, 4),
@@ -205,6 +208,14 @@ class LimitsTest extends WithServer {
     world.get("/count?where=" + "1".repeat(1500)).is(200);
     world.get("/count?where=" + "1".repeat(2000)).refused("too_large", "--max-header-bytes");
     world.with("Cookie", "c".repeat(2000)).get("").refused("too_large", "--max-header-bytes");
+  }
+
+  @Test
+  void historyEndsWhereTheFlagSays() {
+    Api world = api.newWorld("");
+    world.post("/tick", "{count: 5}").is(200);
+    world.get("/count?at=2").is(200);
+    assertThat(world.get("/count?at=1").status()).isEqualTo(410);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.hatchery.server.rest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.awaitility.Awaitility.await;
 
 import dev.hatchery.server.HatcheryServer;
@@ -15,10 +16,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("small-heap")
 class OverloadTest {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
@@ -157,5 +161,41 @@ class OverloadTest {
     assertThat(refusal.header("Retry-After")).isEqualTo("1");
     calm.get("/v1/worlds").is(200);
     await().atMost(PATIENCE).until(() -> fast.get("/v1/worlds").status() == 200);
+  }
+
+  @Test
+  void aConnectionPastTheLimitWaitsForAnIdleOneToBeClosed() throws IOException {
+    server =
+        HatcheryServer.start(
+            ServerConfig.builder()
+                .limit(Limit.MAX_CONNECTIONS, 1)
+                .limit(Limit.MAX_IDLE_SECONDS, 1)
+                .build());
+    String[] request = {"GET /healthz HTTP/1.1", "Host: localhost"};
+    try (Wire idle = new Wire(server.port())) {
+      assertThat(idle.head(request).reply()).startsWith("HTTP/1.1 200");
+      assertThat(Wire.exchange(server.port(), request)).startsWith("HTTP/1.1 200");
+      // Had the second not waited, the first would still be open.
+      assertThatIOException().isThrownBy(() -> idle.head(request).reply());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anUploadThatStopsOrTricklesIsCutOff(boolean trickles) throws IOException {
+    start(Limit.MAX_IDLE_SECONDS, 1);
+    Api world = api.newWorld("");
+    try (Wire slow = new Wire(server.port())) {
+      slow.head(
+              "POST " + world.prefix() + "/entities HTTP/1.1",
+              "Host: localhost",
+              "Content-Length: 100000")
+          .send("{}");
+      await()
+          .atMost(PATIENCE)
+          .until(() -> slow.hasReply() || slow.send(trickles ? " " : "").hasReply());
+      assertThat(slow.reply()).startsWith("HTTP/1.1 400").contains("--max-idle-seconds");
+    }
+    assertThat(world.read("").get("seq").asInt()).isZero();
   }
 }

@@ -35,6 +35,10 @@ public final class Wire implements AutoCloseable {
     return this;
   }
 
+  public boolean hasReply() throws IOException {
+    return socket.getInputStream().available() > 0;
+  }
+
   /** The head of the next reply, with its body if that has a declared length. */
   public String reply() throws IOException {
     StringBuilder reply = new StringBuilder();

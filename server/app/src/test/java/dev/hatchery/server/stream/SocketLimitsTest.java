@@ -18,9 +18,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Slow readers, dead peers, and each limit at and past its edge. */
+@Tag("small-heap")
 class SocketLimitsTest {
   /** Enough deltas of the loud world to fill any loopback buffers several times. */
   private static final int FLOOD_TICKS = 50;
