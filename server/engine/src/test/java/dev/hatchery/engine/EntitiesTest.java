@@ -8,9 +8,11 @@ import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.Problem;
 import dev.hatchery.engine.model.Archetype;
+import dev.hatchery.engine.model.Filter;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.value.JsonObject;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -172,5 +174,30 @@ class EntitiesTest {
         .contains("is a field");
     assertThat(world.system("c", "query: 'bullet'", "function(e) end").warnings()).isEmpty();
     assertThat(world.tick().warnings()).hasSize(2);
+  }
+
+  @Test
+  void spawningManyAtOnceEqualsSpawningEach() {
+    String document =
+        "{components: {mass: {type: 'float'}, cell: {fields: {x: 'int', on: 'bool'}}}, entities: [{data: {other: 1}, count: 700}]}";
+    String spawn =
+        "{op: 'spawn', tags: 'a', groups: ['g'], data: {x: 1, name: 'n', mass: 0.1, cell: {x: 2}, pos: {y: 3}, bag: [1]}%s}";
+    TestWorld together = new TestWorld(document);
+    TestWorld apart = new TestWorld(document);
+    Snapshot before = together.world.snapshot();
+    String hash = before.hash();
+
+    refusal(
+        () ->
+            together.batch("[" + spawn.formatted(", count: 2500") + ", {op: 'expect', id: 9999}]"));
+    assertThat(together.world.snapshot().hash()).isEqualTo(hash);
+    together.batch("[" + spawn.formatted(", count: 2500") + "]");
+    apart.batch("[" + String.join(",", Collections.nCopies(2500, spawn.formatted(""))) + "]");
+
+    together.checkStorage();
+    assertThat(together.entities()).isEqualTo(apart.entities());
+    assertThat(together.world.bytes()).isEqualTo(apart.world.bytes());
+    assertThat(together.eval("return world.count('a')")).isEqualTo(2500.0);
+    assertThat(before.find(Filter.ALL, 0, Integer.MAX_VALUE)).hasSize(700);
   }
 }

@@ -3,6 +3,7 @@ package dev.hatchery.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.model.SystemStatus;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -100,5 +101,21 @@ class KernelTierTest {
         "function(e) if e.hp < 0 then print('x') local k = 3 ::again:: e.hp += k if e.hp < 0 then goto again end end end");
     world.tick();
     assertThat(world.column("hp")).containsExactly(1.0);
+  }
+
+  @Test
+  void aSystemOverPairsIsAKernelUntilItHasAnEffect() {
+    world.eval("for i = 1, 3 do world.ent('m', {x = i, y = 0, n = 0}) end");
+    world.system(
+        "s", "query: 'm', combine: 2, within: 1", "function(a, b) a.n += 1 b.n += a.n end");
+    world.system(
+        "t", "query: 'm', against: 'm'", "function(a, b)\nif a.n > 9 then world.del(b) end end");
+    world.tick();
+
+    assertThat(world.column("n")).containsExactly(1.0, 2.0, 2.0);
+    assertThat(world.world.system("s"))
+        .extracting(SystemStatus::tier, SystemStatus::warnings)
+        .containsExactly(SystemStatus.Tier.KERNEL, List.of());
+    assertThat(world.world.system("t").obstacle().line()).isEqualTo(2);
   }
 }

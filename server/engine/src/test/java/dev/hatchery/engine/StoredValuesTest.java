@@ -199,4 +199,14 @@ class StoredValuesTest {
     fresh.tick();
     return fresh.world.snapshot().hash();
   }
+
+  @Test
+  void aNameOfOtherBytesIsNotMistakenForText() {
+    TestWorld named =
+        new TestWorld("{entities: [{data: {'é': 1, pos: {'é': 2}, bag: [{'é': 3}]}}]}");
+    String reads =
+        "local e = world.get(1) return (e['%1$s'] or 0) + (e.pos['%1$s'] or 0) + (e.bag[1]['%1$s'] or 0)";
+    assertThat(named.eval(reads.formatted("é"))).isEqualTo(6.0);
+    assertThat(named.eval(reads.formatted("\\xe9"))).isEqualTo(0.0);
+  }
 }

@@ -3,8 +3,10 @@ package dev.hatchery.engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Writes random systems of the kind that the kernel tier takes, with the surprises that it must
@@ -27,6 +29,7 @@ final class SystemGenerator {
   private final Random random;
   private final List<String> locals = new ArrayList<>();
   private int names;
+  private boolean hasEffects = true;
 
   SystemGenerator(Random random) {
     this.random = random;
@@ -34,6 +37,87 @@ final class SystemGenerator {
 
   String system() {
     return PRELUDE + "return function(e, dt)\n" + block(0, 1 + random.nextInt(5)) + "end";
+  }
+
+  /** A system over two entities, each of whose uses may be of either. It has no effects. */
+  String pairSystem() {
+    hasEffects = false;
+    String body =
+        Pattern.compile("\\be\\b")
+            .matcher(block(0, 1 + random.nextInt(4)))
+            .replaceAll(use -> random.nextBoolean() ? "a" : "b");
+    return PRELUDE + "return function(a, b, dt)\n" + body + "end";
+  }
+
+  /** A system that vector instructions can run, but for branches that few entities take. */
+  String smoothSystem() {
+    return PRELUDE
+        + "return function(e, dt)\n"
+        + Stream.generate(this::smoothStatement)
+            .limit(1 + random.nextInt(5))
+            .collect(Collectors.joining("\n"))
+        + "\nend";
+  }
+
+  private String smoothStatement() {
+    String assignment = pick(FIELDS.subList(0, 7)) + " = " + smoothNumber(0);
+    String rare =
+        pick(
+            List.of(
+                "e.pos.x > 2280",
+                "e.id <= 9",
+                "e.id % 97 == world.tick",
+                "e.y < 0.02",
+                "not (e.pos.y >= -760)"));
+    return switch (random.nextInt(8)) {
+      case 0, 1 -> "if " + rare + " then " + assignment + " end";
+      case 2 -> "if " + rare + " then " + effect() + " end";
+      case 3 ->
+          "if "
+              + smoothNumber(1)
+              + pick(List.of(" < ", " >= ", " == ", " ~= "))
+              + smoothNumber(1)
+              + " then "
+              + assignment
+              + " end";
+      case 4 ->
+          pick(
+              List.of(
+                  "e.x, e.y = e.y, e.x",
+                  "e.on = e.pos.x > 2280",
+                  "e.level = e.id % 256",
+                  "for i = 1, 3 do e.x += i end"));
+      default -> assignment;
+    };
+  }
+
+  private String smoothNumber(int depth) {
+    return switch (random.nextInt(depth > 2 ? 3 : 7)) {
+      case 0, 1 -> pick(FIELDS.subList(0, 7));
+      case 2 ->
+          pick(
+              List.of(
+                  "dt",
+                  "scale",
+                  "world.res.wind",
+                  "world.tick",
+                  "e.id",
+                  "(e.n or 2)",
+                  "0",
+                  "-1.5",
+                  "1e308"));
+      case 3 ->
+          pick(List.of(
+                  "math.abs(%s)",
+                  "floor(%s)", "math.ceil(%s)", "math.sqrt(math.abs(%s))", "(- %s)", "(%s) ^ 2"))
+              .formatted(smoothNumber(depth + 1));
+      default ->
+          "("
+              + smoothNumber(depth + 1)
+              + pick(List.of(" + ", " - ", " * ", " + ", " * ", " / ", " % ", " // "))
+              + smoothNumber(depth + 1)
+              + ")";
+    };
   }
 
   private String block(int depth, int length) {
@@ -47,7 +131,7 @@ final class SystemGenerator {
   }
 
   private String statement(int depth) {
-    return switch (random.nextInt(depth > 1 ? 8 : 16)) {
+    return switch (random.nextInt(depth > 1 ? 8 : hasEffects ? 16 : 13)) {
       case 0, 1, 2 -> pick(FIELDS.subList(0, 8)) + " = " + number(0);
       case 3 -> pick(FIELDS.subList(0, 8)) + pick(List.of(" += ", " -= ", " *= ")) + number(1);
       case 4 -> declare(number(0));

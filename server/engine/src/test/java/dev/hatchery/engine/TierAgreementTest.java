@@ -1,5 +1,6 @@
 package dev.hatchery.engine;
 
+import static dev.hatchery.engine.TestWorld.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.command.Command;
@@ -12,8 +13,10 @@ import dev.hatchery.engine.value.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,46 +48,133 @@ class TierAgreementTest {
     HELPERS.shutdown();
   }
 
+  /** A system with its members, and what fills its world. */
+  private record Case(String script, String members, String populate, long steps) {}
+
   @Test
   void bothTiersAgree() {
+    compareTiers(
+        SYSTEMS,
+        random -> {
+          boolean large = random.nextInt(8) == 0;
+          return new Case(
+              new SystemGenerator(random).system(),
+              "query: 'm'",
+              POPULATE.formatted(
+                  large ? 2300 : 25,
+                  large ? pick(random, 1.0, 0.99, 0.5, 0.04) : 0.99,
+                  pick(random, 0, 0.05)),
+              steps(random, 1500));
+        });
+  }
+
+  @Test
+  void theyAgreeWherePagesAreSwept() {
+    compareTiers(
+        SYSTEMS / 3,
+        random ->
+            new Case(
+                new SystemGenerator(random).smoothSystem(),
+                "query: 'm'",
+                POPULATE.formatted(2300, pick(random, 1.0, 0.99, 0.8), pick(random, 0, 0.005)),
+                steps(random, 40_000)));
+  }
+
+  @Test
+  void theyAgreeOnPairs() {
+    compareTiers(
+        SYSTEMS / 2,
+        random ->
+            new Case(
+                new SystemGenerator(random).pairSystem(),
+                "query: 'm', "
+                    + pick(random, "combine: 2", "against: 'idle'", "against: ''")
+                    + pick(random, "", ", within: 3"),
+                POPULATE.formatted(pick(random, 12, 12, 70), 0.7, pick(random, 0, 0, 0.05))
+                    + " for e in world.select('') do e.seen = 0 end",
+                steps(random, 4000)));
+  }
+
+  @SafeVarargs
+  private static <T> T pick(Random random, T... choices) {
+    return choices[random.nextInt(choices.length)];
+  }
+
+  /** Now and then a budget near what the run needs. */
+  private static long steps(Random random, int tight) {
+    return random.nextInt(5) == 0 ? tight + random.nextInt(3 * tight) : 50_000_000;
+  }
+
+  private static void compareTiers(int count, Function<Random, Case> cases) {
     int kernels = 0;
     int committed = 0;
-    for (int seed = 0; seed < SYSTEMS; seed++) {
-      Random random = new Random(seed);
-      long steps = random.nextInt(5) == 0 ? 1500 + random.nextInt(4000) : 50_000_000;
-      String script = new SystemGenerator(random).system();
+    for (int seed = 0; seed < count; seed++) {
+      Random random = new Random(new SplittableRandom(seed).nextLong());
+      Case given = cases.apply(random);
       String members =
-          "query: 'm', onError: '"
-              + List.of("fail", "skip", "skipEntity", "skipEntity").get(random.nextInt(4))
+          given.members
+              + ", onError: '"
+              + pick(random, "fail", "skip", "skipEntity", "skipEntity")
               + "'";
-      boolean large = seed % 8 == 0;
-      String populate =
-          POPULATE.formatted(
-              large ? 2300 : 25,
-              List.of(1.0, 0.99, 0.5, 0.04).get(large ? random.nextInt(4) : 1),
-              random.nextBoolean() ? 0 : 0.05);
+      String label = "seed " + seed + ", " + members + ":\n" + given.script;
       TestWorld fast = new TestWorld(DOCUMENT);
       TestWorld plain = new TestWorld(DOCUMENT, GENERAL);
       for (TestWorld world : List.of(fast, plain)) {
-        world.eval(populate);
+        world.eval(given.populate);
         Settings settings =
-            world.world.settings().withLimits(Limits.UNSET.with(Limit.STEPS_PER_RUN, steps));
+            world.world.settings().withLimits(Limits.UNSET.with(Limit.STEPS_PER_RUN, given.steps));
         world.world.apply(new Command.Apply(settings, world.world.definitions(), JsonObject.EMPTY));
-        world.system("s", members, script);
+        world.system("s", members, given.script);
       }
       kernels += fast.world.system("s").tier() == SystemStatus.Tier.KERNEL ? 1 : 0;
       for (int tick = 0; tick < 3; tick++) {
-        assertThat(attemptTick(fast))
-            .as("seed %d, %s:%n%s", seed, members, script)
-            .isEqualTo(attemptTick(plain));
+        assertThat(attemptTick(fast)).as(label).isEqualTo(attemptTick(plain));
       }
-      assertThat(fast.entities()).as("seed %d:%n%s", seed, script).isEqualTo(plain.entities());
+      assertThat(fast.entities()).as(label).isEqualTo(plain.entities());
       assertThat(fast.world.snapshot().hash()).isEqualTo(plain.world.snapshot().hash());
       fast.checkStorage();
       committed += fast.world.tick() > 0 ? 1 : 0;
     }
-    assertThat(kernels).as("systems in the kernel tier").isGreaterThan(SYSTEMS * 9 / 10);
-    assertThat(committed).as("systems that ticked").isGreaterThan(SYSTEMS / 2);
+    assertThat(kernels).as("systems in the kernel tier").isGreaterThan(count * 9 / 10);
+    assertThat(committed).as("systems that ticked").isGreaterThan(count / 2);
+  }
+
+  /** A few matches keep their plan from tick to tick, whatever happens around them. */
+  @ParameterizedTest
+  @ValueSource(strings = {"i % 300 == 0", "i > 1000 and i <= 1060"})
+  void theyAgreeOnFewMatchesThroughFailuresAndSnapshots(String matches) {
+    List<List<Object>> outcomes = new ArrayList<>();
+    for (TestWorld world : List.of(new TestWorld(), new TestWorld("{}", GENERAL))) {
+      world.eval(
+          "for i = 1, 3000 do world.ent((" + matches + ") and 'm' or 'idle', {x = i, v = 1}) end");
+      world.system("move", "query: 'm'", "function(e) e.x += e.v end");
+      world.system("again", "query: 'm', stage: 'manual'", "function(e) e.v += 1 end");
+      world.system(
+          "check", "", "function(dt) world.run('again') world.run('again') assert(dt == 1) end");
+      List<Snapshot> snapshots = new ArrayList<>();
+      Random random = new Random(1);
+      for (int step = 0; step < 300; step++) {
+        int id = 1 + random.nextInt(3000);
+        switch (random.nextInt(12)) {
+          case 0 -> snapshots.add(world.world.snapshot());
+          case 1, 2 -> refusal(() -> world.world.apply(new Command.Tick(2.0)));
+          case 3 ->
+              world.eval(
+                  pick(
+                          random,
+                          "world.tag(%d, 'm')",
+                          "world.del(%d)",
+                          "world.first('m').x = %d",
+                          "world.ent('m', {x = %d, v = 2})",
+                          "for e in world.select('') do e.x = e.x %% %d end")
+                      .formatted(id));
+          default -> world.tick();
+        }
+      }
+      world.checkStorage();
+      outcomes.add(List.of(snapshots.stream().map(Snapshot::hash).toList(), world.entities()));
+    }
+    assertThat(outcomes.get(0)).isEqualTo(outcomes.get(1));
   }
 
   @ParameterizedTest

@@ -1,10 +1,8 @@
 package dev.hatchery.engine.columns;
 
-import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.storage.ColumnKey;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Code that reads and writes only its own entity's cells: a kernel, or a native system. */
@@ -20,14 +18,6 @@ public interface ColumnLoop {
    *     cells
    */
   record Use(ColumnKey key, boolean written, @Nullable FieldType type, boolean asFloats) {}
-
-  /** The component's type for a column, or null. */
-  static @Nullable FieldType typeOf(ColumnKey key, Map<String, ComponentDef> components) {
-    ComponentDef component = components.get(key.field());
-    return component == null
-        ? null
-        : key.member() == null ? component.type() : component.fields().get(key.member());
-  }
 
   /** In the order of {@link Frame#in} and {@link Frame#out}. */
   List<Use> uses();

@@ -35,8 +35,7 @@ public final class NativeLoop implements ColumnLoop {
         Stream.concat(system.writes().stream(), system.reads().stream()).distinct().toList()) {
       indexes.put(path, uses.size());
       ColumnKey key = ColumnKey.parse(path);
-      uses.add(
-          new Use(key, system.writes().contains(path), ColumnLoop.typeOf(key, components), false));
+      uses.add(new Use(key, system.writes().contains(path), key.typeIn(components), false));
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.hatchery.engine.kernel;
 
-import dev.hatchery.engine.columns.ColumnLoop;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Names;
@@ -161,7 +160,7 @@ final class Fields {
               : "stores " + Conversions.describe(value) + " in '" + key + "'");
     }
     assigned.add(field);
-    Operand stored = fit(value, ColumnLoop.typeOf(key, components), key, line);
+    Operand stored = fit(value, key.typeIn(components), key, line);
     code.add(
         out -> {
           inputs.written.add(field);

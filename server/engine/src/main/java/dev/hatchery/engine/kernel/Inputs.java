@@ -43,14 +43,14 @@ final class Inputs {
                 new ColumnLoop.Use(
                     key.interned(),
                     written.stream().anyMatch(field -> field.key().equals(key)),
-                    ColumnLoop.typeOf(key, components),
+                    key.typeIn(components),
                     takesAsFloats(key)))
         .toList();
   }
 
   /** Pairs work on gathered cells, whatever their columns hold. */
   boolean takesAsFloats(ColumnKey key) {
-    return sides == 1 && ColumnLoop.typeOf(key, components) == FieldType.FLOAT;
+    return sides == 1 && key.typeIn(components) == FieldType.FLOAT;
   }
 
   /** The index in {@link #uses} of the field's column. */

@@ -31,14 +31,18 @@ abstract class EntityHandle extends HostTable {
 
   @Override
   public final @Nullable Object get(Object key) {
-    return key instanceof String name ? getField(name) : null;
+    String field = key instanceof String name ? values().toText(name) : null;
+    return field == null ? null : lookUp(field);
   }
 
   @Override
-  public final @Nullable Object getField(String name) {
-    String field = values().toText(name);
-    Object value = field == null ? null : read(field);
-    if (value != null || field == null) {
+  public @Nullable Object getField(String name) {
+    return lookUp(name);
+  }
+
+  final @Nullable Object lookUp(String field) {
+    Object value = read(field);
+    if (value != null) {
       return value;
     }
     if (Names.isId(field)) {

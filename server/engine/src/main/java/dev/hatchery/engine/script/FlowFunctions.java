@@ -84,7 +84,7 @@ final class FlowFunctions {
         arguments[0] instanceof EntityHandle handle
             ? handle
             : row == Rows.NONE ? null : session.handle(row);
-    Object behaviour = entity == null ? null : entity.getField(event);
+    Object behaviour = entity == null ? null : entity.get(event);
     if (behaviour == null) {
       return LuaFunction.NONE;
     }

@@ -59,7 +59,16 @@ final class LiveEntity extends EntityHandle {
 
   @Override
   @Nullable Object read(String field) {
-    Object stored = session.store.peek(row, field);
+    return toLua(field, session.store.peek(row, field));
+  }
+
+  @Override
+  public @Nullable Object getField(String name) {
+    Object stored = session.store.peekPlain(row, name);
+    return stored == null ? lookUp(name) : toLua(name, stored);
+  }
+
+  private @Nullable Object toLua(String field, @Nullable Object stored) {
     if (stored == null || StoredValues.isScalar(stored)) {
       return stored;
     }
@@ -72,8 +81,7 @@ final class LiveEntity extends EntityHandle {
 
   @Override
   public double getNumber(String name) {
-    // Long names are charged for, on the general path.
-    return name.length() > StoredValues.FREE_TEXT ? Double.NaN : session.store.plainCell(row, name);
+    return session.store.plainCell(row, name);
   }
 
   @Override
@@ -87,8 +95,7 @@ final class LiveEntity extends EntityHandle {
 
   @Override
   public void setNumber(String name, double value) {
-    if (name.length() <= StoredValues.FREE_TEXT
-        && (readOnly.isEmpty() || !readOnly.contains(name))) {
+    if (readOnly.isEmpty() || !readOnly.contains(name)) {
       ComponentDef component = session.component(name);
       FieldType type = component == null ? null : component.type();
       double stored =

@@ -69,23 +69,19 @@ final class RootView extends StoredView {
 
   @Override
   public double getNumber(String name) {
-    String member = row == RESOURCE || isLoaded() ? null : values.toText(name);
-    double cell = member == null ? Cell.ABSENT : session.store.cell(row, field, member);
+    double cell =
+        row == RESOURCE || isLoaded() ? Cell.ABSENT : session.store.cell(row, field, name);
     return Cell.isNumber(cell) ? cell : super.getNumber(name);
   }
 
   @Override
   public void setNumber(String name, double value) {
-    String member =
-        row == RESOURCE || isLoaded() || name.length() > StoredValues.FREE_TEXT
-            ? null
-            : values.toText(name);
-    FieldType type =
-        record == null ? FieldType.DOUBLE : member == null ? null : record.fields().get(member);
+    FieldType type = record == null ? FieldType.DOUBLE : record.fields().get(name);
     double stored = type != null && type.isNumber() ? type.fit(value) : Double.NaN;
-    if (member == null
+    if (row == RESOURCE
+        || isLoaded()
         || Double.isNaN(stored)
-        || !session.store.replaceNumber(row, field, member, stored)) {
+        || !session.store.replaceNumber(row, field, name, stored)) {
       super.setNumber(name, value);
     }
   }

@@ -11,6 +11,7 @@ import dev.hatchery.engine.value.Values;
 import dev.hatchery.lua.runtime.AnyTable;
 import dev.hatchery.lua.runtime.BudgetExceeded;
 import dev.hatchery.lua.runtime.Costs;
+import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.JsonNull;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaFunction;
@@ -25,7 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** Converts between Lua values and stored ones, and charges the running script for it. */
 final class StoredValues {
   /** Names up to this long are read at no charge. */
-  static final int FREE_TEXT = 64;
+  static final int FREE_TEXT = HostTable.MAX_PLAIN_NAME;
+
+  private static final Double ZERO = 0.0;
 
   private final Limits limits;
   private final int maxDepth;
@@ -153,7 +156,8 @@ final class StoredValues {
    */
   @Nullable Object toStored(@Nullable Object value, String field, int depth) {
     if (value instanceof Double number) {
-      return toStoredNumber(number, field);
+      // Only a zero can change, and any other number needs no new box.
+      return toStoredNumber(number, field) == 0 ? ZERO : number;
     }
     if (value instanceof String bytes) {
       return toStoredText(bytes, field);

@@ -237,6 +237,12 @@ class StoredView extends HostTable {
   }
 
   @Override
+  public final @Nullable Object getField(String name) {
+    int index = isArray() ? -1 : indexOf(name);
+    return index < 0 ? null : read(index);
+  }
+
+  @Override
   public final @Nullable Object nextKey(@Nullable Object key) {
     if (isArray()) {
       double next = key instanceof Double position ? position + 1 : 1;

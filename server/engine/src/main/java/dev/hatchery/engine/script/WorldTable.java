@@ -67,12 +67,18 @@ public final class WorldTable extends HostTable {
 
   @Override
   public @Nullable Object get(Object key) {
-    if (key.equals("tick")) {
-      return (double) script.session().state.ledger().tick();
-    }
-    return key instanceof String name && name.length() <= StoredValues.FREE_TEXT
-        ? constant(name)
-        : null;
+    return key instanceof String name && name.length() <= MAX_PLAIN_NAME ? getField(name) : null;
+  }
+
+  @Override
+  public @Nullable Object getField(String name) {
+    Object constant = constant(name);
+    return constant == null && name.equals("tick") ? (Object) getNumber(name) : constant;
+  }
+
+  @Override
+  public double getNumber(String name) {
+    return name.equals("tick") ? (double) script.session().state.ledger().tick() : Double.NaN;
   }
 
   @Override

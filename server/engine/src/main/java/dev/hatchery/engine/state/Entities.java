@@ -120,15 +120,19 @@ public final class Entities {
       throw new HatcheryException(ErrorCode.TOO_LARGE, "entity ids end at 2^53");
     }
     state.guard().admit(count, plan.bytes(), state.bytes(), store);
-    int row = Rows.NONE;
-    for (long i = 0; i < count; i++) {
-      row = store.append(ledger.nextId++, plan.tags());
+    for (long left = count; left > 0; left--) {
+      int row = store.append(ledger.nextId++, plan.tags());
       store.fill(row, plan.data(), ledger.components);
       if (!plan.groups().isEmpty()) {
         store.setGroups(row, plan.groups());
       }
+      if (left > 1) {
+        int copies = store.repeatLast(left - 1, ledger.components);
+        ledger.nextId += copies;
+        left -= copies;
+      }
     }
-    return row;
+    return count == 0 ? Rows.NONE : store.end() - 1;
   }
 
   /** Deletes the entity, unless it is deleted already. */

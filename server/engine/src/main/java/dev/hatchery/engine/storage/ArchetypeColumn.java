@@ -28,13 +28,16 @@ final class ArchetypeColumn extends Column {
 
   @Override
   boolean tryPut(int slot, double cell, @Nullable Object reference) {
+    set(slot, Cell.isNumber(cell) ? (int) cell : ArchetypeTable.DEAD);
+    return true;
+  }
+
+  void set(int slot, int index) {
     if (slot >= indexes.length) {
       indexes = Arrays.copyOf(indexes, Page.capacityFor(slot + 1));
     }
-    boolean alive = Cell.isNumber(cell);
-    live += (alive ? 1 : 0) - (indexes[slot] != ArchetypeTable.DEAD ? 1 : 0);
-    indexes[slot] = alive ? (int) cell : ArchetypeTable.DEAD;
-    return true;
+    live += (index != ArchetypeTable.DEAD ? 1 : 0) - (indexes[slot] != ArchetypeTable.DEAD ? 1 : 0);
+    indexes[slot] = index;
   }
 
   @Override

@@ -17,15 +17,11 @@ public final class CellList {
 
   private final boolean shared;
 
-  /** Each write is journaled whole, so only one in a transaction may be made that way. */
-  private long usedIn;
-
   CellList(Store store, Journal journal, ColumnKey key, int[] rows) {
     this.store = store;
     this.key = key;
     this.rows = rows;
     layout = store.layout();
-    usedIn = journal.transaction();
     double[][] found = new double[rows.length][];
     boolean frozen = false;
     int dense = 0;
@@ -52,11 +48,11 @@ public final class CellList {
   /** Stores the cells. Any that differs must replace a number or a boolean by another. */
   public void write(double[] cells) {
     Journal journal = store.journal;
-    if (arrays == null || shared || layout != store.layout() || usedIn == journal.transaction()) {
+    if (arrays == null || shared || layout != store.layout() || !journal.mayList(rows.length)) {
       store.replaceCells(key, rows, cells);
       return;
     }
-    usedIn = journal.transaction();
+
     double[] old = new double[rows.length];
     for (int i = 0; i < rows.length; i++) {
       old[i] = arrays[i][rows[i] & Page.MASK];

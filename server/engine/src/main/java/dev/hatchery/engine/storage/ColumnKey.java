@@ -1,6 +1,9 @@
 package dev.hatchery.engine.storage;
 
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.value.JsonObject;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +49,14 @@ public record ColumnKey(String field, @Nullable String member) {
   /** Scripts' constants are interned, so a key that is too compares to them by identity. */
   public ColumnKey interned() {
     return new ColumnKey(field.intern(), member == null ? null : member.intern());
+  }
+
+  /** The type that a component declares for it, or null. */
+  public @Nullable FieldType typeIn(Map<String, ComponentDef> components) {
+    ComponentDef component = components.get(field);
+    return component == null
+        ? null
+        : member == null ? component.type() : component.fields().get(member);
   }
 
   @Override

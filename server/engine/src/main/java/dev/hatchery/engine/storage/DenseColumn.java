@@ -56,7 +56,11 @@ public final class DenseColumn extends Column {
 
   @Override
   DenseColumn copy() {
-    DenseColumn copy = successor(false);
+    return copy(false);
+  }
+
+  DenseColumn copy(boolean takeSpare) {
+    DenseColumn copy = successor(takeSpare);
     System.arraycopy(cells, 0, copy.cells, 0, cells.length);
     return copy;
   }

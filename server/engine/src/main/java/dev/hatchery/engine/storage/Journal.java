@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * journal grows with what was touched and not with how often.
  */
 final class Journal {
-  private static final int CELLS_BEFORE_COPY = 64;
+  private static final int CELLS_BEFORE_COPY = 24;
+
+  /** How many cells one transaction may note by the list, which does not notice repeats. */
+  private static final int MAX_LISTED_CELLS = 1 << 18;
 
   /**
    * The state to return to.
@@ -86,6 +89,7 @@ final class Journal {
 
   private boolean ownsPageArray;
   private long transaction;
+  private int listedCells;
 
   Journal(Store store, Selections selections) {
     this.store = store;
@@ -108,8 +112,9 @@ final class Journal {
     return column.savedFor >= stamp && !isFrozen(column);
   }
 
-  long transaction() {
-    return transaction;
+  /** Whether {@link #noteOldCells} has room for that many more. */
+  boolean mayList(int cells) {
+    return listedCells + cells <= MAX_LISTED_CELLS;
   }
 
   boolean isOpen() {
@@ -117,7 +122,10 @@ final class Journal {
   }
 
   void begin() {
-    transaction += current == null ? 1 : 0;
+    if (current == null) {
+      transaction++;
+      listedCells = 0;
+    }
     enter(
         new Savepoint(
             current,
@@ -177,7 +185,7 @@ final class Journal {
     Column target = column;
     if (isFrozen(column) || (column.savedFor < stamp && row < end)) {
       if (isFrozen(column) || countWrite(column) > CELLS_BEFORE_COPY) {
-        target = column.copy();
+        target = column instanceof DenseColumn dense ? dense.copy(!isFrozen(dense)) : column.copy();
         replace(row >> Page.BITS, column, target);
       } else {
         entries.add(
@@ -192,6 +200,7 @@ final class Journal {
 
   /** Notes what some ascending rows' cells were, before numbers or booleans among them changed. */
   void noteOldCells(ColumnKey key, int[] rows, double[] cells) {
+    listedCells += rows.length;
     if (rows[0] < end) {
       entries.add(new OldCells(key, rows, cells));
     }

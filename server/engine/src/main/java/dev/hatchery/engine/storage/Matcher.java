@@ -1,5 +1,7 @@
 package dev.hatchery.engine.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hatchery.engine.model.Query;
 
 /** Tests rows against a condition, once for each archetype. For one thread, and one set of rows. */
@@ -19,7 +21,20 @@ public final class Matcher {
 
   /** False for a deleted row. */
   public boolean matches(int row) {
-    int index = rows.archetype(row);
+    return accepts(rows.archetype(row));
+  }
+
+  /** A bit for each of the 64 rows from a multiple of 64 on. */
+  long matchesFrom(int first) {
+    ArchetypeColumn column = rows.pages[first >> Page.BITS].archetypes;
+    long bits = 0;
+    for (int i = 0; i < Long.SIZE; i++) {
+      bits |= accepts(column.index((first & Page.MASK) + i)) ? 1L << i : 0;
+    }
+    return bits;
+  }
+
+  private boolean accepts(int index) {
     if (index >= verdicts.length && verdicts.length < MAX_VERDICTS) {
       verdicts = new int[Math.min(MAX_VERDICTS, 2 * Integer.highestOneBit(index))];
     }
@@ -27,7 +42,11 @@ public final class Matcher {
     int place = index & (verdicts.length - 1);
     if (verdicts[place] >> 1 != index) {
       verdicts[place] =
-          2 * index + (index != ArchetypeTable.DEAD && condition.matches(rows.tags(row)) ? 1 : 0);
+          2 * index
+              + (index != ArchetypeTable.DEAD
+                      && condition.matches(requireNonNull(rows.archetypes[index]))
+                  ? 1
+                  : 0);
     }
     return (verdicts[place] & 1) != 0;
   }

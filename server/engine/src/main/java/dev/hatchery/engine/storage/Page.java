@@ -1,8 +1,10 @@
 package dev.hatchery.engine.storage;
 
+import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.value.JsonObject;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,6 +119,31 @@ public final class Page {
       ids[size] = id;
     }
     return size++;
+  }
+
+  /** Appends copies of the last row, whose columns nothing else may see, with the next ids. */
+  void repeatLast(int copies, Map<String, ComponentDef> components) {
+    int last = size - 1;
+    for (int i = 1; i <= copies; i++) {
+      archetypes.set(append(id(last) + i), archetypes.index(last));
+    }
+    for (Column column : columns.clone()) {
+      if (column != null && !Cell.isAbsent(column.cell(last))) {
+        repeat(column, last, components);
+      }
+    }
+  }
+
+  private void repeat(Column first, int from, Map<String, ComponentDef> components) {
+    double cell = first.cell(from);
+    Object reference = first.reference(from);
+    Column column = first;
+    for (int slot = from + 1; slot < size; slot++) {
+      if (!column.tryPut(slot, cell, reference)) {
+        column = column.widen(size, slot, cell, reference, column.key.typeIn(components));
+        put(column);
+      }
+    }
   }
 
   /** Forgets the rows from a slot on. Their cells must be absent already. */

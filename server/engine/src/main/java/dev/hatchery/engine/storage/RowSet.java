@@ -29,18 +29,22 @@ public final class RowSet {
     return (word(row >> 6) & (1L << row)) != 0;
   }
 
-  private long word(int index) {
+  long word(int index) {
     return index < words.length ? words[index] : 0;
   }
 
   void flip(int row) {
-    int index = row >> 6;
+    setWord(row >> 6, word(row >> 6) ^ (1L << row));
+  }
+
+  /** Sets 64 rows at once. */
+  void setWord(int index, long bits) {
     if (index >= words.length) {
       words = Arrays.copyOf(words, index + index / 2 + 1);
       filledWords = Arrays.copyOf(filledWords, (words.length >> 6) + 1);
     }
-    words[index] ^= 1L << row;
-    count += contains(row) ? 1 : -1;
+    count += Long.bitCount(bits) - Long.bitCount(words[index]);
+    words[index] = bits;
     if (words[index] == 0) {
       filledWords[index >> 6] &= ~(1L << index);
     } else {

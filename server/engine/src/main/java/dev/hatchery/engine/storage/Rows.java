@@ -202,6 +202,14 @@ public sealed class Rows permits Store {
     return value != null || !page.overflows() ? value : page.overflow(row & Page.MASK).get(field);
   }
 
+  /**
+   * As {@link #peek}, and quicker, but null unless it is in a column under an interned ASCII name.
+   */
+  public final @Nullable Object peekPlain(int row, String name) {
+    Column column = pages[row >> Page.BITS].plainColumn(name);
+    return column == null ? null : column.value(row & Page.MASK);
+  }
+
   private static JsonObject assemble(Page page, String field, Shape shape, int slot) {
     Object[] members = new Object[shape.members.length];
     for (int i = 0; i < members.length; i++) {

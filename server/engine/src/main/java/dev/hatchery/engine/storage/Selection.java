@@ -47,18 +47,32 @@ public final class Selection {
 
   private void catchUp() {
     if (seen != changes.count()) {
-      changes.replay(seen, this::review);
+      changes.replay(seen, this::review, this::reviewPage);
       seen = changes.count();
     }
   }
 
   private void review(int row) {
     if (rows.contains(row) != (row < store.end() && matcher.matches(row))) {
-      if (lent) {
-        rows = new RowSet(rows);
-        lent = false;
-      }
+      own();
       rows.flip(row);
+    }
+  }
+
+  private void reviewPage(int page) {
+    for (int first = page << Page.BITS; first < (page + 1) << Page.BITS; first += Long.SIZE) {
+      long matches = first < store.end() ? matcher.matchesFrom(first) : 0;
+      if (matches != rows.word(first >> 6)) {
+        own();
+        rows.setWord(first >> 6, matches);
+      }
+    }
+  }
+
+  private void own() {
+    if (lent) {
+      rows = new RowSet(rows);
+      lent = false;
     }
   }
 }

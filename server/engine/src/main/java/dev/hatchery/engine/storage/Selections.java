@@ -56,22 +56,22 @@ final class Selections {
   }
 
   /**
-   * Visits at least the rows that changed after the count was {@code seen}; all, if that is
-   * negative.
+   * Visits the rows, or the whole pages, that changed after the count was {@code seen}; all, if
+   * that is negative.
    */
-  void replay(long seen, IntConsumer visitor) {
+  void replay(long seen, IntConsumer rows, IntConsumer pages) {
     if (seen < 0) {
-      for (int row = store.nextLive(0); row != Rows.NONE; row = store.nextLive(row + 1)) {
-        visitor.accept(row);
+      for (int page = 0; page < store.pageCount; page++) {
+        pages.accept(page);
       }
     } else if (count - seen <= RECENT) {
       for (long change = seen; change < count; change++) {
-        visitor.accept(recentRows[(int) change & (RECENT - 1)]);
+        rows.accept(recentRows[(int) change & (RECENT - 1)]);
       }
     } else {
       for (int page = 0; page < pageChangedAt.length; page++) {
-        for (int slot = 0; pageChangedAt[page] > seen && slot < Page.SIZE; slot++) {
-          visitor.accept((page << Page.BITS) + slot);
+        if (pageChangedAt[page] > seen) {
+          pages.accept(page);
         }
       }
     }

@@ -93,6 +93,23 @@ public final class Store extends Rows {
     return row;
   }
 
+  /**
+   * Appends up to that many copies of the row that was just filled, with the next ids, and returns
+   * how many its page had room for.
+   */
+  public int repeatLast(long wanted, Map<String, ComponentDef> components) {
+    int row = end() - 1;
+    Page page = journal.ownPage(pageCount - 1);
+    int copies = (int) Math.min(wanted, Page.SIZE - page.size());
+    page.repeatLast(copies, components);
+    for (int i = 1; i <= copies; i++) {
+      selections.changed(row + i);
+    }
+    liveCount += copies;
+    bytes += copies * bytes(row);
+    return copies;
+  }
+
   /** Deletes a live row. Its fields can still be read and written until the store commits. */
   public void delete(int row) {
     long freed = bytes(row);
@@ -107,9 +124,8 @@ public final class Store extends Rows {
     int from = archetype(row);
     int to = table.step(from, change, adds);
     if (to != from) {
-      bytes -= tags(row).bytes();
       setArchetype(row, to);
-      bytes += tags(row).bytes();
+      bytes += requireNonNull(archetypes[to]).bytes() - requireNonNull(archetypes[from]).bytes();
     }
     return to != from;
   }
@@ -118,12 +134,12 @@ public final class Store extends Rows {
     if (archetypes != table.sets()) {
       archetypes = table.sets();
     }
-    journal.write(
-        row,
-        pages[row >> Page.BITS].archetypes,
-        index == ArchetypeTable.DEAD ? Cell.ABSENT : index,
-        null,
-        null);
+    ArchetypeColumn column = pages[row >> Page.BITS].archetypes;
+    if (journal.isSaved(column)) {
+      column.set(row & Page.MASK, index);
+    } else {
+      journal.write(row, column, index == ArchetypeTable.DEAD ? Cell.ABSENT : index, null, null);
+    }
     selections.changed(row);
   }
 

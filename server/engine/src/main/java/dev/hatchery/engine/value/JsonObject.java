@@ -20,6 +20,8 @@ public final class JsonObject {
 
   public static final JsonObject EMPTY = new JsonObject(new String[0], new Object[0]);
 
+  private static final int FEW_KEYS = 8;
+
   private enum Removal {
     NULL
   }
@@ -101,7 +103,14 @@ public final class JsonObject {
   }
 
   /** The key's index, or as {@link Arrays#binarySearch} says where it would go. */
+  @SuppressWarnings(
+      "ReferenceEquality") // Keys are mostly interned, which spares comparing characters.
   public int indexOf(String key) {
+    for (int i = 0; keys.length <= FEW_KEYS && i < keys.length; i++) {
+      if (keys[i] == key) {
+        return i;
+      }
+    }
     return Arrays.binarySearch(keys, key);
   }
 

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.value.LuaStrings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,12 +10,14 @@ import org.jspecify.annotations.Nullable;
 public final class FieldSite {
   private final String name;
   private final long filterBit;
+  private final boolean plain;
   private int hint;
 
   /** Takes an interned name. */
   public FieldSite(String name) {
     this.name = name;
     this.filterBit = KeyIndex.filterBit(name);
+    plain = name.length() <= HostTable.MAX_PLAIN_NAME && LuaStrings.isAscii(name);
   }
 
   public static @Nullable Object get(@Nullable Object target, FieldSite site, LuaState state) {
@@ -22,14 +25,15 @@ public final class FieldSite {
       Object value = site.atHint(table);
       return value != null ? value : site.search(table, state);
     }
-    return target instanceof HostTable host
-        ? host.getField(site.name)
-        : site.ofString(target, state);
+    if (target instanceof HostTable host) {
+      return site.plain ? host.getField(site.name) : host.get(site.name);
+    }
+    return site.ofString(target, state);
   }
 
   /** {@link #get}, as an {@link Unboxed} value. */
   public static double getUnboxed(@Nullable Object target, FieldSite site, LuaState state) {
-    if (target instanceof HostTable host) {
+    if (target instanceof HostTable host && site.plain) {
       double number = host.getNumber(site.name);
       if (!Double.isNaN(number)) {
         return number;
@@ -47,8 +51,10 @@ public final class FieldSite {
       } else {
         site.store(table, value, state);
       }
-    } else if (target instanceof HostTable host) {
+    } else if (target instanceof HostTable host && site.plain) {
       host.setField(site.name, value);
+    } else if (target instanceof HostTable host) {
+      host.set(site.name, value);
     } else {
       Indexing.setThroughMetatable(target, site.name, value, state);
     }
@@ -57,7 +63,7 @@ public final class FieldSite {
   /** {@link #set}, of an {@link Unboxed} value. */
   public static void setUnboxed(
       @Nullable Object target, double value, FieldSite site, LuaState state) {
-    if (target instanceof HostTable host && !Double.isNaN(value)) {
+    if (target instanceof HostTable host && site.plain && !Double.isNaN(value)) {
       host.setNumber(site.name, value);
     } else {
       set(target, Unboxed.box(value, state), site, state);

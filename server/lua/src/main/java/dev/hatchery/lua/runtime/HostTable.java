@@ -10,17 +10,20 @@ import org.jspecify.annotations.Nullable;
  * state. The state's undo does not cover what a host table holds.
  */
 public abstract class HostTable extends AnyTable {
+  /** A plain name is a constant of the script: interned, ASCII, and no longer than this. */
+  public static final int MAX_PLAIN_NAME = 64;
+
   @Override
   public boolean isArray() {
     return false;
   }
 
-  /** {@link #get} for a constant name, which is interned. */
+  /** {@link #get} for a plain name. */
   public @Nullable Object getField(String name) {
     return get(name);
   }
 
-  /** {@link #set} for a constant name, which is interned. */
+  /** {@link #set} for a plain name. */
   public void setField(String name, @Nullable Object value) {
     set(name, value);
   }

@@ -1,6 +1,5 @@
 package dev.hatchery.lua.runtime;
 
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,8 @@ public abstract class Iteration {
       return table instanceof LuaTable plain ? new Pairs(plain) : new HostPairs(table);
     }
     if (function == NEXT_ELEMENT
-        && Objects.equals(control, 0.0)
+        && control instanceof Double position
+        && position == 0
         && subject instanceof AnyTable table) {
       return table instanceof LuaTable plain ? new Elements(plain) : new HostElements(table);
     }

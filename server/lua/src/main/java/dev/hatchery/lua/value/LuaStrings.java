@@ -69,7 +69,8 @@ public final class LuaStrings {
     return c < 0x80 ? Character.digit(c, base) : -1;
   }
 
-  private static boolean isAscii(String string) {
+  /** Whether it reads the same as bytes and as text. */
+  public static boolean isAscii(String string) {
     for (int i = 0; i < string.length(); i++) {
       if (string.charAt(i) >= 0x80) {
         return false;
