@@ -27,10 +27,12 @@ class FuzzTest {
               "engine.model.**",
               "server.rest.**",
               "server.stream.**",
-              "server.host.Log*",
-              "server.host.*Codec",
+              "server.host.LogEntry",
+              "server.host.LogReader",
+              "server.host.SnapshotCodec",
+              "server.host.SummaryCodec",
               "server.host.Replay",
-              "server.store.Blob*")
+              "server.store.BlobInput")
           .map(name -> "dev.hatchery." + name)
           .collect(Collectors.joining(File.pathSeparator));
   private static final int SECONDS = Integer.getInteger("fuzz.seconds", 0);

@@ -49,7 +49,7 @@ final class SnapshotCodec {
     try (InputStream in = new InflaterInputStream(new BlobInput(store, stored.blob()));
         JsonParser parser = Formats.cbor().createParser(in)) {
       world = World.restore(DocumentJson.readWritten(parser), stored.seq(), options);
-    } catch (IOException | HatcheryException | DamagedException e) {
+    } catch (IOException | UncheckedIOException | HatcheryException | DamagedException e) {
       throw new DamagedException(record + " cannot be loaded: " + e.getMessage(), e);
     }
     if (!world.snapshot().hash().equals(stored.hash())) {

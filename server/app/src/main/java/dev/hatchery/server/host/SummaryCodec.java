@@ -29,7 +29,11 @@ final class SummaryCodec {
 
   static Summary decode(StoredWorld world) {
     try {
-      return READER.readValue(world.status());
+      Summary summary = READER.readValue(world.status());
+      if (summary == null) {
+        throw new DamagedException("the head record is empty");
+      }
+      return summary;
     } catch (IOException e) {
       throw new DamagedException("the head record cannot be read", e);
     }
