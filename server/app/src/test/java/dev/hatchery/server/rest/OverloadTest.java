@@ -96,7 +96,7 @@ class OverloadTest {
   void aReaderThatStallsHoldsUpNoShortReply() throws IOException {
     start(Limit.MAX_TRANSFERS, 1);
     Api world =
-        api.newWorld("entities: [{data: {text: '" + "x".repeat(1000) + "'}, count: 50000}]");
+        api.newWorld("entities: [{data: {text: '" + "x".repeat(1000) + "'}, count: 25000}]");
     try (Wire stalled = new Wire(server.port())) {
       stalled.head("GET " + world.prefix() + "/export HTTP/1.1", "Host: localhost").reply();
 

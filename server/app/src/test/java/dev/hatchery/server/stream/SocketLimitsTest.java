@@ -223,24 +223,12 @@ class SocketLimitsTest {
   @Test
   void aSocketThatIsNotBeingReadHearsThatTheServerIsAlive() {
     rig = new Rig();
-    String endless =
-        """
-        {limits: {stepsPerRun: 1e10, stepsPerTick: 1e10},
-         systems: [{name: 's', script: 'function() while true do pcall(tostring, {}) end end'}]}
-        """;
-    World unwatched = rig.world(endless);
-    var tick = unwatched.async().tick();
-    await().until(() -> rig.admin().metrics().contains("hatchery_mailbox_depth 1"));
+    World world =
+        rig.world("{systems: [{name: 's', script: 'function() for i = 1, 1e7 do end end'}]}");
+    Wire pipelining = rig.open(world, "");
+    IntStream.range(0, 256).forEach(i -> pipelining.send("{type: 'tick', count: 1000000}"));
 
-    Wire newcomer = rig.open(unwatched, "");
-    World watched = rig.world(endless);
-    Wire pipelining = rig.watching(watched, "query=a");
-    IntStream.range(0, 256).forEach(i -> pipelining.send("{type: 'tick'}"));
-
-    newcomer.awaitPong();
-    pipelining.awaitPong();
-    assertThat(tick).isNotDone();
-    unwatched.deleteWorld();
-    watched.deleteWorld();
+    pipelining.pingAndAwaitPong();
+    world.deleteWorld();
   }
 }

@@ -159,7 +159,8 @@ final class Wire implements AutoCloseable {
   }
 
   /** Waits for a pong, with no message before it. */
-  void awaitPong() {
+  void pingAndAwaitPong() {
+    socket.sendPing(ByteBuffer.allocate(0)).join();
     socket.request(1);
     ponged.orTimeout(60, SECONDS).join();
   }
