@@ -151,7 +151,7 @@ class ServeIT {
   void scriptsThatEachFitButTogetherDoNotAreShed() throws IOException {
     Api api = serve("--in-memory");
     String hoard =
-        "{\"script\": \"local t = {} for i = 1, 2500 do t[i] = ('x'):rep(10000) .. i end for i = 1, 2e7 do end return #t\"}";
+        "{\"script\": \"local t = {} for i = 1, 2200 do t[i] = ('x'):rep(10000 + i) end for i = 1, 2e7 do end return #t\"}";
     List<Api> worlds = Stream.generate(() -> api.newWorld("")).limit(24).toList();
     List<CompletableFuture<Api.Answer>> answers =
         worlds.stream()
