@@ -4,6 +4,8 @@ name: hatchery-cluster
 
 x-node: &node
   image: hatchery
+  # Built here, and never fetched by that name from a registry.
+  pull_policy: never
   command: [serve, --demo]
   depends_on:
     postgres:
@@ -34,7 +36,6 @@ services:
 
   node2:
     <<: *node
-    pull_policy: never
     environment:
       <<: *settings
       HATCHERY_CLUSTER_HOST: node2
@@ -42,7 +43,6 @@ services:
 
   node3:
     <<: *node
-    pull_policy: never
     environment:
       <<: *settings
       HATCHERY_CLUSTER_HOST: node3
