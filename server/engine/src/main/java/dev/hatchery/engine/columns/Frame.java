@@ -15,7 +15,7 @@ public final class Frame {
   /** Bounds the time between two chances for other worlds to run. */
   private static final long MAX_STEPS_PER_CALL = 100_000_000;
 
-  private final double[] pageIds = new double[Page.SIZE];
+  private final double[] scratchIds = new double[Page.SIZE];
 
   /** For each {@link ColumnLoop.Use}, a {@code double[]} of cells or a {@code float[]}. */
   public Object[] in = {};
@@ -23,7 +23,7 @@ public final class Frame {
   public Object[] out = {};
 
   /** Ids are exact as doubles, and vector instructions take them so. */
-  public double[] ids = pageIds;
+  public double[] ids = scratchIds;
 
   public final int[] slots = new int[Page.SIZE];
 
@@ -72,6 +72,7 @@ public final class Frame {
       floatScratch = new float[2 * columns][Page.SIZE];
       scratch = new double[2 * columns][Page.SIZE];
     }
+    ids = scratchIds;
     steps = 0;
     wastedSteps = 0;
     misses = 0;
@@ -87,7 +88,7 @@ public final class Frame {
   void end() {
     Arrays.fill(in, NO_CELLS);
     Arrays.fill(out, NO_CELLS);
-    ids = pageIds;
+    ids = scratchIds;
   }
 
   double[] scratchIn(int column) {

@@ -61,7 +61,7 @@ final class PageBlock extends Block {
       bind(frame, use, page.column(plan.uses[use].key()), size, whole);
     }
     if (plan.loop.needsIds()) {
-      page.copyIds(frame.ids);
+      frame.ids = page.ids(frame.ids);
     }
     int looped = sweep == null ? matches : sweep(sweep, frame, size);
     boolean finished =

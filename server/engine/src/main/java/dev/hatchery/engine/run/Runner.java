@@ -279,8 +279,7 @@ public final class Runner {
 
     @Override
     public void runNested(String system, Session session, LuaState caller) {
-      SystemRun.runNested(
-          Runner.this, system, session, caller, LuaRandom.key(key, ++nestedRuns), dt);
+      NestedRun.run(Runner.this, system, session, caller, LuaRandom.key(key, ++nestedRuns), dt);
     }
   }
 

@@ -13,7 +13,6 @@ import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.kernel.Kernel;
 import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.model.Event;
-import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.script.Script;
@@ -38,10 +37,6 @@ import org.jspecify.annotations.Nullable;
  * its own.
  */
 final class SystemRun implements Session.Host {
-
-  private static final int NESTED_RUN_STEPS = 400;
-  private static final int NESTED_STEPS_PER_ENTITY = 4;
-  private static final int NESTED_RUN_DEPTH = 20;
 
   private final Runner runner;
   private final WorldState state;
@@ -311,55 +306,6 @@ final class SystemRun implements Session.Host {
 
   @Override
   public void runNested(String name, Session session, LuaState caller) {
-    runNested(runner, name, session, caller, LuaRandom.key(key, ++nestedRuns), dt);
-  }
-
-  /** Runs a manual system for a script, on what is left of that script's budget. */
-  static void runNested(
-      Runner runner, String name, Session session, LuaState caller, long callerKey, double dt) {
-    LoadedSystem nested = runner.program().system(name);
-    if (!nested.definition.stage().equals(SystemDef.MANUAL)) {
-      throw HatcheryException.invalid(
-          "world.run takes a system of stage 'manual', and '"
-              + name
-              + "' is in '"
-              + nested.definition.stage()
-              + "'");
-    }
-    if (nested.script != null && nested.script.lua().running()) {
-      throw HatcheryException.invalid(
-          "the system '" + name + "' is already running, and cannot run inside itself");
-    }
-    caller.charge(NESTED_RUN_STEPS);
-    if (!nested.definition.enabled()) {
-      return;
-    }
-    Store store = runner.state.store();
-    caller.charge(
-        nested.query == null
-            ? 0
-            : store.liveCount() / 64
-                + (long) NESTED_STEPS_PER_ENTITY * store.select(nested.query.condition()).count());
-    Budget budget =
-        new Budget(
-            caller.stepsLeft(),
-            caller.bytesLeft(),
-            Math.min(caller.bytesLeft(), runner.limits().get(Limit.BYTES_PER_RUN)),
-            caller.depth() + NESTED_RUN_DEPTH);
-    SystemRun run =
-        new SystemRun(
-            runner, nested, budget, LuaRandom.key(callerKey, nested.nameKey), dt, session);
-    long started = System.nanoTime();
-    try {
-      run.run(runner.compute(run.plan()), List.of(), List.of());
-      if (nested.script == null) {
-        session.reloadViews();
-      }
-      nested.ran(run.stepsUsed, System.nanoTime() - started);
-    } catch (HatcheryException e) {
-      caller.charge(e.code() == ErrorCode.BUDGET_EXCEEDED ? 0 : run.stepsUsed);
-      throw e.with(problem -> problem.withSystem(nested.name()));
-    }
-    caller.charge(run.stepsUsed);
+    NestedRun.run(runner, name, session, caller, LuaRandom.key(key, ++nestedRuns), dt);
   }
 }

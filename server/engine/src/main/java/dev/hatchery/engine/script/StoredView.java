@@ -1,7 +1,5 @@
 package dev.hatchery.engine.script;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
@@ -18,10 +16,6 @@ import org.jspecify.annotations.Nullable;
  * follows its value: cut from its parent, it keeps its contents and changes nothing that lasts.
  */
 class StoredView extends HostTable {
-  /**
-   * Containers up to this size are copied at no charge, as they may be spread over columns instead.
-   */
-  private static final int FREE_ENTRIES = 64;
 
   final StoredValues values;
 
@@ -35,16 +29,7 @@ class StoredView extends HostTable {
   /** The contents, or null if they changed since they were last put together. */
   private @Nullable Object contents;
 
-  /** Stored values and views of them, once thawed. Keys are sorted, and null for an array. */
-  private @Nullable Object @Nullable [] entries;
-
-  private String @Nullable [] keys;
-  private int size;
-
-  /** The latest calls for which its size, and its entries, can be restored. */
-  private int sizeSavedFor;
-
-  private int entriesSavedFor;
+  private @Nullable Draft draft;
 
   StoredView(
       StoredValues values, String field, @Nullable StoredView parent, @Nullable Object contents) {
@@ -82,7 +67,7 @@ class StoredView extends HostTable {
   }
 
   final boolean isLoaded() {
-    return contents != null || entries != null;
+    return contents != null || draft != null;
   }
 
   final void ensureLoaded() {
@@ -93,114 +78,65 @@ class StoredView extends HostTable {
 
   /** Forgets its contents, to {@link #load} them again. */
   final void unload() {
-    for (int i = 0; entries != null && i < size; i++) {
-      cut(entries[i]);
+    for (int i = 0; draft != null && i < draft.size(); i++) {
+      cut(draft.get(i));
     }
     contents = null;
-    entries = null;
+    draft = null;
   }
 
   /** The contents as a stored value. */
   final Object contents() {
     if (contents == null) {
-      contents = entries == null ? load() : assemble(entries);
+      contents = draft == null ? load() : draft.assemble(values.lua);
     }
     return contents;
   }
 
-  private Object assemble(@Nullable Object[] thawed) {
-    chargeCopy(size);
-    @Nullable Object[] stored = new Object[size];
-    for (int i = 0; i < size; i++) {
-      stored[i] = thawed[i] instanceof StoredView child ? child.contents() : thawed[i];
+  private Draft thaw() {
+    if (draft == null) {
+      draft = new Draft(contents(), values.lua);
     }
-    return keys == null
-        ? JsonArray.wrap(stored)
-        : JsonObject.wrap(Arrays.copyOf(keys, size), stored);
+    return draft;
   }
 
-  private @Nullable Object[] thaw() {
-    if (entries == null) {
-      size = count();
-      chargeCopy(size);
-      values.lua.allocate(size > FREE_ENTRIES ? 8L * size : 0);
-      @Nullable Object[] thawed = new Object[size + 1];
-      for (int i = 0; i < size; i++) {
-        thawed[i] = entry(i);
-      }
-      keys =
-          contents() instanceof JsonObject object
-              ? object.keys().toArray(new String[size + 1])
-              : null;
-      entries = thawed;
+  /** Thaws it for a change, and notes how to undo that. */
+  private Draft edit(boolean appends) {
+    Draft edited = thaw();
+    Runnable undo = values.undoable() ? edited.save(values.call(), appends, values.lua) : null;
+    if (undo != null) {
+      values.onUndo(() -> restore(edited, undo, appends));
     }
-    return entries;
+    return edited;
   }
 
-  /**
-   * Thaws it for a change, and notes how to undo that, at most twice a call. Appending needs no
-   * copy.
-   */
-  private @Nullable Object[] edit(boolean appends) {
-    @Nullable Object[] thawed = thaw();
-    int call = values.call();
-    if (call != 0 && entriesSavedFor != call && (!appends || sizeSavedFor != call)) {
-      values.lua.charge(appends || size <= FREE_ENTRIES ? 0 : size / 8);
-      int oldSize = size;
-      String[] oldKeys = keys == null ? null : keys.clone();
-      @Nullable Object[] oldEntries = appends ? thawed : thawed.clone();
-      values.onUndo(() -> restore(oldEntries, oldKeys, oldSize, appends));
-      sizeSavedFor = call;
-      entriesSavedFor = appends ? 0 : call;
-    }
-    return thawed;
-  }
-
-  private void restore(
-      @Nullable Object[] oldEntries, String @Nullable [] oldKeys, int oldSize, boolean appended) {
-    // After appends alone, the first entries are as they were, but for the views that were made of
-    // them.
-    entries = appended && entries != null ? entries : oldEntries;
-    keys = oldKeys;
-    size = oldSize;
-    for (int i = 0; !appended && i < size; i++) {
-      if (oldEntries[i] instanceof StoredView child) {
+  private void restore(Draft edited, Runnable undo, boolean appended) {
+    undo.run();
+    draft = edited;
+    for (int i = 0; !appended && i < edited.size(); i++) {
+      if (edited.get(i) instanceof StoredView child) {
         child.parent = this;
       }
     }
     changed(0);
   }
 
-  private void chargeCopy(int count) {
-    values.lua.charge(count > FREE_ENTRIES ? count : 0);
-  }
-
   @Override
   public final boolean isArray() {
-    return entries != null ? keys == null : contents() instanceof JsonArray;
+    return draft != null ? draft.isArray() : contents() instanceof JsonArray;
   }
 
   private int count() {
-    if (entries != null) {
-      return size;
-    }
-    return contents() instanceof JsonArray array ? array.size() : ((JsonObject) contents()).size();
+    return draft != null ? draft.size() : Draft.sizeOf(contents());
   }
 
   private @Nullable Object entry(int index) {
-    if (entries != null) {
-      return entries[index];
-    }
-    return contents() instanceof JsonArray array
-        ? array.get(index)
-        : ((JsonObject) contents()).value(index);
+    return draft != null ? draft.get(index) : Draft.entryOf(contents(), index);
   }
 
   /** In an object: the member's index, or as {@link Arrays#binarySearch} says where it would go. */
   private int indexOf(String member) {
-    return entries != null
-        ? Arrays.binarySearch(requireNonNull(keys), 0, size, member)
-        : ((JsonObject) contents()).indexOf(member);
+    return draft != null ? draft.indexOf(member) : ((JsonObject) contents()).indexOf(member);
   }
 
   private Object read(int index) {
@@ -209,7 +145,7 @@ class StoredView extends HostTable {
       values.lua.charge(8);
       values.lua.allocate(Costs.TABLE_BYTES);
       entry = new StoredView(values, field, this, entry);
-      thaw()[index] = entry;
+      thaw().set(index, entry);
     }
     return entry == null
         ? JsonNull.VALUE
@@ -255,7 +191,7 @@ class StoredView extends HostTable {
       return null;
     }
     return values.toLuaString(
-        entries != null ? requireNonNull(keys)[next] : ((JsonObject) contents()).key(next));
+        draft != null ? draft.key(next) : ((JsonObject) contents()).key(next));
   }
 
   @Override
@@ -335,59 +271,41 @@ class StoredView extends HostTable {
               ? child
               : values.toStored(elements[i], field, depth);
     }
-    System.arraycopy(sorted, 0, edit(false), 0, sorted.length);
+    Draft edited = edit(false);
+    for (int i = 0; i < sorted.length; i++) {
+      edited.set(i, sorted[i]);
+    }
     changed(0);
   }
 
   private void replace(int index, @Nullable Object stored) {
-    @Nullable Object[] thawed = edit(false);
+    Draft edited = edit(false);
+    Object old = edited.get(index);
     values.lua.charge(
-        StoredValues.isScalar(stored) && StoredValues.isScalar(thawed[index])
-            ? depth - 1
-            : 8 + depth);
-    cut(thawed[index]);
-    thawed[index] = stored;
+        StoredValues.isScalar(stored) && StoredValues.isScalar(old) ? depth - 1 : 8 + depth);
+    cut(old);
+    edited.set(index, stored);
     changed(Values.bytes(stored));
   }
 
-  /** Makes room for an entry. A null member makes it an array, which an empty object can become. */
   private void open(int index, @Nullable String member, @Nullable Object stored) {
-    @Nullable Object[] thawed = edit(member == null && index == count());
+    Draft edited = edit(member == null && index == count());
     chargeShift(index);
     values.lua.allocate(Costs.SLOT_BYTES);
-    if (size == thawed.length) {
-      thawed = Arrays.copyOf(thawed, 2 * size);
-      entries = thawed;
-    }
-    System.arraycopy(thawed, index, thawed, index + 1, size - index);
-    thawed[index] = stored;
-    if (member == null) {
-      keys = null;
-    } else {
-      keys =
-          requireNonNull(keys).length < thawed.length ? Arrays.copyOf(keys, thawed.length) : keys;
-      System.arraycopy(keys, index, keys, index + 1, size - index);
-      keys[index] = member;
-    }
-    size++;
+    edited.insert(index, member, stored);
     changed(20 + Values.bytes(member) + Values.bytes(stored));
   }
 
   private void close(int index) {
-    @Nullable Object[] thawed = edit(false);
+    Draft edited = edit(false);
     chargeShift(index);
-    cut(thawed[index]);
-    size--;
-    System.arraycopy(thawed, index + 1, thawed, index, size - index);
-    thawed[size] = null;
-    if (keys != null) {
-      System.arraycopy(keys, index + 1, keys, index, size - index);
-    }
+    cut(edited.get(index));
+    edited.remove(index);
     changed(0);
   }
 
   private void chargeShift(int index) {
-    values.lua.charge(8L + depth + (size - index) / 16);
+    values.lua.charge(8L + depth + (count() - index) / 16);
   }
 
   private static void cut(@Nullable Object entry) {

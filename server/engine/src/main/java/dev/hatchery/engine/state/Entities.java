@@ -255,7 +255,7 @@ public final class Entities {
   }
 
   private boolean retag(int row, Tags change, boolean adds) {
-    boolean changed = store.isLive(row) && store.retag(row, change, adds);
+    boolean changed = store.retag(row, change, adds);
     if (changed && adds) {
       state.guard().checkTags(store.tags(row));
     }

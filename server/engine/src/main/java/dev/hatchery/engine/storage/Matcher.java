@@ -28,8 +28,15 @@ public final class Matcher {
   long matchesFrom(int first) {
     ArchetypeColumn column = rows.pages[first >> Page.BITS].archetypes;
     long bits = 0;
+    int previous = ArchetypeTable.DEAD;
+    long verdict = 0;
     for (int i = 0; i < Long.SIZE; i++) {
-      bits |= accepts(column.index((first & Page.MASK) + i)) ? 1L << i : 0;
+      int index = column.index((first & Page.MASK) + i);
+      if (index != previous) {
+        previous = index;
+        verdict = accepts(index) ? 1 : 0;
+      }
+      bits |= verdict << i;
     }
     return bits;
   }

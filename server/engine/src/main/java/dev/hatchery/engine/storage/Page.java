@@ -3,6 +3,7 @@ package dev.hatchery.engine.storage;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -31,8 +32,8 @@ public final class Page {
   ArchetypeColumn archetypes;
   private int size;
 
-  /** Null while the ids are consecutive. */
-  private long @Nullable [] ids;
+  /** Null while the ids are consecutive. Doubles hold them exactly, and kernels take them so. */
+  private double @Nullable [] ids;
 
   private boolean ownsIds;
 
@@ -72,26 +73,25 @@ public final class Page {
   }
 
   public long id(int slot) {
-    return ids == null ? firstId + slot : ids[slot];
+    return ids == null ? firstId + slot : (long) ids[slot];
   }
 
-  public void copyIds(double[] into) {
+  /** The ids, in this page's own array if it has one, else in the scratch. */
+  public double[] ids(double[] scratch) {
     if (ids != null) {
-      for (int slot = 0; slot < size; slot++) {
-        into[slot] = (double) ids[slot];
-      }
-      return;
+      return ids;
     }
     double first = (double) firstId;
     for (int slot = 0; slot < size; slot++) {
-      into[slot] = first + SLOTS[slot];
+      scratch[slot] = first + SLOTS[slot];
     }
+    return scratch;
   }
 
   /** The id's slot, or as {@link Arrays#binarySearch} says where it would go. */
   int slotOf(long id) {
     if (ids != null) {
-      return Arrays.binarySearch(ids, 0, size, id);
+      return id > Values.MAX_EXACT ? ~size : Arrays.binarySearch(ids, 0, size, (double) id);
     }
     return id < firstId ? ~0 : id - firstId < size ? (int) (id - firstId) : ~size;
   }
@@ -109,14 +109,14 @@ public final class Page {
   int append(long id) {
     if (ids != null || id != firstId + size) {
       if (ids == null || !ownsIds || size == ids.length) {
-        long[] own = new long[capacityFor(size + 1)];
+        double[] own = new double[capacityFor(size + 1)];
         for (int slot = 0; slot < size; slot++) {
-          own[slot] = id(slot);
+          own[slot] = (double) id(slot);
         }
         ids = own;
         ownsIds = true;
       }
-      ids[size] = id;
+      ids[size] = (double) id;
     }
     return size++;
   }

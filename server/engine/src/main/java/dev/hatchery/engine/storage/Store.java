@@ -3,7 +3,6 @@ package dev.hatchery.engine.storage;
 import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.engine.model.ComponentDef;
-import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.Tags;
@@ -16,24 +15,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Entities to change, with nested savepoints. Owned by the world's writer. It knows nothing of
  * components or limits: it keeps what it is given.
- *
- * <p>A field is in its page's column for that field, or else in the row's overflow object. An
- * object with a few members, some of them numbers, is spread over a column for each member, so that
- * kernels can reach {@code pos.x}. None of this shows in what is read back.
  */
 public final class Store extends Rows {
-  private static final int MAX_SPREAD_MEMBERS = 16;
-
-  /** Spread objects leave the last of a page's columns to plain fields. */
-  private static final int MAX_COLUMNS_WITH_MEMBERS = Page.MAX_COLUMNS * 3 / 4;
-
   /** A world of up to this many pages is in the cache already. */
   private static final int CACHED_PAGES = 16;
 
   private final Selections selections = new Selections(this);
   private final ArchetypeTable table;
   final Journal journal;
-  private final @Nullable Shape[] recentShapes = new Shape[16];
+  private final FieldWriter fields;
 
   private long gapsCrossed;
 
@@ -50,6 +40,7 @@ public final class Store extends Rows {
     table = new ArchetypeTable(frozen.archetypes);
     archetypes = table.sets();
     journal = new Journal(this, selections);
+    fields = new FieldWriter(this, journal);
   }
 
   /** The rows as they are now, for good. Each column is copied when it is next written. */
@@ -119,10 +110,10 @@ public final class Store extends Rows {
     setArchetype(row, ArchetypeTable.DEAD);
   }
 
-  /** Adds or removes tags of a live row, and says whether that changed anything. */
+  /** Adds or removes tags, and says whether that changed anything. A deleted row keeps none. */
   public boolean retag(int row, Tags change, boolean adds) {
     int from = archetype(row);
-    int to = table.step(from, change, adds);
+    int to = from == ArchetypeTable.DEAD ? from : table.step(from, change, adds);
     if (to != from) {
       setArchetype(row, to);
       bytes += requireNonNull(archetypes[to]).bytes() - requireNonNull(archetypes[from]).bytes();
@@ -141,16 +132,6 @@ public final class Store extends Rows {
       journal.write(row, column, index == ArchetypeTable.DEAD ? Cell.ABSENT : index, null, null);
     }
     selections.changed(row);
-  }
-
-  public void setGroups(int row, Groups groups) {
-    grow(row, groups.bytes() - groups(row).bytes());
-    put(
-        row,
-        ColumnKey.GROUPS.field(),
-        ColumnKey.GROUPS.member(),
-        groups.isEmpty() ? null : groups,
-        null);
   }
 
   /**
@@ -258,146 +239,19 @@ public final class Store extends Rows {
    */
   public boolean set(
       int row, String field, @Nullable Object value, @Nullable ComponentDef component) {
-    Object old = get(row, field);
-    grow(row, JsonObject.memberBytes(field, value) - JsonObject.memberBytes(field, old));
-    Page page = pages[row >> Page.BITS];
-    Column column = page.column(field, null);
-    JsonObject overflow = page.overflow(row & Page.MASK);
-    if (overflow.get(field) != null || (column == null && page.columnCount() >= Page.MAX_COLUMNS)) {
-      setOverflow(row, overflow.with(field, value));
-      return old == null;
-    }
-    Shape oldShape =
-        column != null && column.reference(row & Page.MASK) instanceof Shape shape ? shape : null;
-    JsonObject spread =
-        value instanceof JsonObject object && spreads(page, field, object, component)
-            ? object
-            : null;
-    if (oldShape != null) {
-      for (String member : oldShape.members) {
-        if (spread == null || spread.get(member) == null) {
-          put(row, field, member, null, null);
-        }
-      }
-    }
-    for (int i = 0; spread != null && i < spread.size(); i++) {
-      put(
-          row,
-          field,
-          spread.key(i),
-          spread.value(i),
-          component == null ? null : component.fields().get(spread.key(i)));
-    }
-    put(
-        row,
-        field,
-        null,
-        spread == null ? value : shapeOf(field, spread),
-        component == null ? null : component.type());
-    return old == null;
+    return fields.set(row, field, value, component);
   }
 
   /** Gives a row that was just appended its data. */
   public void fill(int row, JsonObject data, Map<String, ComponentDef> components) {
-    // One very wide entity must not use up the columns that its neighbours need.
-    JsonObject overflow =
-        data.size() <= Page.MAX_COLUMNS / 2
-            ? JsonObject.EMPTY
-            : data.only(field -> pages[row >> Page.BITS].column(field, null) == null);
-    for (int i = 0; i < data.size(); i++) {
-      if (overflow.isEmpty() || overflow.get(data.key(i)) == null) {
-        fill(row, data.key(i), data.value(i), components);
-      }
-    }
-    if (!overflow.isEmpty()) {
-      grow(row, Values.bytes(overflow) - Values.bytes(JsonObject.EMPTY));
-      setOverflow(row, overflow);
-    }
+    fields.fill(row, data, components);
   }
 
-  private void fill(int row, String field, Object value, Map<String, ComponentDef> components) {
-    Column column = pages[row >> Page.BITS].column(field, null);
-    if (column instanceof DenseColumn dense
-        && value instanceof Double number
-        && !journal.isFrozen(dense)
-        && dense.tryPut(row & Page.MASK, number, null)) {
-      // A new row is undone by forgetting it.
-      bytes += JsonObject.slotBytes(field);
-    } else {
-      set(row, field, value, components.get(field));
-    }
+  public void setGroups(int row, Groups groups) {
+    fields.setGroups(row, groups);
   }
 
-  private void setOverflow(int row, JsonObject fields) {
-    journal.layout++;
-    put(
-        row,
-        ColumnKey.OVERFLOW.field(),
-        ColumnKey.OVERFLOW.member(),
-        fields.isEmpty() ? null : fields,
-        null);
-  }
-
-  private static boolean spreads(
-      Page page, String field, JsonObject object, @Nullable ComponentDef component) {
-    if (object.size() > MAX_SPREAD_MEMBERS && (component == null || component.type() != null)) {
-      return false;
-    }
-    boolean anyScalar = false;
-    int newColumns = 0;
-    for (int i = 0; i < object.size(); i++) {
-      anyScalar |= !Cell.isReference(Cell.of(object.value(i)));
-      newColumns += page.column(field, object.key(i)) == null ? 1 : 0;
-    }
-    return anyScalar
-        && (newColumns == 0 || page.columnCount() + newColumns <= MAX_COLUMNS_WITH_MEMBERS);
-  }
-
-  private Shape shapeOf(String field, JsonObject object) {
-    int bucket = field.hashCode() & (recentShapes.length - 1);
-    Shape shape = recentShapes[bucket];
-    if (shape == null || !shape.describes(object)) {
-      shape = new Shape(object);
-      recentShapes[bucket] = shape;
-    }
-    return shape;
-  }
-
-  private void put(
-      int row,
-      String field,
-      @Nullable String member,
-      @Nullable Object value,
-      @Nullable FieldType type) {
-    Column column = pages[row >> Page.BITS].column(field, member);
-    if (column == null) {
-      if (value == null) {
-        return;
-      }
-      column = newColumn(row, field, member, type);
-      journal.replace(row >> Page.BITS, null, column);
-    }
-    double cell = Cell.of(value);
-    journal.write(row, column, cell, Cell.isReference(cell) ? value : null, type);
-  }
-
-  /** A field that ended the last page and begins this one is likely to fill it. */
-  private Column newColumn(
-      int row, String field, @Nullable String member, @Nullable FieldType type) {
-    Column before =
-        row > 0 && (row & Page.MASK) == 0
-            ? pages[(row >> Page.BITS) - 1].column(field, member)
-            : null;
-    if (type == null
-        && before instanceof DenseColumn
-        && !Cell.isAbsent(before.cell(Page.MASK))
-        && !Cell.isAbsent(before.cell(Page.SIZE / 2))) {
-      return new DenseColumn(before.key, Page.SIZE);
-    }
-    return new SparseColumn(new ColumnKey(field, member).interned(), 0);
-  }
-
-  private void grow(int row, long change) {
+  void grow(int row, long change) {
     if (change == 0) {
       return;
     }

@@ -1,0 +1,71 @@
+package dev.hatchery.engine.run;
+
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.Limit;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.script.Session;
+import dev.hatchery.engine.storage.Store;
+import dev.hatchery.lua.runtime.Budget;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.value.LuaRandom;
+import java.util.List;
+
+/**
+ * {@code world.run}: runs a manual system for a script, on what is left of that script's budget.
+ */
+final class NestedRun {
+  private static final int NESTED_RUN_STEPS = 400;
+  private static final int NESTED_STEPS_PER_ENTITY = 4;
+  private static final int NESTED_RUN_DEPTH = 20;
+
+  private NestedRun() {}
+
+  static void run(
+      Runner runner, String name, Session session, LuaState caller, long callerKey, double dt) {
+    LoadedSystem nested = runner.program().system(name);
+    if (!nested.definition.stage().equals(SystemDef.MANUAL)) {
+      throw HatcheryException.invalid(
+          "world.run takes a system of stage 'manual', and '"
+              + name
+              + "' is in '"
+              + nested.definition.stage()
+              + "'");
+    }
+    if (nested.script != null && nested.script.lua().running()) {
+      throw HatcheryException.invalid(
+          "the system '" + name + "' is already running, and cannot run inside itself");
+    }
+    caller.charge(NESTED_RUN_STEPS);
+    if (!nested.definition.enabled()) {
+      return;
+    }
+    Store store = runner.state.store();
+    caller.charge(
+        nested.query == null
+            ? 0
+            : store.liveCount() / 64
+                + (long) NESTED_STEPS_PER_ENTITY * store.select(nested.query.condition()).count());
+    Budget budget =
+        new Budget(
+            caller.stepsLeft(),
+            caller.bytesLeft(),
+            Math.min(caller.bytesLeft(), runner.limits().get(Limit.BYTES_PER_RUN)),
+            caller.depth() + NESTED_RUN_DEPTH);
+    SystemRun run =
+        new SystemRun(
+            runner, nested, budget, LuaRandom.key(callerKey, nested.nameKey), dt, session);
+    long started = System.nanoTime();
+    try {
+      run.run(runner.compute(run.plan()), List.of(), List.of());
+      if (nested.script == null) {
+        session.reloadViews();
+      }
+      nested.ran(run.stepsUsed(), System.nanoTime() - started);
+    } catch (HatcheryException e) {
+      caller.charge(e.code() == ErrorCode.BUDGET_EXCEEDED ? 0 : run.stepsUsed());
+      throw e.with(problem -> problem.withSystem(nested.name()));
+    }
+    caller.charge(run.stepsUsed());
+  }
+}
