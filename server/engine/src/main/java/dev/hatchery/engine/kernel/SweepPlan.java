@@ -13,8 +13,8 @@ import java.util.Set;
  * long path goes in several, which hand values on through spare arrays.
  */
 final class SweepPlan {
-  /** In nodes of the JIT's own graph, of which a loop that it unrolls has at most 60 in all. */
-  private static final int MAX_STAGE_SIZE = 40;
+  /** In nodes of the JIT's own graph. Measured on JDK 17: from about 32, loops lose their width. */
+  private static final int MAX_STAGE_SIZE = 28;
 
   private static final int ARRAY_ACCESS_SIZE = 3;
 
