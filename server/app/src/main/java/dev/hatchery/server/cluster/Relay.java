@@ -43,9 +43,6 @@ final class Relay extends ProxyHandler {
   private static final String OWNER = Relay.class.getName() + ".owner";
   private static final long CONNECT_MILLIS = 3000;
 
-  /** Shorter than the owner's own, so that a pooled connection is never closed under a request. */
-  private static final long POOL_IDLE_MILLIS = 20_000;
-
   private static final String SAFE_IN_URI = "-._~!$&'()*+,;=:@/?%";
 
   private final ServerLimits limits;
@@ -98,7 +95,8 @@ final class Relay extends ProxyHandler {
     client.setUserAgentField(null);
     client.setDefaultRequestContentType(null);
     client.setConnectTimeout(CONNECT_MILLIS);
-    client.setIdleTimeout(POOL_IDLE_MILLIS);
+    // Shorter than the owner's own, so that a pooled connection is never closed under a request.
+    client.setIdleTimeout(TimeUnit.SECONDS.toMillis(limits.getInt(Limit.MAX_IDLE_SECONDS)) * 2 / 3);
     client.setMaxConnectionsPerDestination(limits.getInt(Limit.MAX_REQUESTS));
     client.setMaxRequestsQueuedPerDestination(limits.getInt(Limit.MAX_REQUESTS));
     client.setMaxRequestHeadersSize(Math.min(limits.getInt(Limit.MAX_HEADER_BYTES), 1 << 20) * 2);

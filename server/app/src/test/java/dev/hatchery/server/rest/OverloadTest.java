@@ -198,4 +198,23 @@ class OverloadTest {
     }
     assertThat(world.read("").get("seq").asInt()).isZero();
   }
+
+  @Test
+  void aRequestThatIsBeingWorkedOnIsNotIdle() throws IOException {
+    start(Limit.MAX_IDLE_SECONDS, 1);
+    Api busy =
+        api.newWorld("systems: [{name: 'spin', script: 'function() for i = 1, 1e7 do end end'}]");
+    CompletableFuture<Api.Answer> ticking =
+        busy.start("POST", "/tick", BodyPublishers.ofString("{\"count\": 1000000}"));
+    awaitRequestsInProgress(1);
+    try (Wire idle = new Wire(server.port())) {
+      assertThatIOException().isThrownBy(idle::reply).withMessageContaining("ended");
+    }
+
+    assertThat(
+            Wire.exchange(
+                server.port(), "DELETE " + busy.prefix() + " HTTP/1.1", "Host: localhost"))
+        .startsWith("HTTP/1.1 204");
+    ticking.join().refused("not_found");
+  }
 }
