@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.model.SystemStatus;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -117,5 +119,29 @@ class KernelTierTest {
         .extracting(SystemStatus::tier, SystemStatus::warnings)
         .containsExactly(SystemStatus.Tier.KERNEL, List.of());
     assertThat(world.world.system("t").obstacle().line()).isEqualTo(2);
+  }
+
+  @Test
+  void aPairKernelNeverCopiesMuchMoreThanTheWorldHolds() {
+    String absent =
+        IntStream.range(0, 40)
+            .mapToObj(i -> "(b.f" + i + " or 0)")
+            .collect(Collectors.joining(" + "));
+    world.spawn("m", "{n: 0}");
+    world.system(
+        "s", "query: 'm', against: 'many'", "function(a, b) a.n += 1 + " + absent + " end");
+    world.batch("[{op: 'spawn', tags: 'many', count: 10}]");
+    world.tick(3);
+    assertThat(world.world.system("s"))
+        .extracting(SystemStatus::tier, SystemStatus::warnings)
+        .containsExactly(SystemStatus.Tier.KERNEL, List.of());
+
+    world.batch("[{op: 'spawn', tags: 'many', count: 9990}]");
+    world.tick(3);
+    assertThat(world.world.system("s").warnings())
+        .singleElement()
+        .asString()
+        .contains("general tier");
+    assertThat(world.data(1).get("n")).isEqualTo(30_030.0);
   }
 }

@@ -13,6 +13,8 @@ import java.util.Arrays;
 public final class PairPass {
   private static final long STEPS_BETWEEN_PAUSES = 1_000_000;
 
+  private static final long SPARE_BYTES = 1 << 20;
+
   private final Store store;
   private final ColumnLoop loop;
   private final ColumnLoop.Use[] uses;
@@ -62,6 +64,10 @@ public final class PairPass {
   }
 
   private boolean gather(Frame frame) {
+    // Fields that the entities lack cost the world nothing, but would be copied like any other.
+    if ((long) Double.BYTES * rows.length * uses.length > store.bytes() + SPARE_BYTES) {
+      return false;
+    }
     for (int row : rows) {
       if (!store.page(row >> Page.BITS).overflow(row & Page.MASK).isEmpty()) {
         return false;
