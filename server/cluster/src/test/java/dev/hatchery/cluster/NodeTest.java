@@ -12,12 +12,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class NodeTest {
+  /** One for each slot, so that a share does not depend on which slots move. */
   private static final List<String> WORLDS =
-      IntStream.range(0, 200).mapToObj(i -> "w" + i).toList();
+      List.copyOf(
+          IntStream.range(0, 5000)
+              .mapToObj(i -> "w" + i)
+              .collect(Collectors.toMap(Directory::slotOf, name -> name, (first, later) -> first))
+              .values());
+
   private static final Duration PATIENCE = Duration.ofSeconds(90);
 
   private final Noticeboard board = new MemoryBoard();
@@ -41,7 +48,7 @@ class NodeTest {
             .atMost(PATIENCE)
             .untilAsserted(
                 () -> {
-                  assertThat(WORLDS).filteredOn(second::owns).hasSizeBetween(80, 120);
+                  assertThat(WORLDS).filteredOn(second::owns).hasSize(Directory.SLOTS / 2);
                   for (String world : WORLDS) {
                     assertThat(first.ownerOf(world))
                         .contains(second.owns(world) ? "http://second" : "http://first");
