@@ -176,15 +176,24 @@
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.12.0</version>
         </plugin>
+        <!-- Tests use file names beyond ASCII, which a JVM in the plain C locale cannot open. -->
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
             <argLine>-Xmx2g</argLine>
+            <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>
