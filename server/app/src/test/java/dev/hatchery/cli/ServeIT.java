@@ -158,7 +158,7 @@ class ServeIT {
             .map(world -> world.start("POST", "/eval", BodyPublishers.ofString(hoard)))
             .toList();
 
-    assertThat(answers).map(answer -> answer.join().status()).isSubsetOf(200, 503);
+    assertThat(answers).map(answer -> answer.join().status()).isSubsetOf(200, 503).contains(200);
     worlds.get(0).raw("POST", "/eval", hoard).is(200);
   }
 

@@ -37,9 +37,13 @@ public final class Heap {
   /** Work that takes no more than this goes on, however full the heap. */
   private static final long MODEST_BYTES = JVM.maxMemory() / 1024;
 
+  /** When work that took more than this ends, a full heap may be so no longer. */
+  private static final long WEIGHTY_BYTES = JVM.maxMemory() / 128;
+
   /** What one piece of guarded work has allocated. Owned by its thread. */
   private static final class Usage {
-    long lastSeen = THREADS.getCurrentThreadAllocatedBytes();
+    final long atStart = THREADS.getCurrentThreadAllocatedBytes();
+    long lastSeen = atStart;
     long whileFull;
   }
 
@@ -81,13 +85,17 @@ public final class Heap {
   /** Runs work on a world, but gives up with {@code unavailable} if it adds to a full heap. */
   <T> T guard(Supplier<T> work) {
     Usage outer = GUARDED.get();
-    GUARDED.set(new Usage());
+    Usage usage = new Usage();
+    GUARDED.set(usage);
     try {
       return work.get();
     } catch (Abandoned e) {
       throw refusal();
     } finally {
       GUARDED.set(outer);
+      if (usage.lastSeen - usage.atStart > WEIGHTY_BYTES) {
+        forgetVerdict();
+      }
     }
   }
 
@@ -112,6 +120,10 @@ public final class Heap {
     if (heldBytes > MODEST_BYTES && isFull()) {
       throw refusal();
     }
+  }
+
+  private synchronized void forgetVerdict() {
+    fullUntilNanos = System.nanoTime();
   }
 
   private synchronized boolean isFullOfLiveObjects() {
