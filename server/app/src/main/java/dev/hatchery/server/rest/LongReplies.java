@@ -19,7 +19,7 @@ final class LongReplies {
 
   /** Refuses one more with {@code unavailable}. One alone may go, so a full server can export. */
   void checkRoom() {
-    if (heap.isFull() && !inTransit.isEmpty()) {
+    if (!inTransit.isEmpty() && heap.isFull()) {
       throw Heap.refusal();
     }
   }

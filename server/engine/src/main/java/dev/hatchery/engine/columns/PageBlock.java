@@ -98,6 +98,7 @@ final class PageBlock extends Block {
         gap < size;
         gap = nextGap(gap + 1, size)) {
       frame.doubts[gap] = 0;
+      // As carry does, without a call to arraycopy for each cell.
       for (int use : plan.written) {
         ((double[]) frame.out[use])[gap] = ((double[]) frame.in[use])[gap];
       }

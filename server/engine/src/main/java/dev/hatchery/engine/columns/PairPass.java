@@ -102,7 +102,7 @@ public final class PairPass {
           waiting = 0;
         }
       }
-      if (steps - pausedAt > STEPS_BETWEEN_PAUSES && !pause(limit)) {
+      if (!mayGoOn(limit)) {
         return false;
       }
     }
@@ -114,12 +114,14 @@ public final class PairPass {
     frame.misses = 0;
     boolean finished = loop.runSlots(frame, 0, count) == count;
     steps += frame.steps + (long) weight * count;
-    return finished && (steps - pausedAt > STEPS_BETWEEN_PAUSES ? pause(limit) : steps <= limit);
+    return finished && mayGoOn(limit);
   }
 
-  private boolean pause(long limit) {
-    pausedAt = steps;
-    pacer.run();
+  private boolean mayGoOn(long limit) {
+    if (steps - pausedAt > STEPS_BETWEEN_PAUSES) {
+      pausedAt = steps;
+      pacer.run();
+    }
     return steps <= limit;
   }
 

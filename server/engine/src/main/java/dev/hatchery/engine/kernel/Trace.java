@@ -33,8 +33,16 @@ final class Trace {
     margins.add(difference(larger, smaller));
   }
 
-  void assumeAbove(Node larger, Node smaller) {
+  private void assumeAbove(Node larger, Node smaller) {
     assumeAtLeast(difference(larger, smaller), Node.constant(Double.MIN_NORMAL));
+  }
+
+  void assumeLess(boolean less, Node a, Node b) {
+    if (less) {
+      assumeAbove(b, a);
+    } else {
+      assumeAtLeast(a, b);
+    }
   }
 
   void assumeEqual(boolean equal, Node a, Node b) {

@@ -192,21 +192,13 @@ final class Tracer implements Emitter {
 
   private boolean guessLess(Node a, Node b) {
     boolean less = guesses.get(guessed++);
-    if (less) {
-      trace.assumeAbove(b, a);
-    } else {
-      trace.assumeAtLeast(a, b);
-    }
+    trace.assumeLess(less, a, b);
     return less;
   }
 
   private boolean guessLessOrEqual(Node a, Node b) {
     boolean atMost = guesses.get(guessed++);
-    if (atMost) {
-      trace.assumeAtLeast(b, a);
-    } else {
-      trace.assumeAbove(a, b);
-    }
+    trace.assumeLess(!atMost, b, a);
     return atMost;
   }
 

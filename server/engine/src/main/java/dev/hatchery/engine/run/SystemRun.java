@@ -96,10 +96,18 @@ final class SystemRun implements Session.Host {
 
   private boolean mayUseKernel() {
     return !runner.gaveWay.contains(system)
-        && !(skipsCalls() && runner.steps().cap() < budget.steps())
+        && !capsCalls()
         && (outer == null
             || (!outer.hasEntityViews()
                 && budget.startDepth() <= Budget.MAX_DEPTH - Kernel.MIN_CALL_DEPTH));
+  }
+
+  /**
+   * Whether a runaway of this tick has left each call fewer steps than the run, which no kernel
+   * checks.
+   */
+  private boolean capsCalls() {
+    return skipsCalls() && runner.steps().cap() < budget.steps();
   }
 
   private double[] uniforms(Kernel kernel) {
@@ -186,7 +194,7 @@ final class SystemRun implements Session.Host {
     long steps = pass.steps() + (long) kernel.weight() * (pass.matches() - leftOver.length);
     if (pass.aborted()
         || steps > budget.steps()
-        || (skipsCalls() && runner.steps().cap() < budget.steps())
+        || capsCalls()
         || (outer != null && leftOver.length > 0)) {
       return false;
     }

@@ -23,7 +23,7 @@ final class ArchetypeTable {
 
   private final Map<Tags, Integer> indexes = new HashMap<>();
   private final @Nullable Edge[] edges = new Edge[EDGES];
-  private @Nullable Edge last;
+
   private int firstFree = 1;
   private int keptBySweep;
 
@@ -63,9 +63,7 @@ final class ArchetypeTable {
 
   /** The archetype that adding or removing those tags leads to. */
   int step(int from, Tags change, boolean adds) {
-    if (last != null && last.from == from && last.adds == adds && last.change.equals(change)) {
-      return last.to;
-    }
+
     int bucket = (2 * (31 * change.hashCode() + from) + (adds ? 1 : 0)) & (EDGES - 1);
     Edge edge = edges[bucket];
     if (edge == null || edge.from != from || edge.adds != adds || !edge.change.equals(change)) {
@@ -73,7 +71,7 @@ final class ArchetypeTable {
       edge = new Edge(from, change, adds, indexOf(adds ? tags.plus(change) : tags.minus(change)));
       edges[bucket] = edge;
     }
-    last = edge;
+
     return edge.to;
   }
 
@@ -92,7 +90,7 @@ final class ArchetypeTable {
     }
     indexes.values().removeIf(index -> !used.get(index));
     Arrays.fill(edges, null);
-    last = null;
+
     firstFree = 1;
     keptBySweep = indexes.size();
   }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CellList {
   private final Store store;
+  private final Journal journal;
   private final ColumnKey key;
   private final int[] rows;
   private final long layout;
@@ -19,6 +20,7 @@ public final class CellList {
 
   CellList(Store store, Journal journal, ColumnKey key, int[] rows) {
     this.store = store;
+    this.journal = journal;
     this.key = key;
     this.rows = rows;
     layout = store.layout();
@@ -47,7 +49,7 @@ public final class CellList {
 
   /** Stores the cells. Any that differs must replace a number or a boolean by another. */
   public void write(double[] cells) {
-    Journal journal = store.journal;
+
     if (arrays == null || shared || layout != store.layout() || !journal.mayList(rows.length)) {
       store.replaceCells(key, rows, cells);
       return;

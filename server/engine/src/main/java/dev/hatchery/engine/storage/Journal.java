@@ -246,10 +246,9 @@ final class Journal {
   }
 
   private void undo(Entry entry) {
-    for (int i = 0; entry instanceof OldCells many && i < many.rows.length; i++) {
-      if (Cell.isNumber(many.cells[i]) || Cell.isBoolean(many.cells[i])) {
-        undo(new OldCell(many.rows[i], 0, many.key, many.cells[i], null));
-      }
+    if (entry instanceof OldCells many) {
+      undoEach(many);
+      return;
     }
     Page page = ownPage(entry.row() >> Page.BITS);
     if (entry instanceof OldCell old) {
@@ -272,6 +271,14 @@ final class Journal {
         }
       }
       page.put(replaced.old);
+    }
+  }
+
+  private void undoEach(OldCells old) {
+    for (int i = 0; i < old.rows.length; i++) {
+      if (Cell.isNumber(old.cells[i]) || Cell.isBoolean(old.cells[i])) {
+        undo(new OldCell(old.rows[i], 0, old.key, old.cells[i], null));
+      }
     }
   }
 

@@ -22,7 +22,7 @@ public final class Store extends Rows {
 
   private final Selections selections = new Selections(this);
   private final ArchetypeTable table;
-  final Journal journal;
+  private final Journal journal;
   private final FieldWriter fields;
 
   private long gapsCrossed;
