@@ -53,6 +53,7 @@ class LimitsTest extends WithServer {
         .limit(Limit.MAX_BATCH_OPS, 3)
         .limit(Limit.MAX_PAGE_ENTITIES, 7)
         .limit(Limit.MAX_REQUEST_TICKS, 5)
+        .limit(Limit.MAX_ROW_BYTES, 1000)
         .limit(Limit.MAX_BARS, 1)
         .limit(Limit.HISTORY_TICKS, 3)
         .worldLimits(
@@ -75,6 +76,8 @@ class LimitsTest extends WithServer {
 
   Stream<Edge> edges() {
     String scripts = "--max-script-chars";
+    IntFunction<String> spawnAndReturn =
+        n -> "{script: 'world.ent() return (\"x\"):rep(" + n + ")'}";
     return Stream.of(
         new Edge(scripts, 100, "PUT", "/systems/s", n -> "{script: " + script(n) + "}"),
         new Edge(scripts, 100, "PUT", "/modules/m", n -> "{script: " + script(n) + "}"),
@@ -89,6 +92,9 @@ class LimitsTest extends WithServer {
             "POST",
             "/batch",
             n -> "{ops: [" + each(n, "{op: 'spawn'}") + "]}"),
+        // A string counts 40 bytes, and two for each character.
+        new Edge("--max-row-bytes", 480, "POST", "/eval", spawnAndReturn),
+        new Edge("--max-row-bytes", 480, "POST", "/eval?dryRun=true", spawnAndReturn),
         new Edge("--max-page-entities", 7, "GET", "/entities?limit=%d", n -> ""),
         new Edge("--max-request-ticks", 5, "POST", "/tick", n -> "{count: " + n + "}"),
         new Edge("--max-request-ticks", 5, "POST", "/tick?dryRun=true", n -> "{count: " + n + "}"),
