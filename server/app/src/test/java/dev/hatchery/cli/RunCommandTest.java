@@ -1,17 +1,12 @@
 package dev.hatchery.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.hatchery.engine.plugin.Columns;
-import dev.hatchery.engine.plugin.NativeSystem;
+import dev.hatchery.server.Doubler;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,48 +36,13 @@ class RunCommandTest {
         .isNotEqualTo(five.at("/entities"));
   }
 
-  /** Only a jar's list of services makes this known. */
-  public static final class Doubler implements NativeSystem {
-    @Override
-    public String name() {
-      return "double";
-    }
-
-    @Override
-    public String query() {
-      return "";
-    }
-
-    @Override
-    public List<String> reads() {
-      return List.of();
-    }
-
-    @Override
-    public List<String> writes() {
-      return List.of("x");
-    }
-
-    @Override
-    public void run(Columns columns, double dt) {
-      double[] x = columns.write("x");
-      for (int i = 0; i < columns.size(); i++) {
-        x[i] *= 2;
-      }
-    }
-  }
-
   @Test
   void runsTheNativeSystemsOfAFolderOfJars() throws IOException {
     Path file =
         Files.writeString(
             folder.resolve("w.yaml"),
             "name: w\nentities: [{data: {x: 1}}]\nsystems: [{name: s, native: double}]\n");
-    try (JarOutputStream jar =
-        new JarOutputStream(Files.newOutputStream(folder.resolve("a.jar")))) {
-      jar.putNextEntry(new JarEntry("META-INF/services/" + NativeSystem.class.getName()));
-      jar.write(Doubler.class.getName().getBytes(UTF_8));
-    }
+    Doubler.writeJar(folder.resolve("a.jar"));
 
     JsonNode export =
         new Invocation("run", file, "--ticks", 3, "--plugins", folder).exits(0).json();

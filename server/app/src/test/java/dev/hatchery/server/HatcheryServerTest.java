@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.hatchery.client.Hatchery;
-import dev.hatchery.engine.plugin.Columns;
-import dev.hatchery.engine.plugin.NativeSystem;
 import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.rest.Api;
@@ -14,15 +12,12 @@ import dev.hatchery.server.rest.Wire;
 import dev.hatchery.server.store.Store;
 import dev.hatchery.server.store.Stores;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
 import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,32 +28,6 @@ class HatcheryServerTest {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   @TempDir Path folder;
-
-  /** A plugin's system, which only the test's jar names as a service. */
-  public static final class Idle implements NativeSystem {
-    @Override
-    public String name() {
-      return "idle";
-    }
-
-    @Override
-    public String query() {
-      return "";
-    }
-
-    @Override
-    public List<String> reads() {
-      return List.of();
-    }
-
-    @Override
-    public List<String> writes() {
-      return List.of();
-    }
-
-    @Override
-    public void run(Columns columns, double dt) {}
-  }
 
   private ServerConfig.Builder onDisk() {
     return ServerConfig.builder().storage(new Storage.Folder(folder.resolve("data")));
@@ -173,17 +142,13 @@ class HatcheryServerTest {
 
   @Test
   void pluginsAddNativeSystems() throws IOException {
-    try (JarOutputStream jar =
-        new JarOutputStream(Files.newOutputStream(folder.resolve("idle.jar")))) {
-      jar.putNextEntry(new JarEntry("META-INF/services/" + NativeSystem.class.getName()));
-      jar.write(Idle.class.getName().getBytes(StandardCharsets.UTF_8));
-    }
+    Doubler.writeJar(folder.resolve("double.jar"));
 
     try (HatcheryServer server =
         HatcheryServer.start(ServerConfig.builder().plugins(folder).build())) {
       Api world = Api.of(server.url()).newWorld("");
 
-      assertThat(world.put("/systems/s", "{native: 'idle'}").is(201).get("tier").asText())
+      assertThat(world.put("/systems/s", "{native: 'double'}").is(201).get("tier").asText())
           .isEqualTo("native");
     }
   }

@@ -48,7 +48,7 @@ public final class TestCertificate {
     return new ServerConfig.Tls(pem(folder, certificate), pem(folder, key));
   }
 
-  private static Path pem(Path folder, Object content) throws IOException {
+  public static Path pem(Path folder, Object content) throws IOException {
     Path file = Files.createTempFile(folder, "test", ".pem");
     try (JcaPEMWriter out = new JcaPEMWriter(Files.newBufferedWriter(file))) {
       out.writeObject(content);

@@ -1,9 +1,8 @@
 package dev.hatchery.server.cluster;
 
+import dev.hatchery.server.TestCertificate;
 import dev.hatchery.server.config.ServerConfig;
-import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
@@ -18,7 +17,6 @@ import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
-import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
 import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
@@ -54,7 +52,7 @@ final class TestAuthority {
             draft(new X500Principal("CN=" + node), own, until)
                 .addExtension(Extension.subjectAlternativeName, false, names)
                 .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes))),
-        pem(new JcaPKCS8Generator(own.getPrivate(), null)));
+        TestCertificate.pem(folder, new JcaPKCS8Generator(own.getPrivate(), null)));
   }
 
   static Instant inAnHour() {
@@ -72,16 +70,9 @@ final class TestAuthority {
   }
 
   private Path sign(X509v3CertificateBuilder draft) throws Exception {
-    return pem(
+    return TestCertificate.pem(
+        folder,
         draft.build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())));
-  }
-
-  private Path pem(Object content) throws IOException {
-    Path file = Files.createTempFile(folder, "node", ".pem");
-    try (JcaPEMWriter out = new JcaPEMWriter(Files.newBufferedWriter(file))) {
-      out.writeObject(content);
-    }
-    return file;
   }
 
   private static KeyPair newKeys() throws Exception {

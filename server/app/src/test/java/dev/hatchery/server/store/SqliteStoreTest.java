@@ -46,7 +46,7 @@ class SqliteStoreTest extends DurableStoreCases {
   }
 
   @Test
-  @DisabledOnOs(OS.WINDOWS)
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it has no POSIX permissions")
   void itsFilesAreForTheirOwnerAloneEvenInAFolderThatOthersMayRead() throws IOException {
     Path folder = Files.createDirectory(temporary.resolve("volume"));
 
