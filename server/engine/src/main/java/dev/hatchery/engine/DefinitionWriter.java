@@ -96,9 +96,10 @@ final class DefinitionWriter {
     Map<String, ComponentDef> oldComponents = state.ledger().components();
     state.setDefinitions(definitions);
     state.checkSize();
-    Program program = runner.program().rebuild(state.ledger());
+    Program program = runner.program().rebuild(state.ledger(), /* restoring= */ false);
     given.forEach(definition -> program.vet(definition, runner.report()));
     state.setLoadedBytes(program.loadedBytes());
+    state.checkSize();
     runner.use(program);
     for (Definition definition : given) {
       if (definition instanceof ComponentDef component

@@ -75,6 +75,11 @@ public final class Snapshot {
     return seq;
   }
 
+  /** See {@link World#rules}. */
+  public int rules() {
+    return ledger.rules();
+  }
+
   public long entityCount() {
     return rows.liveCount();
   }

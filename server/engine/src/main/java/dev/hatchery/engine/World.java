@@ -11,6 +11,7 @@ import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.model.Progress;
+import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.engine.model.Schedule;
 import dev.hatchery.engine.model.Settings;
 import dev.hatchery.engine.model.SystemStatus;
@@ -53,7 +54,8 @@ public final class World {
   private long seq;
   private @Nullable Snapshot snapshot;
 
-  private World(WorldState state, Library library, long seq, EngineOptions options) {
+  private World(
+      WorldState state, Library library, long seq, boolean restoring, EngineOptions options) {
     this.state = state;
     this.seq = seq;
     this.options = options;
@@ -61,7 +63,8 @@ public final class World {
         new Program(
             state.ledger(),
             library,
-            new Program.Tools(options.natives(), options.pacer(), options.kernels()));
+            new Program.Tools(options.natives(), options.pacer(), options.kernels()),
+            restoring);
     runner =
         new Runner(
             state,
@@ -72,9 +75,9 @@ public final class World {
   }
 
   /**
-   * A new or imported world. Limits that the document leaves out are the options' defaults. Past
-   * the options' maxima a document is refused, but an export has its limits lowered, so that it
-   * still opens.
+   * A new or imported world, under the newest rules. Limits that the document leaves out are the
+   * options' defaults. Past the options' maxima a document is refused, but an export has its limits
+   * lowered, so that it still opens.
    */
   public static World create(WorldDocument document, EngineOptions options) {
     Limits asked = document.settings().limits();
@@ -83,31 +86,48 @@ public final class World {
     }
     Limits limits = asked.over(options.defaults()).cappedAt(options.maxima());
     return load(
-        document, limits, document.progress() == null ? limits : options.maxima(), 0, options);
+        document,
+        limits,
+        document.progress() == null ? limits : options.maxima(),
+        0,
+        /* restoring= */ false,
+        options);
   }
 
-  /** A world from a document that a host stored, with its limits as they are. */
+  /**
+   * A world from a document that a host stored, with its limits and rules as they are, so that the
+   * commands logged after it replay. {@link Command.UpgradeRules} then moves it on.
+   */
   public static World restore(WorldDocument document, long seq, EngineOptions options) {
     Limits none =
         new Limits(
             Arrays.stream(Limit.values())
                 .collect(Collectors.toMap(limit -> limit, limit -> Long.MAX_VALUE)));
-    return load(document, document.settings().limits(), none, seq, options);
+    return load(document, document.settings().limits(), none, seq, /* restoring= */ true, options);
   }
 
   /** An export may be over its own limits, since they can be lowered: it is loaded under others. */
   private static World load(
-      WorldDocument document, Limits limits, Limits whileLoading, long seq, EngineOptions options) {
+      WorldDocument document,
+      Limits limits,
+      Limits whileLoading,
+      long seq,
+      boolean restoring,
+      EngineOptions options) {
     Progress progress = document.progress();
-    WorldState state = new WorldState(document.settings().withLimits(limits));
+    int stored = progress == null ? RulesVersion.FIRST : progress.rules();
+    WorldState state =
+        new WorldState(
+            document.settings().withLimits(limits), restoring ? stored : RulesVersion.newest());
     state.begin();
     state.setDefinitions(document.definitions());
     if (progress == null) {
       state.checkSize();
     }
-    World world = new World(state, Library.EMPTY, seq, options);
+    World world = new World(state, Library.EMPTY, seq, restoring, options);
     state.setSettings(document.settings().withLimits(whileLoading));
     state.setLoadedBytes(world.runner.program().loadedBytes());
+    state.checkSize();
     state.setResources(document.resources());
     if (progress == null) {
       DefinitionWriter.all(document.definitions())
@@ -124,14 +144,15 @@ public final class World {
     return world;
   }
 
-  /** An independent copy that continues as the original would, at the same {@code seq}. */
+  /** An independent copy that continues as the original would, with its {@code seq} and rules. */
   public static World from(Snapshot snapshot, EngineOptions options) {
-    return new World(snapshot.thaw(), snapshot.library(), snapshot.seq(), options);
+    return new World(
+        snapshot.thaw(), snapshot.library(), snapshot.seq(), /* restoring= */ true, options);
   }
 
   /**
-   * A copy to stand as a new world, with another seed if one is given, and those resources
-   * replaced.
+   * A copy to stand as a new world under the newest rules, with another seed if one is given, and
+   * those resources replaced.
    */
   public static World fork(
       Snapshot snapshot, @Nullable Long seed, JsonObject resources, EngineOptions options) {
@@ -142,14 +163,25 @@ public final class World {
     }
     state.setResources(resources);
     state.release();
-    return new World(state, snapshot.library(), 0, options);
+    return underNewestRules(state, snapshot.library(), 0, options);
   }
 
-  /** The past, as the commit after the present. Ids given out since are not given out again. */
+  /**
+   * The past, as the commit after the present and under the newest rules. Ids given out since are
+   * not given out again.
+   */
   public static World rewind(Snapshot past, Snapshot present, EngineOptions options) {
     WorldState state = past.thaw();
     state.reserveIdsBelow(present.nextId());
-    return new World(state, past.library(), present.seq() + 1, options);
+    return underNewestRules(state, past.library(), present.seq() + 1, options);
+  }
+
+  private static World underNewestRules(
+      WorldState state, Library library, long seq, EngineOptions options) {
+    state.setRules(RulesVersion.newest());
+    World world = new World(state, library, seq, /* restoring= */ true, options);
+    state.setLoadedBytes(world.runner.program().loadedBytes());
+    return world;
   }
 
   /** Applies the command whole and raises {@link #seq} by one, or throws and changes nothing. */
@@ -193,10 +225,21 @@ public final class World {
       new DefinitionWriter(state, runner).undefine(undefine.kind(), undefine.name());
     } else if (command instanceof Command.Apply document) {
       new DefinitionWriter(state, runner).apply(document);
+    } else if (command instanceof Command.UpgradeRules upgrade) {
+      upgradeRules(upgrade.rules());
     } else {
       return write(command, runner.entities());
     }
     return Result.NONE;
+  }
+
+  private void upgradeRules(int rules) {
+    if (rules > rules()) {
+      state.setRules(rules);
+      Program program = runner.program().rebuild(state.ledger(), /* restoring= */ true);
+      state.setLoadedBytes(program.loadedBytes());
+      runner.use(program);
+    }
   }
 
   private Result write(Command command, Entities entities) {
@@ -286,6 +329,11 @@ public final class World {
 
   public long seq() {
     return seq;
+  }
+
+  /** The number of the rules that it runs under; see {@link RulesVersion}. */
+  public int rules() {
+    return state.ledger().rules();
   }
 
   public long entityCount() {

@@ -4,6 +4,7 @@ import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Definition;
 import dev.hatchery.engine.model.Definitions;
 import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.engine.model.Settings;
 import dev.hatchery.engine.model.Spawn;
 import dev.hatchery.engine.model.Tags;
@@ -100,6 +101,16 @@ public sealed interface Command {
 
   /** Sets the world's rate, and with it the default {@code dt}. */
   record SetHz(double hz) implements Command {}
+
+  /**
+   * Moves the world to those rules, unless it is there or beyond. Its scripts are loaded again, and
+   * no limit refuses this.
+   */
+  record UpgradeRules(int rules) implements Command {
+    public UpgradeRules {
+      RulesVersion.check(rules);
+    }
+  }
 
   private static void checkDt(@Nullable Double dt) {
     if (dt != null && !(dt >= 0 && Double.isFinite(dt))) {

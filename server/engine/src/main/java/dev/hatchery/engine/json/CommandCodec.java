@@ -7,6 +7,7 @@ import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.model.Definition;
+import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.value.JsonArray;
 import java.util.Map;
@@ -80,6 +81,8 @@ public final class CommandCodec {
       out.put(c.present() ? "joined" : "left", c.subject());
     } else if (command instanceof Command.ClearEvents) {
       out.name("clearEvents").begin().end();
+    } else if (command instanceof Command.UpgradeRules c) {
+      out.put("rules", c.rules());
     } else {
       out.put("hz", ((Command.SetHz) command).hz());
     }
@@ -135,6 +138,7 @@ public final class CommandCodec {
         yield new Command.ClearEvents();
       }
       case "hz" -> new Command.SetHz(in.number());
+      case "rules" -> new Command.UpgradeRules(RulesVersion.check(in.whole()));
       default -> throw HatcheryException.invalid("unknown command " + Wording.quote(kind));
     };
   }

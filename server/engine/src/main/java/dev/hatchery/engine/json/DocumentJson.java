@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DocumentJson {
   /** The version of the export format that is written, and the newest that is read. */
-  public static final long FORMAT = 1;
+  public static final long FORMAT = 2;
 
   /** A text that can be parsed from its start more than once. */
   public interface Source {
@@ -31,7 +31,9 @@ public final class DocumentJson {
   private static final Member<Boolean> ENTITIES = Member.ignored("entities");
   private static final List<Member<?>> MEMBERS =
       Stream.of(
-              List.<Member<?>>of(NAME, VERSION, ENTITIES), RulesJson.MEMBERS, ProgressJson.MEMBERS)
+              List.<Member<?>>of(NAME, VERSION, ProgressJson.RULES, ENTITIES),
+              RulesJson.MEMBERS,
+              ProgressJson.MEMBERS)
           .flatMap(Collection::stream)
           .toList();
 
@@ -93,9 +95,14 @@ public final class DocumentJson {
 
   /** Writes a document, with its entities last. */
   public static void write(JsonOutput out, WorldDocument document) {
-    out.begin().put("format", FORMAT).put("name", document.name());
-    RulesJson.writeMembers(out, document.settings(), document.definitions(), document.resources());
     Progress progress = document.progress();
+    // The versions come first, so that an older reader names them rather than an unknown member.
+    out.begin().put("format", FORMAT);
+    if (progress != null) {
+      out.put("rules", progress.rules());
+    }
+    out.put("name", document.name());
+    RulesJson.writeMembers(out, document.settings(), document.definitions(), document.resources());
     if (progress != null) {
       ProgressJson.writeMembers(out, progress);
     }

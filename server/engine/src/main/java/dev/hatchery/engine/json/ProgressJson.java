@@ -4,6 +4,7 @@ import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Progress;
+import dev.hatchery.engine.model.RulesVersion;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,9 @@ public final class ProgressJson {
   private static final Member<List<String>> PLAYERS = strings("players");
   private static final Member<Map<String, List<Entity>>> REMOVED =
       new Member<>("removed", in -> in.map((system, all) -> all.list(EntityJson::readEntity)));
+
+  /** Not among {@link #MEMBERS}: alone, it does not make a document an export. */
+  static final Member<Integer> RULES = new Member<>("rules", in -> RulesVersion.check(in.whole()));
 
   private static final Member<String> NAME = Member.string("name");
   private static final Member<Object> DATA = Member.value("data");
@@ -58,7 +62,8 @@ public final class ProgressJson {
         members.get(EVENTS, List.of()),
         members.get(STARTED, List.of()),
         members.get(PLAYERS, List.of()),
-        members.get(REMOVED, Map.of()));
+        members.get(REMOVED, Map.of()),
+        members.get(RULES, RulesVersion.FIRST));
   }
 
   static void writeMembers(JsonOutput out, Progress progress) {

@@ -16,6 +16,7 @@ import java.util.TreeMap;
  * @param started the startup systems that have run
  * @param players the subjects that have joined and not left
  * @param removed for each {@code REMOVED} system, the deleted entities that it has yet to see
+ * @param rules those that the world ran under; see {@link RulesVersion}
  */
 public record Progress(
     long tick,
@@ -25,8 +26,10 @@ public record Progress(
     List<Event> events,
     List<String> started,
     List<String> players,
-    Map<String, List<Entity>> removed) {
+    Map<String, List<Entity>> removed,
+    int rules) {
   public Progress {
+    RulesVersion.check(rules);
     if (tick < 0
         || runsSinceTick < 0
         || nextId < 1
@@ -39,5 +42,115 @@ public record Progress(
     started = started.stream().sorted().toList();
     players = players.stream().sorted().distinct().toList();
     removed = Collections.unmodifiableMap(new TreeMap<>(removed));
+  }
+
+  /** Under the first rules. */
+  public Progress(
+      long tick,
+      long nextId,
+      long nextEventId,
+      long runsSinceTick,
+      List<Event> events,
+      List<String> started,
+      List<String> players,
+      Map<String, List<Entity>> removed) {
+    this(
+        tick,
+        nextId,
+        nextEventId,
+        runsSinceTick,
+        events,
+        started,
+        players,
+        removed,
+        RulesVersion.FIRST);
+  }
+
+  /** Starts from a world in which nothing has happened, under the newest rules. */
+  public static Builder builder() {
+    return new Progress(
+            0, 1, 1, 0, List.of(), List.of(), List.of(), Map.of(), RulesVersion.newest())
+        .toBuilder();
+  }
+
+  public Builder toBuilder() {
+    return new Builder(this);
+  }
+
+  /**
+   * Makes a {@link Progress} without naming every member, of which later releases may have more.
+   */
+  public static final class Builder {
+    private long tick;
+    private long nextId;
+    private long nextEventId;
+    private long runsSinceTick;
+    private List<Event> events;
+    private List<String> started;
+    private List<String> players;
+    private Map<String, List<Entity>> removed;
+    private int rules;
+
+    private Builder(Progress from) {
+      tick = from.tick;
+      nextId = from.nextId;
+      nextEventId = from.nextEventId;
+      runsSinceTick = from.runsSinceTick;
+      events = from.events;
+      started = from.started;
+      players = from.players;
+      removed = from.removed;
+      rules = from.rules;
+    }
+
+    public Builder tick(long value) {
+      tick = value;
+      return this;
+    }
+
+    public Builder nextId(long value) {
+      nextId = value;
+      return this;
+    }
+
+    public Builder nextEventId(long value) {
+      nextEventId = value;
+      return this;
+    }
+
+    public Builder runsSinceTick(long value) {
+      runsSinceTick = value;
+      return this;
+    }
+
+    public Builder events(List<Event> value) {
+      events = value;
+      return this;
+    }
+
+    public Builder started(List<String> value) {
+      started = value;
+      return this;
+    }
+
+    public Builder players(List<String> value) {
+      players = value;
+      return this;
+    }
+
+    public Builder removed(Map<String, List<Entity>> value) {
+      removed = value;
+      return this;
+    }
+
+    public Builder rules(int value) {
+      rules = value;
+      return this;
+    }
+
+    public Progress build() {
+      return new Progress(
+          tick, nextId, nextEventId, runsSinceTick, events, started, players, removed, rules);
+    }
   }
 }

@@ -48,6 +48,7 @@ public final class Program {
   public record Tools(Map<String, NativeSystem> natives, Runnable pacer, boolean kernels) {}
 
   private final Tools tools;
+  private final boolean restoring;
   private final Library library;
   private final Limits limits;
   private final Map<String, ComponentDef> components;
@@ -58,12 +59,19 @@ public final class Program {
   private long loadSteps;
   private long loadBytes;
 
-  /** Loads the ledger's definitions, compiling only what the library lacks. */
-  public Program(Ledger ledger, Library known, Tools tools) {
-    this(ledger, known, tools, null);
+  /**
+   * Loads the ledger's definitions, compiling only what the library lacks.
+   *
+   * @param restoring whether the world has accepted these definitions before, so that no budget may
+   *     refuse them now
+   */
+  public Program(Ledger ledger, Library known, Tools tools, boolean restoring) {
+    this(ledger, known, tools, restoring, null);
   }
 
-  private Program(Ledger ledger, Library known, Tools tools, @Nullable Program old) {
+  private Program(
+      Ledger ledger, Library known, Tools tools, boolean restoring, @Nullable Program old) {
+    this.restoring = restoring;
     this.tools = tools;
     Definitions definitions = ledger.definitions();
     library = known.recompile(definitions);
@@ -88,9 +96,9 @@ public final class Program {
     timetable = new Timetable(ledger.settings().stages(), List.copyOf(systems.values()));
   }
 
-  /** The program of the ledger's new definitions. */
-  public Program rebuild(Ledger ledger) {
-    return new Program(ledger, library, tools, this);
+  /** The program of the ledger's new definitions or rules. */
+  public Program rebuild(Ledger ledger, boolean restoring) {
+    return new Program(ledger, library, tools, restoring, this);
   }
 
   /**
@@ -202,7 +210,7 @@ public final class Program {
         loadSteps > limits.get(Limit.STEPS_PER_TICK)
             ? Limit.STEPS_PER_TICK
             : loadBytes > limits.get(memory) ? memory : null;
-    if (passed != null) {
+    if (passed != null && !restoring) {
       throw new HatcheryException(
           ErrorCode.BUDGET_EXCEEDED,
           "loading all of the world's scripts goes " + limits.exceeded(passed).getMessage());

@@ -15,6 +15,7 @@ import java.util.Set;
  * savepoint or a snapshot. Only the live one is ever changed, by the writer.
  */
 public final class Ledger {
+  int rules;
   Settings settings;
   Definitions definitions = Definitions.NONE;
   Map<String, ComponentDef> components = Map.of();
@@ -35,11 +36,13 @@ public final class Ledger {
   /** Set by {@code world.stop()}, and cleared when the next command begins. */
   boolean stopping;
 
-  Ledger(Settings settings) {
+  Ledger(Settings settings, int rules) {
+    this.rules = rules;
     this.settings = settings;
   }
 
   Ledger(Ledger other) {
+    rules = other.rules;
     settings = other.settings;
     definitions = other.definitions;
     components = other.components;
@@ -54,6 +57,11 @@ public final class Ledger {
     runsSinceTick = other.runsSinceTick;
     loadedBytes = other.loadedBytes;
     stopping = other.stopping;
+  }
+
+  /** The number of the rules that scripts run under. */
+  public int rules() {
+    return rules;
   }
 
   public Settings settings() {
@@ -122,6 +130,7 @@ public final class Ledger {
         events.upTo(Long.MAX_VALUE),
         List.copyOf(started),
         List.copyOf(players),
-        graveyard.all());
+        graveyard.all(),
+        rules);
   }
 }

@@ -31,8 +31,8 @@ public final class WorldState {
   private Ledger ledger;
   private Guard guard;
 
-  public WorldState(Settings settings) {
-    this(new Store(), new Ledger(settings));
+  public WorldState(Settings settings, int rules) {
+    this(new Store(), new Ledger(settings, rules));
   }
 
   /** An independent state that starts as the frozen one. */
@@ -220,9 +220,14 @@ public final class WorldState {
             .collect(Collectors.toUnmodifiableSet());
   }
 
+  /** The scripts must then be loaded again. */
+  public void setRules(int rules) {
+    ledger.rules = rules;
+  }
+
+  /** Does not check the world's size, since a change of rules may take it past its limit. */
   public void setLoadedBytes(long bytes) {
     ledger.loadedBytes = bytes;
-    checkSize();
   }
 
   /** Continues from an export, once its definitions are set. */

@@ -62,6 +62,7 @@ class CommandCodecTest {
                 new Command.Presence("p", true),
                 new Command.Presence("p", false),
                 new Command.ClearEvents(),
+                new Command.UpgradeRules(2),
                 new Command.SetHz(20)));
     for (Definition.Kind kind : Definition.Kind.values()) {
       commands.add(new Command.Undefine(kind, "name"));

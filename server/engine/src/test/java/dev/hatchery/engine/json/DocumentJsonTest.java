@@ -130,6 +130,8 @@ class DocumentJsonTest {
 
   @Test
   void aNewerFormatIsRefused() {
-    assertThat(refusal("{\"format\": 2, \"novelty\": 1}").detail()).contains("newer Hatchery");
+    assertThat(refusal("{\"format\": 3, \"novelty\": 1}").detail()).contains("newer Hatchery");
+    assertThat(refusal("{\"rules\": 3, \"novelty\": 1}").detail())
+        .contains("rules 3 need a newer Hatchery");
   }
 }
