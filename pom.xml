@@ -4,7 +4,7 @@
 
   <groupId>dev.hatchery</groupId>
   <artifactId>hatchery-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Hatchery</name>
   <description>A server for entity-component worlds, scripted in Lua at run time.</description>

@@ -1,7 +1,7 @@
 asyncapi: 3.0.0
 info:
   title: Hatchery stream
-  version: 0.1.0
+  version: 0.2.0
   description: >-
     A WebSocket to one world. It carries subscriptions, each a snapshot and then deltas, and
     pipelined writes. Clients must ignore members and message types that they do not know.

@@ -1,7 +1,7 @@
 openapi: 3.0.3
 info:
   title: Hatchery
-  version: 0.1.0
+  version: 0.2.0
   license: {name: Apache-2.0, url: 'https://www.apache.org/licenses/LICENSE-2.0'}
   description: |
     Named worlds of tagged entities, changed over HTTP and by Lua systems.

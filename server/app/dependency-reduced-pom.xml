@@ -3,7 +3,7 @@
   <parent>
     <artifactId>hatchery-parent</artifactId>
     <groupId>dev.hatchery</groupId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <modelVersion>4.0.0</modelVersion>
