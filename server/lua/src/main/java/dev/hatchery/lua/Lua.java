@@ -37,9 +37,14 @@ public final class Lua {
     return compile(() -> Parser.expression(source, name, parameters), name);
   }
 
-  /** Makes a state with the standard libraries. */
+  /** Makes a state with the standard libraries, under rules 1. */
   public static LuaState newState(LuaHost host) {
-    LuaState state = new LuaState(host);
+    return newState(host, 1);
+  }
+
+  /** Makes a state with the standard libraries. A chunk serves states of any rules. */
+  public static LuaState newState(LuaHost host, int rules) {
+    LuaState state = new LuaState(host, rules);
     Libraries.install(state);
     return state;
   }

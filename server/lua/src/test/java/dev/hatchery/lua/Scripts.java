@@ -23,8 +23,16 @@ final class Scripts implements LuaHost {
   static final String CHUNK = "script";
 
   final List<String> printed = new ArrayList<>();
-  final LuaState state = Lua.newState(this);
+  final LuaState state;
   private final Map<String, Chunk> modules = new HashMap<>();
+
+  Scripts() {
+    this(2);
+  }
+
+  Scripts(int rules) {
+    state = Lua.newState(this, rules);
+  }
 
   /** The results of a chunk in a fresh state, as {@code print} would show them. */
   static String eval(String source) {

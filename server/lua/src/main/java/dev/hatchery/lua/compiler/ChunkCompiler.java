@@ -15,10 +15,11 @@ public final class ChunkCompiler {
   public static Chunk compile(FunctionNode main, String name) {
     ChunkLoader loader = new ChunkLoader();
     Analysis analysis = new Analysis(main);
+    Factories factories = new Factories(analysis, loader);
     long bytes = 0;
     for (Body body : analysis.bodies) {
       bytes += BYTES_PER_FUNCTION + BYTES_PER_WEIGHT * body.function.size();
-      FunctionClass.generate(name, analysis, body, loader);
+      FunctionClass.generate(name, analysis, body, loader, factories);
     }
     ClassBuilder chunk = new ClassBuilder("LuaChunk", CompiledChunk.class);
     chunk.emptyConstructor();

@@ -36,12 +36,13 @@ final class FunctionClass {
     this.builder = new ClassBuilder(unit.className(), LuaClosure.class);
   }
 
-  static void generate(String chunkName, Analysis analysis, Body body, ChunkLoader loader) {
+  static void generate(
+      String chunkName, Analysis analysis, Body body, ChunkLoader loader, Factories factories) {
     Plan whole = new Plan(body, CodeSize.WORTH_TRYING);
     if (whole.isSplit()
-        || !new FunctionClass(new Unit(chunkName, analysis, body, whole)).write(loader)) {
+        || !new FunctionClass(new Unit(chunkName, analysis, body, whole, factories)).write(loader)) {
       Plan split = new Plan(body, CodeSize.SEGMENT);
-      new FunctionClass(new Unit(chunkName, analysis, body, split)).write(loader);
+      new FunctionClass(new Unit(chunkName, analysis, body, split, factories)).write(loader);
     }
   }
 

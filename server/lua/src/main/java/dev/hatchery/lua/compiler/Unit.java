@@ -5,7 +5,7 @@ import dev.hatchery.lua.runtime.Prototype;
 import java.util.List;
 
 /** One function, ready to be compiled. */
-record Unit(String chunkName, Analysis analysis, Body body, Plan plan) {
+record Unit(String chunkName, Analysis analysis, Body body, Plan plan, Factories factories) {
   List<Op> ops(int segment) {
     return body.ops.subList(plan.start(segment), plan.start(segment + 1));
   }
@@ -22,6 +22,6 @@ record Unit(String chunkName, Analysis analysis, Body body, Plan plan) {
   }
 
   Prototype prototype(List<Prototype.Site> sites) {
-    return new Prototype(chunkName, body.function, sites);
+    return new Prototype(chunkName, body.function, sites, factories);
   }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cell {
   private static final int BYTES = 48;
 
-  private final long birth;
+  final long birth;
   private @Nullable Object value;
   private @Nullable Saved runRecord;
   private boolean savedInCall;
@@ -35,6 +35,10 @@ public final class Cell {
     value = newValue;
   }
 
+  boolean isSavedForRun() {
+    return runRecord != null;
+  }
+
   private void save(@Nullable Object newValue, String name, Journal journal) {
     journal.noteStored(newValue);
     if (runRecord == null && journal.outlivesRun(birth)) {
@@ -53,6 +57,11 @@ public final class Cell {
   private final class Saved extends Undo {
     private final @Nullable Object old = value;
     private @Nullable String name;
+
+    @Override
+    Object subject() {
+      return Cell.this;
+    }
 
     @Override
     void restore() {

@@ -16,6 +16,9 @@ public interface Chunk {
   /** About how much memory its tree and classes take. The figure is the same on every machine. */
   long bytes();
 
+  /** Whether a Lua string is a field name, method name, global or literal anywhere in its tree. */
+  boolean mentions(String name);
+
   /** Makes its main function in a state, without running it. */
   LuaClosure instantiate(LuaState state);
 }

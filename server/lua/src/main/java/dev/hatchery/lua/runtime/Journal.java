@@ -1,6 +1,8 @@
 package dev.hatchery.lua.runtime;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +39,9 @@ final class Journal {
    * The first and last births of modules loaded during the run, whose changes get a warning too.
    */
   private final TreeMap<Long, Long> loadedBirths = new TreeMap<>();
+
+  /** The cells and tables whose records left the run's log with an undone call. */
+  private final Set<Object> undone = Collections.newSetFromMap(new IdentityHashMap<>(2));
 
   long nextBirth() {
     return ++clock;
@@ -81,7 +86,9 @@ final class Journal {
 
   void undoCall() {
     restore(callLog);
-    restore(runLog.subList(runLogAtCall, runLog.size()));
+    List<Undo> firstChanges = runLog.subList(runLogAtCall, runLog.size());
+    firstChanges.forEach(undo -> undone.add(undo.subject()));
+    restore(firstChanges);
     escaped = false;
   }
 
@@ -93,6 +100,9 @@ final class Journal {
       changed = undoRun(names, maxNames);
     }
     loadedBirths.clear();
+    if (!undone.isEmpty()) {
+      undone.clear();
+    }
     clock = runStart;
     runStart = NO_RUN;
     callStart = NO_RUN;
@@ -127,6 +137,11 @@ final class Journal {
     return load != null && birth <= load.getValue();
   }
 
+  /** Whether a cell or table may have changed in this run without the run's log showing it. */
+  boolean lacksHistory(Object subject, long birth) {
+    return birth > runStart || (!undone.isEmpty() && undone.contains(subject));
+  }
+
   void noteStored(@Nullable Object value) {
     if (value != null && !(value instanceof Number) && !(value instanceof Boolean)) {
       escaped = true;
@@ -150,7 +165,9 @@ final class Journal {
     TableUndo undo = table.undo;
     if (undo != null) {
       undo.count();
-      if (!loading()) {
+      if (loading()) {
+        undo.noteChangeByLoad();
+      } else {
         undo.blame(field);
       }
     }

@@ -30,7 +30,21 @@ public abstract class LuaClosure extends LuaFunction {
 
   /** The current value of one of its tree's {@link FunctionNode#upvalues}. */
   public final @Nullable Object upvalue(Variable variable) {
-    Object capture = captures()[tree().upvalues().indexOf(variable)];
+    Object capture = capture(variable);
     return capture instanceof Cell cell ? cell.get() : capture;
+  }
+
+  /** What it keeps of an upvalue: a {@link Cell} if the variable is reassigned, else the value. */
+  public final @Nullable Object capture(Variable variable) {
+    return captures()[tree().upvalues().indexOf(variable)];
+  }
+
+  /**
+   * The factory for any function of the same chunk.
+   *
+   * @throws IllegalArgumentException if the function is from another chunk
+   */
+  public final ClosureFactory factoryOf(FunctionNode nested) {
+    return prototype().factories().apply(nested);
   }
 }

@@ -39,8 +39,8 @@ public final class LuaState extends Meter {
   private long randomCounter;
 
   /** Makes a state with no libraries. */
-  public LuaState(LuaHost host) {
-    super(host);
+  public LuaState(LuaHost host, int rules) {
+    super(host, rules);
     modules = new Modules(this);
     globals = new LuaTable(this);
     stringMetatable = new LuaTable(this);
@@ -122,6 +122,30 @@ public final class LuaState extends Meter {
   /** Whether this run has changed anything that existed before it. */
   public boolean dirty() {
     return !journal.runLog.isEmpty();
+  }
+
+  /**
+   * Whether this run may have assigned to the cell, even in a call that was undone. False is
+   * certain. Ask before {@link #endRun}; for anything made in the run, the answer is true.
+   */
+  public boolean changed(Cell cell) {
+    return cell.isSavedForRun() || journal.lacksHistory(cell, cell.birth);
+  }
+
+  /** {@link #changed(Cell)}, for any change to a table. */
+  public boolean changed(LuaTable table) {
+    return table.undo != null || journal.lacksHistory(table, table.birth);
+  }
+
+  /** {@link #changed(Cell)}, for one string key of a table, or its metatable. */
+  public boolean changed(LuaTable table, String name) {
+    TableUndo undo = table.undo;
+    return journal.lacksHistory(table, table.birth) || (undo != null && undo.mayHaveChanged(name));
+  }
+
+  /** Uses up the serial number of a table, cell or closure that need not be made. */
+  public void skipBirth() {
+    journal.nextBirth();
   }
 
   /**

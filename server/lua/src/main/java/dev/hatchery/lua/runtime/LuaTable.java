@@ -81,11 +81,38 @@ public final class LuaTable extends TableStorage {
     return position > 0 && position <= length ? sequence[position - 1] : getEntry(position);
   }
 
-  @Nullable Object getNumbered(double key) {
+  /** {@link #get} for a number, which must not be NaN. */
+  public @Nullable Object getNumbered(double key) {
     int position = (int) key;
     return position == key && position > 0 && position <= length
         ? sequence[position - 1]
         : getEntry(key);
+  }
+
+  /** How many entries are in use outside the sequence, removed ones included. */
+  public int entryCount() {
+    return used;
+  }
+
+  /**
+   * The table's own array of keys, which the caller must not change. Only the first {@link
+   * #entryCount} count, and a key that has moved is null.
+   */
+  public @Nullable Object[] entryKeys() {
+    return keys;
+  }
+
+  /** The value for a position in {@link #entryKeys}; null if removed. It charges nothing. */
+  public @Nullable Object entryValue(int position) {
+    return values[position];
+  }
+
+  /**
+   * Whether {@link #entryKeys} belongs to a {@link TableLayout}. Tables with the same such array
+   * have the same keys in the same positions, though any of the values may be nil.
+   */
+  public boolean hasLayoutKeys() {
+    return sharedKeys;
   }
 
   @Nullable Object indexHandler() {
@@ -125,7 +152,8 @@ public final class LuaTable extends TableStorage {
     }
   }
 
-  void setNumbered(double key, @Nullable Object value) {
+  /** {@link #set} for a number, which must not be NaN. */
+  public void setNumbered(double key, @Nullable Object value) {
     if ((int) key == key) {
       setAt((int) key, value);
     } else {

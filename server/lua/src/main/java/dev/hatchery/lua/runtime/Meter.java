@@ -19,6 +19,7 @@ public abstract class Meter {
   final LuaHost host;
   int depth;
 
+  private final int rules;
   private Budget budget = UNLIMITED;
 
   /** The steps left until the next checkpoint, and those left after it. */
@@ -35,8 +36,17 @@ public abstract class Meter {
 
   private boolean limited;
 
-  Meter(LuaHost host) {
+  Meter(LuaHost host, int rules) {
+    if (rules < 1) {
+      throw new IllegalArgumentException("rules are numbered from 1, not " + rules);
+    }
     this.host = host;
+    this.rules = rules;
+  }
+
+  /** The number of the rules that it counts by. */
+  public final int rules() {
+    return rules;
   }
 
   /** Counts steps against the run. */

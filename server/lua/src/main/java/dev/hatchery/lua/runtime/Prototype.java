@@ -2,12 +2,19 @@ package dev.hatchery.lua.runtime;
 
 import dev.hatchery.lua.syntax.FunctionNode;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * What is known of a compiled function before it runs. Compiled code tracks only the index of the
  * site that it is at; an error looks up the rest as it passes.
+ *
+ * @param factories gives the factory for each function of the chunk
  */
-public record Prototype(String chunkName, FunctionNode tree, List<Site> sites) {
+public record Prototype(
+    String chunkName,
+    FunctionNode tree,
+    List<Site> sites,
+    Function<FunctionNode, ClosureFactory> factories) {
   /**
    * A place where an error can arise.
    *

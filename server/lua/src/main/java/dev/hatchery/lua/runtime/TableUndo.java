@@ -51,6 +51,9 @@ final class TableUndo extends Undo {
 
   private boolean unnamedChange;
 
+  /** Whether a module's top level changed it, which gets no warning and so leaves no name. */
+  private boolean changedByLoad;
+
   TableUndo(LuaTable table, boolean forCall) {
     this.table = table;
     this.forCall = forCall;
@@ -102,6 +105,21 @@ final class TableUndo extends Undo {
     }
   }
 
+  void noteChangeByLoad() {
+    changedByLoad = true;
+    if (outer != null) {
+      outer.noteChangeByLoad();
+    }
+  }
+
+  /** False only if neither that key nor the metatable has changed in the run. */
+  boolean mayHaveChanged(String name) {
+    if (forCall) {
+      return outer == null || outer.mayHaveChanged(name);
+    }
+    return unnamedChange || changedByLoad || fields.size() == MAX_FIELDS || fields.contains(name);
+  }
+
   /** Saves a slot of one of the table's arrays; false if nothing needs saving any more. */
   boolean save(Object slots, int slot, @Nullable Object old) {
     if (allowance >= 0) {
@@ -118,6 +136,11 @@ final class TableUndo extends Undo {
       table.keys = table.keys.clone();
       table.index = table.index == null ? null : table.index.clone();
     }
+  }
+
+  @Override
+  Object subject() {
+    return table;
   }
 
   @Override
