@@ -10,7 +10,7 @@
 
   <artifactId>hatchery-conformance</artifactId>
   <name>Hatchery conformance tests</name>
-  <description>Holds the modules to their layers, and the server to a client generated from its OpenAPI document.</description>
+  <description>Holds the modules to their layers and their released API, and the server to a client generated from its OpenAPI document.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -25,6 +25,18 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.hatchery</groupId>
+      <artifactId>hatchery-testcontainers</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.siom79.japicmp</groupId>
+      <artifactId>japicmp</artifactId>
+      <version>0.27.0</version>
       <scope>test</scope>
     </dependency>
     <!-- What the generated client needs. -->
