@@ -47,7 +47,7 @@ public final class RecordEngine {
         folder,
         "snippets",
         Scenarios.snippets().stream().map(line -> snippet(base, line)).toList());
-    write(folder, "mixes", mixes(base, Scenarios.mixable()));
+    write(folder, "mixes", mixes(base, 60));
     write(folder, "programs", programs());
     write(folder, "systems", systems());
   }
@@ -67,7 +67,7 @@ public final class RecordEngine {
   }
 
   /** A system that runs the lines, stores their errors, and then fails for the second entity. */
-  static String caught(List<String> lines) {
+  private static String caught(List<String> lines) {
     StringBuilder script = new StringBuilder("function(e, dt)\n");
     for (int i = 0; i < lines.size(); i++) {
       script.append("e.why%d = select(2, pcall(function() %s end))\n".formatted(i, lines.get(i)));
@@ -75,11 +75,12 @@ public final class RecordEngine {
     return script.append("if e.id == 2 then error('undone') end\nend").toString();
   }
 
-  private static List<Recorder> mixes(String base, List<String> snippets) {
+  static List<Recorder> mixes(String base, int count) throws IOException {
+    List<String> snippets = Scenarios.mixable();
     List<String> onViews =
         snippets.stream().filter(line -> line.matches(".*\\.(bag|list|stats|big|wide).*")).toList();
     List<Recorder> all = new ArrayList<>();
-    for (int seed = 0; seed < 60; seed++) {
+    for (int seed = 0; seed < count; seed++) {
       Random random = random(seed);
       List<String> from = seed % 2 == 0 ? onViews : snippets;
       Recorder recorder = new Recorder("mix " + seed, base);
