@@ -8,6 +8,7 @@ import dev.hatchery.engine.error.Problem;
 import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.run.Runner;
 import dev.hatchery.engine.run.Steps;
 import dev.hatchery.engine.script.Where;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the ops of one batch, inside its command's transaction. */
 final class BatchWriter {
-  private static final int STEPS_PER_MATCH = 20;
   private static final int MATCHES_BETWEEN_PAUSES = 8192;
 
   private final WorldState state;
@@ -60,26 +60,35 @@ final class BatchWriter {
     } else if (op instanceof Op.Update update) {
       update.data().keys().forEach(Names::field);
       return each(
-          update.target(), 1 + update.data().size(), row -> entities.patch(row, update.data()));
+          update.target(),
+          WorldCosts.OP_WEIGHT + update.data().size(),
+          row -> entities.patch(row, update.data()));
     } else if (op instanceof Op.Tag tag) {
-      return each(tag.target(), 1, row -> entities.setTags(row, tag.tags(), true));
+      return each(
+          tag.target(), WorldCosts.OP_WEIGHT, row -> entities.setTags(row, tag.tags(), true));
     } else if (op instanceof Op.Untag untag) {
-      return each(untag.target(), 1, row -> entities.setTags(row, untag.tags(), false));
+      return each(
+          untag.target(), WorldCosts.OP_WEIGHT, row -> entities.setTags(row, untag.tags(), false));
     } else if (op instanceof Op.Group group) {
       return each(
           group.target(),
-          4 + group.groups().labels().size(),
+          WorldCosts.GROUP_OP_WEIGHT + group.groups().labels().size(),
           row -> entities.setGroups(row, group.groups(), true));
     } else if (op instanceof Op.Ungroup ungroup) {
-      return each(ungroup.target(), 4, row -> entities.setGroups(row, ungroup.groups(), false));
+      return each(
+          ungroup.target(),
+          WorldCosts.GROUP_OP_WEIGHT,
+          row -> entities.setGroups(row, ungroup.groups(), false));
     } else if (op instanceof Op.Delete delete) {
       boolean gone = delete.target() instanceof Op.ById one && store.rowOf(one.id()) == Rows.NONE;
-      return gone ? new Result.Count(0) : each(delete.target(), 1, entities::delete);
+      return gone
+          ? new Result.Count(0)
+          : each(delete.target(), WorldCosts.OP_WEIGHT, entities::delete);
     } else if (op instanceof Op.EnableGroups enable) {
-      steps.charge((long) STEPS_PER_MATCH * store.liveCount());
+      steps.charge((long) WorldCosts.OP_PER_MATCH * store.liveCount());
       return new Result.Count(entities.enableGroups(Tags.parse(enable.tag()), enable.groups()));
     } else if (op instanceof Op.SetResource resource) {
-      steps.charge(state.ledger().resources().size());
+      steps.charge((long) WorldCosts.OP_PER_RESOURCE * state.ledger().resources().size());
       state.setResource(resource.name(), resource.value());
     } else if (op instanceof Op.Emit emit) {
       state.emit(emit.name(), emit.data(), 0, emit.sender(), null, null);
@@ -105,12 +114,12 @@ final class BatchWriter {
   private Result each(Op.Target target, int weight, IntConsumer change) {
     int[] rows;
     if (target instanceof Op.Matching matching) {
-      steps.charge(store.liveCount());
+      steps.charge((long) WorldCosts.OP_PER_ENTITY * store.liveCount());
       rows =
           narrow(
               store.select(matching.filter().query().condition()).members().toArray(),
               matching.filter().where());
-      steps.charge((long) STEPS_PER_MATCH * weight * rows.length);
+      steps.charge((long) WorldCosts.OP_PER_MATCH * weight * rows.length);
     } else {
       rows = new int[] {entities.rowOf(((Op.ById) target).id())};
     }

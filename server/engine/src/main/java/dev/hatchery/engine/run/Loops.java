@@ -2,6 +2,7 @@ package dev.hatchery.engine.run;
 
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.space.Pairs;
 import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.Rows;
@@ -80,7 +81,7 @@ final class Loops {
         i < pairs.partnerCount() && selection.matches(row) && !calls.outOfSteps();
         i++) {
       int partner = pairs.partner(i);
-      calls.charge(Pairs.STEPS_PER_PAIR);
+      calls.charge(WorldCosts.PER_PAIR);
       if (partner != row && second.matches(partner)) {
         calls.onPair(row, query, partner, others);
       }
@@ -90,7 +91,7 @@ final class Loops {
   /** Fills the tuple from one place on, with members from one index on. */
   private void combinations(int[] members, int from, int[] tuple, int place) {
     for (int i = from; i < members.length && allMatch(tuple, place) && !calls.outOfSteps(); i++) {
-      calls.charge((long) Pairs.STEPS_PER_PAIR * (tuple.length - 1));
+      calls.charge((long) WorldCosts.PER_PAIR * (tuple.length - 1));
       tuple[place] = members[i];
       if (!selection.matches(members[i])) {
         continue;

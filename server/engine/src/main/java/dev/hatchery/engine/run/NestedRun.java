@@ -4,6 +4,7 @@ import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.script.Session;
 import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.runtime.Budget;
@@ -15,10 +16,6 @@ import java.util.List;
  * {@code world.run}: runs a manual system for a script, on what is left of that script's budget.
  */
 final class NestedRun {
-  private static final int NESTED_RUN_STEPS = 400;
-  private static final int NESTED_STEPS_PER_ENTITY = 4;
-  private static final int NESTED_RUN_DEPTH = 20;
-
   private NestedRun() {}
 
   static void run(
@@ -36,7 +33,7 @@ final class NestedRun {
       throw HatcheryException.invalid(
           "the system '" + name + "' is already running, and cannot run inside itself");
     }
-    caller.charge(NESTED_RUN_STEPS);
+    caller.charge(WorldCosts.NESTED_RUN);
     if (!nested.definition.enabled()) {
       return;
     }
@@ -44,14 +41,15 @@ final class NestedRun {
     caller.charge(
         nested.query == null
             ? 0
-            : store.liveCount() / 64
-                + (long) NESTED_STEPS_PER_ENTITY * store.select(nested.query.condition()).count());
+            : store.liveCount() / WorldCosts.NESTED_RUN_ENTITIES_PER_STEP
+                + (long) WorldCosts.NESTED_RUN_PER_MATCH
+                    * store.select(nested.query.condition()).count());
     Budget budget =
         new Budget(
             caller.stepsLeft(),
             caller.bytesLeft(),
             Math.min(caller.bytesLeft(), runner.limits().get(Limit.BYTES_PER_RUN)),
-            caller.depth() + NESTED_RUN_DEPTH);
+            caller.depth() + WorldCosts.NESTED_RUN_CALL_DEPTH);
     SystemRun run =
         new SystemRun(
             runner, nested, budget, LuaRandom.key(callerKey, nested.nameKey), dt, session);

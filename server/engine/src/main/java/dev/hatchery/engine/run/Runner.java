@@ -12,6 +12,7 @@ import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.SystemStatus;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.script.Library;
 import dev.hatchery.engine.script.Script;
 import dev.hatchery.engine.script.ScriptErrors;
@@ -101,7 +102,8 @@ public final class Runner {
     try {
       return program
           .initializer(component.name())
-          .build(given, limits(), steps::spend, steps.forRun());
+          .build(
+              given, limits(), WorldCosts.of(state.ledger().rules()), steps::spend, steps.forRun());
     } catch (HatcheryException e) {
       throw Library.blame(e, component);
     }

@@ -7,6 +7,7 @@ import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Selection;
 import dev.hatchery.engine.value.Values;
@@ -30,8 +31,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Arguments {
   private static final int MAX_QUERIES_CHECKED = 8;
-  private static final int PARSE_STEPS = 600;
-  private static final int PARSE_STEPS_PER_CHAR = 20;
 
   /** A query as this run has used it. */
   static final class UsedQuery {
@@ -131,7 +130,7 @@ final class Arguments {
   Groups groups(@Nullable Object value) {
     List<Object> labels = new ArrayList<>();
     for (Object item : value == null ? List.of() : list(value, "groups")) {
-      session.values.lua.charge(60);
+      session.values.lua.charge(WorldCosts.PER_GROUP_LABEL);
       labels.add(
           requireNonNull(
               session.values.toStored(item instanceof JsonNull ? false : item, "groups", 0)));
@@ -162,27 +161,33 @@ final class Arguments {
     int entities = session.store.liveCount();
     UsedQuery used = queries.get(text);
     if (used == null) {
-      Query query = Query.parse(parsing(text, entities / 4));
-      lua.charge(entities);
+      Query query = Query.parse(parsing(text, entities / WorldCosts.NEW_QUERY_ENTITIES_PER_BYTE));
+      lua.charge((long) WorldCosts.NEW_QUERY_PER_ENTITY * entities);
       used = new UsedQuery(query, session.store.select(query.condition()), session.retags);
       queries.put(text, used);
       if (queries.size() <= MAX_QUERIES_CHECKED) {
         session.checkQuery(query);
       }
     }
-    lua.charge(Math.min(session.retags - used.seenRetags, entities + 1024L));
+    lua.charge(
+        Math.min(
+            session.retags - used.seenRetags,
+            (long) entities + WorldCosts.CATCH_UP_BEYOND_ENTITIES));
     used.seenRetags = session.retags;
     return used;
   }
 
   private void chargeLookup(String text) {
-    session.values.lua.charge(text.length() / 8);
+    session.values.lua.charge(text.length() / WorldCosts.LOOKUP_CHARS_PER_STEP);
   }
 
   /** Charges for parsing a Lua string and keeping the result, and returns its text. */
   private String parsing(String bytes, long extraBytes) {
-    session.values.lua.charge(PARSE_STEPS + (long) PARSE_STEPS_PER_CHAR * bytes.length());
-    keptBytes += 256 + 32L * bytes.length() + extraBytes;
+    session.values.lua.charge(WorldCosts.PARSE + (long) WorldCosts.PARSE_PER_CHAR * bytes.length());
+    keptBytes +=
+        WorldCosts.PARSED_BYTES
+            + (long) WorldCosts.PARSED_BYTES_PER_CHAR * bytes.length()
+            + extraBytes;
     long limit = session.limits().get(Limit.BYTES_PER_RUN);
     if (keptBytes > limit) {
       throw new BudgetExceeded(BudgetExceeded.Kind.KEPT_BYTES, limit);

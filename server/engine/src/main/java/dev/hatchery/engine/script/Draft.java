@@ -2,9 +2,9 @@ package dev.hatchery.engine.script;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
-import dev.hatchery.lua.runtime.LuaState;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  * them. It charges the script for what it copies.
  */
 final class Draft {
-  /** Up to this size a copy is free, as the value may be spread over columns instead. */
-  private static final int FREE_ENTRIES = 64;
-
   private @Nullable Object[] entries;
 
   /** Sorted; null for an array. */
@@ -28,10 +25,10 @@ final class Draft {
 
   private int entriesSavedFor;
 
-  Draft(Object contents, LuaState lua) {
+  Draft(Object contents, StoredValues values) {
     size = sizeOf(contents);
-    chargeCopy(size, lua);
-    lua.allocate(size > FREE_ENTRIES ? 8L * size : 0);
+    values.lua.charge(values.costs.copyDraft(size));
+    values.lua.allocate(values.costs.copiesWholeValues() ? WorldCosts.draftBytes(size) : 0);
     entries = new Object[size + 1];
     for (int i = 0; i < size; i++) {
       entries[i] = entryOf(contents, i);
@@ -102,8 +99,8 @@ final class Draft {
   }
 
   /** The entries as a stored value. */
-  Object assemble(LuaState lua) {
-    chargeCopy(size, lua);
+  Object assemble(StoredValues values) {
+    values.lua.charge(values.costs.copyDraft(size));
     @Nullable Object[] stored = new Object[size];
     for (int i = 0; i < size; i++) {
       stored[i] = entries[i] instanceof StoredView child ? child.contents() : entries[i];
@@ -117,11 +114,11 @@ final class Draft {
    * What undoes the changes that a call is about to make; null if earlier answers cover them.
    * Appending needs no copy.
    */
-  @Nullable Runnable save(int call, boolean appends, LuaState lua) {
+  @Nullable Runnable save(int call, boolean appends, StoredValues values) {
     if (entriesSavedFor == call || (appends && sizeSavedFor == call)) {
       return null;
     }
-    lua.charge(appends || size <= FREE_ENTRIES ? 0 : size / 8);
+    values.lua.charge(appends ? 0 : values.costs.saveDraft(size));
     sizeSavedFor = call;
     entriesSavedFor = appends ? 0 : call;
     int oldSize = size;
@@ -133,9 +130,5 @@ final class Draft {
       keys = oldKeys;
       size = oldSize;
     };
-  }
-
-  private static void chargeCopy(int count, LuaState lua) {
-    lua.charge(count > FREE_ENTRIES ? count : 0);
   }
 }

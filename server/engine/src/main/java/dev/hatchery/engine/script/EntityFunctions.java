@@ -4,6 +4,7 @@ import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Spawn;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
@@ -55,7 +56,7 @@ final class EntityFunctions {
             ? new LuaTable(session.values.lua)
             : Args.table(arguments, 0);
     Arguments.checkOptions(options, SPAWN_OPTIONS);
-    session.values.lua.charge(60);
+    session.values.lua.charge(WorldCosts.SPAWN_OPTIONS);
     Object template = options.get("template");
     if (template != null && !(template instanceof String)) {
       throw new LuaError("'template' must be a template's name");
@@ -88,16 +89,25 @@ final class EntityFunctions {
 
   private static Object create(Session session, Spawn spawn) {
     Entity plan = session.entities.plan(spawn);
-    int perPart = session.state.ledger().components().isEmpty() ? 12 : 80;
-    session.values.lua.charge(24 + (long) perPart * (plan.tags().size() + plan.data().size()));
+    int perPart =
+        session.state.ledger().components().isEmpty()
+            ? WorldCosts.CREATE_PER_PART
+            : WorldCosts.CREATE_PER_PART_WITH_COMPONENTS;
+    session.values.lua.charge(
+        WorldCosts.CREATE + (long) perPart * (plan.tags().size() + plan.data().size()));
     session.retags++;
+    for (int i = 0; i < plan.data().size(); i++) {
+      if (StoredValues.isContainer(plan.data().value(i))) {
+        session.views.moved(plan.data().key(i));
+      }
+    }
     return session.handle(session.entities.spawn(plan, 1));
   }
 
   private static Object delete(Session session, @Nullable Object[] arguments) {
     int row = session.arguments.row(arguments, 0);
     if (row != Rows.NONE) {
-      session.values.lua.charge(16);
+      session.values.lua.charge(WorldCosts.DELETE);
       session.views.storeRow(row);
       session.entities.delete(row);
       session.retags++;
@@ -139,7 +149,8 @@ final class EntityFunctions {
             : Args.get(arguments, 0) instanceof ReadOnlyEntity removed
                 ? removed.groups()
                 : Groups.NONE;
-    session.values.lua.charge(8 + 4L * groups.labels().size());
+    session.values.lua.charge(
+        WorldCosts.READ_GROUPS + (long) WorldCosts.READ_GROUPS_PER_LABEL * groups.labels().size());
     return session.values.toPlainLua(JsonArray.of(groups.labels()));
   }
 
@@ -147,7 +158,8 @@ final class EntityFunctions {
     Groups change = session.arguments.groups(Args.any(arguments, 0));
     int row = session.arguments.row(arguments, 1);
     if (row != Rows.NONE) {
-      session.values.lua.charge(200 + 2 * session.store.groups(row).bytes());
+      session.values.lua.charge(
+          WorldCosts.REGROUP + WorldCosts.REGROUP_PER_BYTE * session.store.groups(row).bytes());
       session.entities.setGroups(row, change, adds);
     }
     return LuaFunction.NONE;

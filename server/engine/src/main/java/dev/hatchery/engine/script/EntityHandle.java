@@ -5,6 +5,7 @@ import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.value.LuaStrings;
@@ -60,7 +61,9 @@ abstract class EntityHandle extends HostTable {
   @Override
   public final @Nullable Object nextKey(@Nullable Object key) {
     JsonObject data = data();
-    values().lua.charge(24 + 8L * data.size());
+    values()
+        .lua
+        .charge(WorldCosts.NEXT_FIELD + (long) WorldCosts.NEXT_FIELD_PER_FIELD * data.size());
     int index = key instanceof String name ? data.indexOf(LuaStrings.toTextLossy(name)) : -1;
     int next = index < 0 ? ~index : index + 1;
     return next < data.size() ? values().toLuaString(data.key(next)) : null;

@@ -2,6 +2,7 @@ package dev.hatchery.engine.script;
 
 import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.lua.runtime.AnyTable;
 import dev.hatchery.lua.runtime.Args;
@@ -44,7 +45,7 @@ final class FlowFunctions {
   }
 
   private static Object emit(Session session, @Nullable Object[] arguments) {
-    session.values.lua.charge(200);
+    session.values.lua.charge(WorldCosts.EMIT);
     String name = Names.event(text(session, arguments, 0));
     Object data = session.values.toStored(Args.get(arguments, 1), "data", 0);
     if (Args.get(arguments, 2) == null) {
@@ -93,7 +94,7 @@ final class FlowFunctions {
       throw new LuaError(
           Wording.quote(field) + " must name a behaviour as \"module.function\"", field, null);
     }
-    lua.charge(16 + path.length() / 2);
+    lua.charge(WorldCosts.INVOKE + path.length() / WorldCosts.INVOKE_CHARS_PER_STEP);
     int dot = path.lastIndexOf('.');
     Object target =
         lua.require(path.substring(0, dot)) instanceof AnyTable module

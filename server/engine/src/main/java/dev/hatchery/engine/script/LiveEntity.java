@@ -4,6 +4,7 @@ import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.runtime.LuaError;
 import org.jspecify.annotations.Nullable;
@@ -12,10 +13,6 @@ import org.jspecify.annotations.Nullable;
 final class LiveEntity extends EntityHandle {
   private static final String READ_ONLY =
       "this loop's query takes it as ':in'; use ':update' to write it";
-  private static final int WRITE_STEPS = 16;
-
-  /** More fields than a page has columns for: a write may copy them all, and no kernel makes it. */
-  private static final int WIDE_FIELDS = 300;
 
   final int row;
   private final Session session;
@@ -125,16 +122,17 @@ final class LiveEntity extends EntityHandle {
     }
     Object stored = session.values.toStored(value, field, 0);
     if (!StoredValues.isScalar(stored) || !StoredValues.isScalar(session.store.peek(row, field))) {
-      session.values.lua.charge(WRITE_STEPS + (stored instanceof JsonObject ? 8 * WRITE_STEPS : 0));
+      session.values.lua.charge(
+          stored instanceof JsonObject ? WorldCosts.WRITE_OBJECT_FIELD : WorldCosts.WRITE_FIELD);
     }
-    if (session.store.fieldCountBound(row) > WIDE_FIELDS) {
+    if (session.store.fieldCountBound(row) > WorldCosts.WIDE_FIELDS) {
       int fields = session.store.fieldCount(row);
-      session.values.lua.charge(fields > WIDE_FIELDS ? fields : 0);
+      session.values.lua.charge(fields > WorldCosts.WIDE_FIELDS ? fields : 0);
     }
     if (old != null) {
       old.ensureLoaded();
     }
-    session.setField(row, field, stored);
+    session.assignField(row, field, stored);
     session.views.detach(old);
   }
 }

@@ -2,6 +2,7 @@ package dev.hatchery.engine.script;
 
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.space.Found;
 import dev.hatchery.engine.space.Points;
 import dev.hatchery.engine.storage.RowSet;
@@ -10,7 +11,6 @@ import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.runtime.AnyTable;
 import dev.hatchery.lua.runtime.Args;
 import dev.hatchery.lua.runtime.Builtin;
-import dev.hatchery.lua.runtime.Costs;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code world} functions that find entities, or retag many. */
 final class QueryFunctions {
-  private static final int STEPS_PER_ROW = 4;
   private static final int FEW_MATCHES = 16;
   private static final List<String> AXES = List.of("x", "y", "z");
 
@@ -56,7 +55,7 @@ final class QueryFunctions {
     @Override
     public @Nullable Object run(LuaState lua, @Nullable Object[] arguments) {
       for (int row = members.next(from); row != Rows.NONE; row = members.next(from)) {
-        lua.charge(2);
+        lua.charge(WorldCosts.SELECT_PER_MEMBER);
         from = row + 1;
         if (used.selection.matches(row)) {
           return session.handle(row, used.query.readOnly());
@@ -71,16 +70,19 @@ final class QueryFunctions {
     // Members are copied when an archetype changes while a loop holds them.
     boolean copied = used.lentAtRetags != session.retags;
     used.lentAtRetags = session.retags;
-    session.values.lua.charge(8 + (copied ? session.store.liveCount() / 256 : 0));
+    session.values.lua.charge(
+        WorldCosts.SELECT
+            + (copied ? session.store.liveCount() / WorldCosts.COPIED_MEMBERS_PER_STEP : 0));
     Loop loop = new Loop(session, used);
     session.values.lua.allocate(
-        Costs.CLOSURE_BYTES + (copied ? session.store.liveCount() / 256 : 0));
+        WorldCosts.SELECT_BYTES
+            + (copied ? session.store.liveCount() / WorldCosts.COPIED_MEMBERS_PER_BYTE : 0));
     return new Builtin("world.select", loop);
   }
 
   private static @Nullable Object first(Session session, @Nullable Object[] arguments) {
     Arguments.UsedQuery used = session.arguments.query(arguments, 0);
-    session.values.lua.charge(session.store.liveCount() / 32_768);
+    session.values.lua.charge(session.store.liveCount() / WorldCosts.SKIPPED_ENTITIES_PER_STEP);
     int row = used.selection.next(0);
     return row == Rows.NONE ? null : session.handle(row, used.query.readOnly());
   }
@@ -115,7 +117,7 @@ final class QueryFunctions {
     }
     found.retain(row -> row != own && used.selection.matches(row));
     int count = found.size();
-    lua.allocate((long) Costs.SLOT_BYTES * count);
+    lua.allocate((long) WorldCosts.NEAR_BYTES_PER_FOUND * count);
 
     @Nullable Object[] handles = new Object[count];
     for (int i = 0; i < count; i++) {
@@ -166,13 +168,16 @@ final class QueryFunctions {
       session.touch(row);
       session.retag(row, tag, false);
     }
-    session.values.lua.charge(session.store.liveCount() / 256);
+    session.values.lua.charge(session.store.liveCount() / WorldCosts.COPIED_MEMBERS_PER_STEP);
     return LuaFunction.NONE;
   }
 
   private static Object filter(Session session, @Nullable Object[] arguments) {
     return tagExactly(
-        session, arguments, session.arguments.query(arguments, 1).selection::matches, 1);
+        session,
+        arguments,
+        session.arguments.query(arguments, 1).selection::matches,
+        WorldCosts.FILTER_PER_ENTITY);
   }
 
   private static Object enableGroups(Session session, @Nullable Object[] arguments) {
@@ -181,14 +186,18 @@ final class QueryFunctions {
       labels.addAll(session.arguments.groups(Args.any(arguments, i)).labels());
     }
     Groups groups = new Groups(labels);
-    return tagExactly(session, arguments, row -> session.store.groups(row).containsAny(groups), 4);
+    return tagExactly(
+        session,
+        arguments,
+        row -> session.store.groups(row).containsAny(groups),
+        WorldCosts.ENABLE_GROUPS_PER_ENTITY);
   }
 
   private static Object tagExactly(
-      Session session, @Nullable Object[] arguments, IntPredicate test, int cost) {
+      Session session, @Nullable Object[] arguments, IntPredicate test, int stepsPerEntity) {
     Tags tag = session.arguments.tag(arguments, 0);
     Store store = session.store;
-    session.values.lua.charge((long) cost * STEPS_PER_ROW * store.liveCount() + session.retags);
+    session.values.lua.charge((long) stepsPerEntity * store.liveCount() + session.retags);
     for (int row = store.nextLive(0); row != Rows.NONE; row = store.nextLive(row + 1)) {
       session.touch(row);
       boolean wanted = test.test(row);

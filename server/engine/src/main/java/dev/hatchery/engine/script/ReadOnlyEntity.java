@@ -79,7 +79,7 @@ final class ReadOnlyEntity extends EntityHandle {
     if (!StoredValues.isContainer(stored)) {
       return stored instanceof String text ? values.toLuaString(text) : stored;
     }
-    values.lua.charge(8);
+    values.lua.charge(values.costs.makeView());
     views = views != null ? views : new HashMap<>();
     return ReadOnlyView.guard(
         views.computeIfAbsent(field, name -> new StoredView(values, name, null, stored)), REASON);

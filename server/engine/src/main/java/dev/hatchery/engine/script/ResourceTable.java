@@ -1,5 +1,6 @@
 package dev.hatchery.engine.script;
 
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.LuaError;
@@ -22,7 +23,7 @@ public final class ResourceTable extends HostTable {
     if (text == null || text.length() == bytes.length() || text.length() > 1024) {
       return text;
     }
-    session.values.lua.charge(40L * text.length());
+    session.values.lua.charge((long) WorldCosts.NORMALIZE_PER_CHAR * text.length());
     return Normalizer.normalize(text, Normalizer.Form.NFC);
   }
 
@@ -50,7 +51,7 @@ public final class ResourceTable extends HostTable {
     }
     Object stored = session.values.toStored(value, name, 0);
     session.views.detach(old);
-    session.setResource(name, stored);
+    session.assignResource(name, stored);
   }
 
   @Override
@@ -65,7 +66,7 @@ public final class ResourceTable extends HostTable {
     String name = key == null ? null : nameOf(session, key);
     int index = name == null ? -1 : resources.indexOf(name);
     int next = index < 0 ? ~index : index + 1;
-    session.values.lua.charge(8);
+    session.values.lua.charge(WorldCosts.NEXT_RESOURCE);
     return next < resources.size() ? session.values.toLuaString(resources.key(next)) : null;
   }
 

@@ -65,6 +65,13 @@ final class RootView extends StoredView {
     }
   }
 
+  @Override
+  void moved() {
+    if (attached) {
+      session.views.moved(field);
+    }
+  }
+
   // Until it is loaded the store is the truth, and numbers in columns are used where they lie.
 
   @Override

@@ -6,6 +6,7 @@ import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Limits;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.lua.Lua;
 import dev.hatchery.lua.runtime.Budget;
 import dev.hatchery.lua.runtime.Chunk;
@@ -130,11 +131,12 @@ public final class Script implements LuaHost {
   }
 
   /** Calls a component's {@code init} function, as a run of its own without the world. */
-  public Object build(Object given, Limits limits, LongConsumer stepsUsed, long steps) {
+  public Object build(
+      Object given, Limits limits, WorldCosts costs, LongConsumer stepsUsed, long steps) {
     lua.beginRun(budget(limits, steps), false);
     lua.setRandomKey(0);
     try {
-      StoredValues values = new StoredValues(lua, limits);
+      StoredValues values = new StoredValues(lua, limits, costs);
       Object built = values.toStored(lua.call(function(), values.toPlainLua(given)), "init", 0);
       if (built == null) {
         throw new LuaError("a component's init function must return its value");

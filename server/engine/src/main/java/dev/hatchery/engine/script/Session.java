@@ -6,10 +6,12 @@ import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.model.Event;
+import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.space.Found;
 import dev.hatchery.engine.space.Searcher;
 import dev.hatchery.engine.state.Entities;
@@ -76,7 +78,7 @@ public final class Session {
     store = state.store();
     components = state.ledger().components();
     hasComponents = !components.isEmpty();
-    values = new StoredValues(script.lua(), limits());
+    values = new StoredValues(script.lua(), limits(), WorldCosts.of(state.ledger().rules()));
   }
 
   /** A script's run in this session, until it is closed. */
@@ -240,9 +242,27 @@ public final class Session {
   Searcher searcher() {
     if (searcher == null) {
       strayed |= confinedEnd > 0;
+      if (values.costs.storesViewsBeforeSearch()) {
+        // Whether a write has reached its column yet depends on the layout.
+        views.storeAll();
+      }
       searcher = new Searcher(store.freeze(), state.ledger().settings().position());
     }
     return searcher;
+  }
+
+  /** A script's assignment to a field. */
+  void assignField(int row, String field, @Nullable Object stored) {
+    if (StoredValues.isContainer(stored) || StoredValues.peeksContainer(store.peek(row, field))) {
+      views.moved(field);
+      setField(row, field, stored);
+    } else {
+      setField(row, field, stored);
+      // A component's init can make a table of anything.
+      if (hasComponents && StoredValues.peeksContainer(store.peek(row, field))) {
+        views.moved(field);
+      }
+    }
   }
 
   void setField(int row, String field, @Nullable Object stored) {
@@ -255,10 +275,26 @@ public final class Session {
     }
   }
 
-  void setResource(String name, @Nullable Object stored) {
+  /** A script's assignment to a resource. */
+  void assignResource(String name, @Nullable Object stored) {
+    JsonObject resources = state.ledger().resources();
+    Object old = resources.get(name);
+    values.lua.charge(values.costs.assignResource(resources.size(), old == null));
+    if (StoredValues.isContainer(stored) || StoredValues.isContainer(old)) {
+      views.moved(name);
+    }
+    setResource(name, stored, old == null);
+  }
+
+  /** Stores what was changed through a resource's view. */
+  void storeResource(String name, Object contents) {
     JsonObject resources = state.ledger().resources();
     boolean isNew = resources.get(name) == null;
-    values.lua.charge(8 + 2L * resources.size() + (isNew ? 200 : 0));
+    values.lua.charge(values.costs.storeResource(resources.size(), isNew));
+    setResource(name, contents, isNew);
+  }
+
+  private void setResource(String name, @Nullable Object stored, boolean isNew) {
     strayed |= confinedResources.contains(name);
     try {
       state.setResource(isNew ? Names.check("resource", name) : name, stored);
@@ -268,17 +304,33 @@ public final class Session {
   }
 
   void retag(int row, Tags change, boolean adds) {
-    values.lua.charge(4 + 8L * (store.tags(row).size() + change.size()));
+    values.lua.charge(
+        WorldCosts.RETAG
+            + (long) WorldCosts.RETAG_PER_TAG * (store.tags(row).size() + change.size()));
     if (hasComponents) {
       for (String tag : change) {
-        values.lua.charge(components.containsKey(tag) ? 100 : 0);
-        if (!adds && components.containsKey(tag)) {
+        ComponentDef component = components.get(tag);
+        values.lua.charge(component != null ? WorldCosts.RETAG_PER_COMPONENT : 0);
+        if (component != null && movesContainer(row, component, adds)) {
+          views.moved(tag);
+        }
+        if (!adds && component != null) {
           views.detach(views.find(row, tag));
         }
       }
     }
     entities.setTags(row, change, adds);
     retags++;
+  }
+
+  private boolean movesContainer(int row, ComponentDef component, boolean adds) {
+    Object old = store.peek(row, component.name());
+    return adds
+        ? old == null
+            && (component.type() == null
+                || (component.type() != FieldType.TAG
+                    && StoredValues.isContainer(component.initial())))
+        : StoredValues.peeksContainer(old);
   }
 
   void runNested(String system) {

@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Limits;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
 import dev.hatchery.lua.runtime.AnyTable;
 import dev.hatchery.lua.runtime.BudgetExceeded;
-import dev.hatchery.lua.runtime.Costs;
-import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.JsonNull;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaFunction;
@@ -25,10 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts between Lua values and stored ones, and charges the running script for it. */
 final class StoredValues {
-  /** Names up to this long are read at no charge. */
-  static final int FREE_TEXT = HostTable.MAX_PLAIN_NAME;
-
   private static final Double ZERO = 0.0;
+
+  final WorldCosts costs;
 
   private final Limits limits;
   private final int maxDepth;
@@ -50,7 +48,8 @@ final class StoredValues {
 
   private int calls;
 
-  StoredValues(LuaState lua, Limits limits) {
+  StoredValues(LuaState lua, Limits limits, WorldCosts costs) {
+    this.costs = costs;
     this.lua = lua;
     this.limits = limits;
     maxDepth = (int) limits.get(Limit.VALUE_DEPTH);
@@ -62,6 +61,11 @@ final class StoredValues {
 
   static boolean isContainer(@Nullable Object stored) {
     return stored instanceof JsonObject || stored instanceof JsonArray;
+  }
+
+  /** Whether what {@code Rows.peek} gave is an array or an object, or the stand-in for one. */
+  static boolean peeksContainer(@Nullable Object peeked) {
+    return peeked != null && !isScalar(peeked) && !(peeked instanceof String);
   }
 
   /** Begins a call that may be undone. */
@@ -102,8 +106,8 @@ final class StoredValues {
 
   /** The text of a Lua string, or null if it is not UTF-8. */
   @Nullable String toText(String bytes) {
-    if (bytes.length() > FREE_TEXT) {
-      lua.charge(bytes.length() / 4);
+    if (bytes.length() > WorldCosts.FREE_TEXT) {
+      lua.charge(WorldCosts.text(bytes.length()));
     }
     return LuaStrings.toText(bytes);
   }
@@ -120,7 +124,7 @@ final class StoredValues {
   }
 
   String toLuaString(String text) {
-    lua.charge(text.length() / 4);
+    lua.charge(costs.readText(text.length()));
     String bytes = LuaStrings.fromText(text);
     if (bytes.length() > text.length()) {
       lua.allocateString(bytes.length());
@@ -200,8 +204,8 @@ final class StoredValues {
           field, "a table that contains itself; store an id or a key in place of the loop");
     }
     checkDepth(depth + 1, field);
-    lua.charge(12L + depth);
-    lua.allocate(Costs.TABLE_BYTES);
+    lua.charge((long) WorldCosts.COPY_TABLE + depth);
+    lua.allocate(WorldCosts.COPY_TABLE_BYTES);
     path.add(table);
     try {
       Object first = table.nextKey(null);
@@ -215,8 +219,8 @@ final class StoredValues {
 
   private JsonArray items(AnyTable table, String field, int depth) {
     int length = table.length();
-    lua.charge(6L * length);
-    lua.allocate((long) Costs.SLOT_BYTES * length);
+    lua.charge((long) WorldCosts.COPY_PER_ITEM * length);
+    lua.allocate((long) WorldCosts.COPY_BYTES_PER_ENTRY * length);
     @Nullable Object[] items = new Object[length];
     int count = 0;
     for (Object key = table.nextKey(null); key != null; key = table.nextKey(key), count++) {
@@ -240,8 +244,8 @@ final class StoredValues {
     Object[] values = new Object[4];
     int count = 0;
     for (Object key = table.nextKey(null); key != null; key = table.nextKey(key)) {
-      lua.charge(12 + 4L * (Integer.SIZE - Integer.numberOfLeadingZeros(count)));
-      lua.allocate(Costs.SLOT_BYTES);
+      lua.charge(WorldCosts.copyMember(count));
+      lua.allocate(WorldCosts.COPY_BYTES_PER_ENTRY);
       if (!(key instanceof String bytes)) {
         throw badKey(field == null ? "data" : field, key);
       }

@@ -1,9 +1,9 @@
 package dev.hatchery.engine.script;
 
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
-import dev.hatchery.lua.runtime.Costs;
 import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.JsonNull;
 import dev.hatchery.lua.runtime.LuaError;
@@ -30,6 +30,9 @@ class StoredView extends HostTable {
   private @Nullable Object contents;
 
   private @Nullable Draft draft;
+
+  /** Whether it has counted the bytes of a copy to write to. */
+  private boolean written;
 
   StoredView(
       StoredValues values, String field, @Nullable StoredView parent, @Nullable Object contents) {
@@ -66,6 +69,13 @@ class StoredView extends HostTable {
     }
   }
 
+  /** Called when an array or an object here or further in comes, goes or changes its index. */
+  void moved() {
+    if (parent != null) {
+      parent.moved();
+    }
+  }
+
   final boolean isLoaded() {
     return contents != null || draft != null;
   }
@@ -83,27 +93,32 @@ class StoredView extends HostTable {
     }
     contents = null;
     draft = null;
+    written = false;
   }
 
   /** The contents as a stored value. */
   final Object contents() {
     if (contents == null) {
-      contents = draft == null ? load() : draft.assemble(values.lua);
+      contents = draft == null ? load() : draft.assemble(values);
     }
     return contents;
   }
 
   private Draft thaw() {
     if (draft == null) {
-      draft = new Draft(contents(), values.lua);
+      draft = new Draft(contents(), values);
     }
     return draft;
   }
 
   /** Thaws it for a change, and notes how to undo that. */
   private Draft edit(boolean appends) {
+    if (!written && !values.costs.copiesWholeValues()) {
+      values.lua.allocate(WorldCosts.draftBytes(count()));
+      written = true;
+    }
     Draft edited = thaw();
-    Runnable undo = values.undoable() ? edited.save(values.call(), appends, values.lua) : null;
+    Runnable undo = values.undoable() ? edited.save(values.call(), appends, values) : null;
     if (undo != null) {
       values.onUndo(() -> restore(edited, undo, appends));
     }
@@ -142,8 +157,8 @@ class StoredView extends HostTable {
   private Object read(int index) {
     Object entry = entry(index);
     if (StoredValues.isContainer(entry)) {
-      values.lua.charge(8);
-      values.lua.allocate(Costs.TABLE_BYTES);
+      values.lua.charge(values.costs.makeView());
+      values.lua.allocate(WorldCosts.CHILD_VIEW_BYTES);
       entry = new StoredView(values, field, this, entry);
       thaw().set(index, entry);
     }
@@ -186,7 +201,7 @@ class StoredView extends HostTable {
     }
     int index = key instanceof String bytes ? indexOf(values.toStoredText(bytes, field)) : -1;
     int next = index < 0 ? ~index : index + 1;
-    values.lua.charge(4);
+    values.lua.charge(WorldCosts.NEXT_MEMBER);
     if (next >= count()) {
       return null;
     }
@@ -273,6 +288,9 @@ class StoredView extends HostTable {
     }
     Draft edited = edit(false);
     for (int i = 0; i < sorted.length; i++) {
+      if (sorted[i] != edited.get(i) && (isTable(sorted[i]) || isTable(edited.get(i)))) {
+        moved();
+      }
       edited.set(i, sorted[i]);
     }
     changed(0);
@@ -282,7 +300,12 @@ class StoredView extends HostTable {
     Draft edited = edit(false);
     Object old = edited.get(index);
     values.lua.charge(
-        StoredValues.isScalar(stored) && StoredValues.isScalar(old) ? depth - 1 : 8 + depth);
+        StoredValues.isScalar(stored) && StoredValues.isScalar(old)
+            ? WorldCosts.replaceScalar(depth)
+            : WorldCosts.replaceEntry(depth));
+    if (isTable(old) || isTable(stored)) {
+      moved();
+    }
     cut(old);
     edited.set(index, stored);
     changed(Values.bytes(stored));
@@ -291,7 +314,10 @@ class StoredView extends HostTable {
   private void open(int index, @Nullable String member, @Nullable Object stored) {
     Draft edited = edit(member == null && index == count());
     chargeShift(index);
-    values.lua.allocate(Costs.SLOT_BYTES);
+    values.lua.allocate(WorldCosts.NEW_ENTRY_BYTES);
+    if (isTable(stored) || shiftsTable(index)) {
+      moved();
+    }
     edited.insert(index, member, stored);
     changed(20 + Values.bytes(member) + Values.bytes(stored));
   }
@@ -299,13 +325,29 @@ class StoredView extends HostTable {
   private void close(int index) {
     Draft edited = edit(false);
     chargeShift(index);
+    if (isTable(edited.get(index)) || shiftsTable(index)) {
+      moved();
+    }
     cut(edited.get(index));
     edited.remove(index);
     changed(0);
   }
 
+  private boolean shiftsTable(int from) {
+    for (int i = from; i < length(); i++) {
+      if (isTable(entry(i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isTable(@Nullable Object entry) {
+    return entry instanceof StoredView || StoredValues.isContainer(entry);
+  }
+
   private void chargeShift(int index) {
-    values.lua.charge(8L + depth + (count() - index) / 16);
+    values.lua.charge(WorldCosts.shiftEntries(depth, count() - index));
   }
 
   private static void cut(@Nullable Object entry) {

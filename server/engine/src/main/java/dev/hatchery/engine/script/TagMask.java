@@ -1,6 +1,7 @@
 package dev.hatchery.engine.script;
 
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.value.LuaStrings;
@@ -39,7 +40,7 @@ final class TagMask extends HostTable {
 
   @Override
   public @Nullable Object nextKey(@Nullable Object key) {
-    values.lua.charge(8);
+    values.lua.charge(WorldCosts.NEXT_TAG);
     int index =
         key instanceof String bytes
             ? Collections.binarySearch(tags.names(), LuaStrings.toTextLossy(bytes))

@@ -3,6 +3,7 @@ package dev.hatchery.engine.script;
 import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.engine.model.Limit;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.value.Values;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.ArrayList;
@@ -17,9 +18,18 @@ import org.jspecify.annotations.Nullable;
  * for the run, so that appending to one array from every call does not copy it each time.
  */
 final class Views {
-  private static final int ROOT_BYTES = 48;
   private static final int SMALL_BYTES = 2048;
   private static final int MIN_UNSTORED_BYTES = 1 << 20;
+
+  /**
+   * By {@link #moveIndex}: goes up whenever an array or an object at or under a field or resource
+   * of that name is stored, replaced, removed or given another index in an array, whether or not it
+   * has a view. While it stands still, a path of names and indexes leads to the same table.
+   */
+  final int[] moves = new int[64];
+
+  /** Goes up whenever a resource's root is attached or forgotten. */
+  int resourceVersion;
 
   private final Session session;
   private final Int2ObjectOpenHashMap<RootView> byRow = new Int2ObjectOpenHashMap<>(4);
@@ -32,9 +42,24 @@ final class Views {
   private final List<RootView> dirty = new ArrayList<>();
 
   private long unstoredBytes;
+  private long addedBytes;
+  private int entityRoots;
 
   Views(Session session) {
     this.session = session;
+  }
+
+  static int moveIndex(String field) {
+    return field.hashCode() & 63;
+  }
+
+  void moved(String field) {
+    moves[moveIndex(field)]++;
+  }
+
+  /** All the bytes that writes through views have added, whether stored, unstored or undone. */
+  long addedBytes() {
+    return addedBytes;
   }
 
   @Nullable RootView find(int row, String field) {
@@ -54,7 +79,7 @@ final class Views {
     if (known != null) {
       return known;
     }
-    session.values.lua.allocate(ROOT_BYTES);
+    session.values.lua.allocate(WorldCosts.ROOT_VIEW_BYTES);
     RootView root = new RootView(session, row, field);
     attach(root);
     if (row != RootView.RESOURCE) {
@@ -89,7 +114,9 @@ final class Views {
     root.attached = true;
     if (root.row == RootView.RESOURCE) {
       resources.put(root.field, root);
+      resourceVersion++;
     } else {
+      entityRoots++;
       root.sibling = byRow.put(root.row, root);
     }
   }
@@ -102,8 +129,10 @@ final class Views {
     root.dirty = false;
     if (root.row == RootView.RESOURCE) {
       resources.remove(root.field);
+      resourceVersion++;
       return;
     }
+    entityRoots--;
     RootView before = byRow.get(root.row);
     if (!before.equals(root)) {
       while (!root.equals(before.sibling)) {
@@ -124,11 +153,12 @@ final class Views {
     }
   }
 
-  void changed(RootView root, long addedBytes) {
+  void changed(RootView root, long bytes) {
     markDirty(root);
+    addedBytes += bytes;
     // Only storing checks the world's size, so views must not run far ahead of it.
-    unstoredBytes += addedBytes;
-    if (addedBytes > 0
+    unstoredBytes += bytes;
+    if (bytes > 0
         && unstoredBytes > MIN_UNSTORED_BYTES
         && unstoredBytes > session.state.bytes() / 2) {
       storeAll();
@@ -171,7 +201,7 @@ final class Views {
     }
     Object contents = root.contents();
     if (root.row == RootView.RESOURCE) {
-      session.setResource(root.field, contents);
+      session.storeResource(root.field, contents);
     } else {
       session.setField(root.row, root.field, contents);
     }
@@ -213,6 +243,10 @@ final class Views {
 
   /** Has every entity's view read the store again. Their changes must be stored. */
   void reloadAll() {
+    // Views inside the roots are cut loose.
+    for (int i = 0; i < moves.length; i++) {
+      moves[i]++;
+    }
     for (RootView root : roots) {
       if (root.attached) {
         root.unload();
@@ -222,6 +256,6 @@ final class Views {
 
   /** Whether any entity's field has a view, which a kernel would leave stale. */
   boolean coverEntities() {
-    return !byRow.isEmpty();
+    return entityRoots != 0;
   }
 }

@@ -2,6 +2,7 @@ package dev.hatchery.engine.script;
 
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Limits;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.state.Ledger;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.lua.Lua;
@@ -22,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class Where {
   private static final int CACHED_EXPRESSIONS = 256;
   private static final int MAX_CACHED_CHARS = 2048;
-  private static final int STEPS_PER_ENTITY = 8;
-  private static final int ERROR_REFUND = 1000;
 
   /** Clients repeat their filters, and a fresh class would start cold each time. */
   private static final Map<String, Chunk> RECENT = new LinkedHashMap<>(16, 0.75f, true);
@@ -68,7 +67,7 @@ public final class Where {
   public <T> T search(Rows rows, Ledger ledger, long steps, Function<IntPredicate, T> search) {
     LuaState lua = script.lua();
     Limits limits = ledger.settings().limits();
-    StoredValues values = new StoredValues(lua, limits);
+    StoredValues values = new StoredValues(lua, limits, WorldCosts.of(ledger.rules()));
     lua.beginRun(Script.budget(limits, steps), true);
     try {
       return search.apply(row -> holds(new ReadOnlyEntity(values, ledger.components(), rows, row)));
@@ -86,7 +85,7 @@ public final class Where {
 
   private boolean holds(ReadOnlyEntity entity) {
     LuaState lua = script.lua();
-    lua.charge(STEPS_PER_ENTITY);
+    lua.charge(WorldCosts.WHERE_PER_ENTITY);
     lua.setRandomKey(LuaRandom.key(0, entity.id()));
     try {
       Object result = lua.call(script.function(), entity, player);
@@ -94,7 +93,7 @@ public final class Where {
     } catch (LuaError e) {
       // An entity that lacks a field is no match. That is ordinary, so it must not cost as errors
       // do.
-      lua.setStepsLeft(lua.stepsLeft() + ERROR_REFUND);
+      lua.setStepsLeft(lua.stepsLeft() + WorldCosts.WHERE_ERROR_REFUND);
       return false;
     } finally {
       lua.undoCall();

@@ -1,6 +1,7 @@
 package dev.hatchery.engine.script;
 
 import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.lua.runtime.Args;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.HostTable;
@@ -19,7 +20,6 @@ public final class WorldTable extends HostTable {
     @Nullable Object run(Session session, @Nullable Object[] arguments);
   }
 
-  private static final int CALL_STEPS = 4;
   private static final Map<String, Builtin> FUNCTIONS = new HashMap<>();
   private static final TreeSet<String> KEYS = new TreeSet<>(List.of("res", "tick"));
 
@@ -46,7 +46,7 @@ public final class WorldTable extends HostTable {
     return new Builtin(
         name,
         (lua, arguments) -> {
-          lua.charge(CALL_STEPS);
+          lua.charge(WorldCosts.WORLD_CALL);
           if (Args.get(arguments, 0) instanceof WorldTable) {
             throw new LuaError("call " + name + "(...) with a dot, not a colon");
           }

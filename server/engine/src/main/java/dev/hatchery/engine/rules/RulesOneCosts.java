@@ -1,0 +1,48 @@
+package dev.hatchery.engine.rules;
+
+/** Where rules 1 differ: they charge for how 0.1.0 kept its views. Old logs replay by this. */
+final class RulesOneCosts extends WorldCosts {
+  static final WorldCosts INSTANCE = new RulesOneCosts();
+
+  private RulesOneCosts() {}
+
+  @Override
+  public int readText(int length) {
+    return length / CHARS_PER_STEP;
+  }
+
+  @Override
+  public int makeView() {
+    return 8;
+  }
+
+  @Override
+  public int copyDraft(int entries) {
+    return entries > FREE_DRAFT_ENTRIES ? entries : 0;
+  }
+
+  @Override
+  public int saveDraft(int entries) {
+    return entries > FREE_DRAFT_ENTRIES ? entries / 8 : 0;
+  }
+
+  @Override
+  public long assignResource(int resources, boolean isNew) {
+    return 8 + 2L * resources + (isNew ? 200 : 0);
+  }
+
+  @Override
+  public long storeResource(int resources, boolean isNew) {
+    return assignResource(resources, isNew);
+  }
+
+  @Override
+  public boolean copiesWholeValues() {
+    return true;
+  }
+
+  @Override
+  public boolean storesViewsBeforeSearch() {
+    return false;
+  }
+}
