@@ -26,6 +26,12 @@ public final class JsonArray {
     depth = deepest + 1;
   }
 
+  private JsonArray(@Nullable Object[] items, long bytes, int depth) {
+    this.items = items;
+    this.bytes = bytes;
+    this.depth = depth;
+  }
+
   /** Copies the items, each through {@link Values#of}. */
   public static JsonArray of(Collection<? extends @Nullable Object> items) {
     @Nullable Object[] values = new Object[items.size()];
@@ -56,6 +62,12 @@ public final class JsonArray {
   /** A read-only view of the items. */
   public List<@Nullable Object> items() {
     return Collections.<@Nullable Object>unmodifiableList(Arrays.<@Nullable Object>asList(items));
+  }
+
+  JsonArray withReplaced(int index, Object value) {
+    @Nullable Object[] replaced = items.clone();
+    replaced[index] = value;
+    return new JsonArray(replaced, bytes, depth);
   }
 
   long bytes() {

@@ -200,6 +200,17 @@ public final class JsonObject {
     return shorter;
   }
 
+  JsonObject withReplaced(int index, Object value) {
+    Object[] replaced = values.clone();
+    replaced[index] = value;
+    return new JsonObject(keys, replaced, bytes, depth);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A miss only sends the caller to indexOf.
+  boolean hasKeyAt(int index, String key) {
+    return index >= 0 && index < keys.length && keys[index] == key;
+  }
+
   long bytes() {
     return bytes;
   }
