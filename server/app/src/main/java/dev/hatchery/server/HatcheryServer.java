@@ -69,7 +69,7 @@ public final class HatcheryServer implements AutoCloseable {
             .worldLimits()
             .applyTo(EngineOptions.standard())
             .withNatives(own(new Plugins(config.plugins())).systems());
-    Store store = own(Stores.open(config.storage()));
+    Store store = own(Stores.open(config.storage(), Clustering::refuseOlderNodes));
     secrets = Secrets.of(config, listener.onLoopback(), store.keyValues());
     Origins origins = new Origins(config.allowedOrigins(), secrets.adminToken() == null);
     Access access =

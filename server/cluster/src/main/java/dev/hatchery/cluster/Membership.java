@@ -103,10 +103,16 @@ final class Membership {
     Config addresses =
         ConfigFactory.parseMap(
             Map.of(
-                "pekko.remote.artery.canonical.hostname", settings.address().host(),
-                "pekko.remote.artery.canonical.port", settings.address().port(),
-                "pekko.remote.artery.bind.hostname", settings.bindHost(),
-                "pekko.remote.artery.transport", tls == null ? "tcp" : "tls-tcp"));
+                "pekko.remote.artery.canonical.hostname",
+                settings.address().host(),
+                "pekko.remote.artery.canonical.port",
+                settings.address().port(),
+                "pekko.remote.artery.bind.hostname",
+                settings.bindHost(),
+                "pekko.remote.artery.transport",
+                tls == null ? "tcp" : "tls-tcp",
+                FormatChecker.KEY,
+                settings.storeFormat()));
     Config config =
         addresses.withFallback(ConfigFactory.parseResources(Membership.class, "node.conf"));
     ActorSystemSetup setup =

@@ -45,6 +45,16 @@ public final class Node implements AutoCloseable {
     this.membership = new Membership(settings, tenant);
   }
 
+  /** The nodes that are running on a board. Unless all have left, finding out takes 3 seconds. */
+  public static List<NodeAddress> running(Noticeboard board) {
+    return Roster.signingDuring(
+        board,
+        () ->
+            new CompletableFuture<Boolean>()
+                .completeOnTimeout(true, 3 * ROUND_MILLIS, TimeUnit.MILLISECONDS)
+                .join());
+  }
+
   @SuppressWarnings("FutureReturnValueIgnored") // A round never throws, and ends with the thread.
   public void start() {
     thread.scheduleWithFixedDelay(this::round, 0, ROUND_MILLIS, TimeUnit.MILLISECONDS);

@@ -12,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param seeds nodes to ask for admission; the first may start a cluster where there has been none
  * @param url what this node tells the others, to send its worlds' requests to
  * @param tls makes nodes prove themselves to each other, and encrypts what they say
+ * @param storeFormat the format that this node writes; a cluster admits only nodes of its own
  */
 public record NodeSettings(
     NodeAddress address,
     String bindHost,
     List<NodeAddress> seeds,
     String url,
-    @Nullable SSLContext tls) {
+    @Nullable SSLContext tls,
+    int storeFormat) {
   public NodeSettings {
     seeds = List.copyOf(seeds);
   }

@@ -50,6 +50,22 @@ final class Roster {
     this.nanoClock = nanoClock;
   }
 
+  /** The members that sign during a pause, which is skipped if all have left. */
+  static List<NodeAddress> signingDuring(Noticeboard board, Runnable pause) {
+    Map<String, String> before = board.list(MEMBER);
+    if (before.values().stream().allMatch(signature -> signature.startsWith(LEFT))) {
+      return List.of();
+    }
+    pause.run();
+    return board.list(MEMBER).entrySet().stream()
+        .filter(
+            now ->
+                !now.getValue().startsWith(LEFT)
+                    && !now.getValue().equals(before.get(now.getKey())))
+        .map(now -> addressIn(now.getKey()))
+        .toList();
+  }
+
   /** Shows that this node is a member. */
   void sign() {
     seen = null;

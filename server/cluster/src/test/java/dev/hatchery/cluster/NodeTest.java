@@ -74,7 +74,7 @@ class NodeTest {
         };
     Node node =
         new Node(
-            new NodeSettings(address, address.host(), List.of(seed), url, null), board, tenant);
+            new NodeSettings(address, address.host(), List.of(seed), url, null, 2), board, tenant);
     node.start();
     return node;
   }

@@ -23,6 +23,22 @@ class RosterTest {
   }
 
   @Test
+  void onlyThoseWhoGoOnSigningCountAsRunning() {
+    roster(A).sign();
+    roster(B).sign();
+    roster(C).sign();
+
+    assertThat(
+            Roster.signingDuring(
+                board,
+                () -> {
+                  roster(B).sign();
+                  roster(C).signOut();
+                }))
+        .containsExactly(B);
+  }
+
+  @Test
   void aRestartedFirstSeedJoinsTheLivingCluster() {
     Roster member = roster(B);
     Roster restarted = roster(A);

@@ -1,6 +1,7 @@
 package dev.hatchery.server.cluster;
 
 import dev.hatchery.cluster.Node;
+import dev.hatchery.cluster.NodeAddress;
 import dev.hatchery.cluster.NodeSettings;
 import dev.hatchery.cluster.Tenant;
 import dev.hatchery.engine.error.ErrorCode;
@@ -11,11 +12,13 @@ import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.host.Host;
 import dev.hatchery.server.host.Placement;
 import dev.hatchery.server.store.KeyValues;
+import dev.hatchery.server.store.Store;
 import dev.hatchery.server.store.StoreException;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -67,6 +70,22 @@ public final class Clustering implements Placement, AutoCloseable {
     url = settings.url();
     relay = new Relay(server.limits(), settings.tls());
     node = new Node(settings, new StoreNoticeboard(shared), new HostTenant());
+  }
+
+  /**
+   * Refuses to migrate a store under a running cluster, which would stop all of its worlds.
+   *
+   * @throws StoreException if there is one
+   */
+  public static void refuseOlderNodes(KeyValues shared) {
+    List<NodeAddress> nodes = Node.running(new StoreNoticeboard(shared));
+    if (!nodes.isEmpty()) {
+      throw new StoreException(
+          "nodes of an older Hatchery are running on this database, at "
+              + nodes
+              + "; stop them all before starting this one, which raises the store to format "
+              + Store.FORMAT);
+    }
   }
 
   /** The handler that goes before all routes. */

@@ -4,6 +4,7 @@ import dev.hatchery.cluster.NodeAddress;
 import dev.hatchery.cluster.NodeSettings;
 import dev.hatchery.server.config.ClusterConfig;
 import dev.hatchery.server.config.ServerConfig;
+import dev.hatchery.server.store.Store;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -49,7 +50,12 @@ final class NodeSetup {
     }
     String url = (tls == null ? "http://" : "https://") + address.host() + ":" + httpPort;
     return new NodeSettings(
-        address, bindHost, seeds, Objects.requireNonNullElse(cluster.url(), url), tls);
+        address,
+        bindHost,
+        seeds,
+        Objects.requireNonNullElse(cluster.url(), url),
+        tls,
+        Store.FORMAT);
   }
 
   private static @Nullable SSLContext tls(

@@ -26,6 +26,9 @@ interface Database extends AutoCloseable {
   /** Keeps two servers from setting up the same database at once, until the transaction ends. */
   void lockSchema(Sql sql) throws SQLException;
 
+  /** Waits for the transactions that have read the format, and holds later ones until this ends. */
+  void lockFormat(Sql sql) throws SQLException;
+
   boolean hasTable(Sql sql, String table) throws SQLException;
 
   /** Adapts a {@code CREATE TABLE} written for PostgreSQL. */

@@ -96,6 +96,13 @@ final class PostgresDatabase implements Database {
   }
 
   @Override
+  public void lockFormat(Sql sql) throws SQLException {
+    // A frozen server or a long backup must fail the migration before the socket times out.
+    sql.execute("SET LOCAL lock_timeout = '10s'");
+    sql.execute("LOCK TABLE hatchery_format IN ACCESS EXCLUSIVE MODE");
+  }
+
+  @Override
   public boolean hasTable(Sql sql, String table) throws SQLException {
     return sql.first("SELECT 1 WHERE to_regclass(?) IS NOT NULL", row -> true, table).isPresent();
   }

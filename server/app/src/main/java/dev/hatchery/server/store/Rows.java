@@ -14,6 +14,9 @@ import java.util.Objects;
 final class Rows {
   private static final int REQUEST_BYTES = 20;
 
+  /** By position, since format 1 has another name for it. */
+  private static final int EPOCH_COLUMN = 3;
+
   private Rows() {}
 
   static Object[] of(StoredWorld world) {
@@ -38,7 +41,7 @@ final class Rows {
     StoredWorld world =
         new StoredWorld(
             row.getString("name"),
-            new Lease(row.getLong("id"), row.getLong("epoch")),
+            new Lease(row.getLong("id"), row.getLong(EPOCH_COLUMN)),
             row.getString("owner"),
             row.getLong("seq"),
             bytes(row, "status"));

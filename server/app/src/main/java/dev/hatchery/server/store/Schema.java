@@ -5,7 +5,7 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 
-/** The tables, and the format version that guards them. */
+/** The tables as format 1 made them; {@link Migrations} has what changed since. */
 final class Schema {
   private record Table(String name, boolean smallRows, String columns) {}
 
@@ -49,44 +49,45 @@ final class Schema {
 
   private Schema() {}
 
-  /** Sets up an empty database if it may be written, and refuses one of another format. */
-  static void prepare(Database database, Database.Access access) {
-    int format =
-        access == Database.Access.READ
-            ? database.read(sql -> format(database, sql))
-            : database.write(
-                sql -> {
-                  database.lockSchema(sql);
-                  if (!database.hasTable(sql, "hatchery_format")) {
-                    create(database, sql);
-                  }
-                  return format(database, sql);
-                });
-    if (format != Store.FORMAT) {
-      throw new StoreException(
-          "the store is in format %d, and this version of Hatchery reads format %d; use the version that wrote it, or a later one"
-              .formatted(format, Store.FORMAT));
-    }
-  }
-
-  /** Copies rows as they are, checksums included, in one transaction on each side. */
+  /**
+   * Copies rows as they are, checksums included, in one transaction on each side. The copy is in
+   * the source's format, so the release that wrote the one can still open the other.
+   */
   static void copy(Database from, Database to) {
     from.readOneInstant(
-        source ->
-            to.write(
-                target -> {
-                  long rows = 0;
-                  for (Table table : TABLES) {
-                    rows += copy(table.name(), source, target);
-                  }
-                  return rows;
-                }));
+        source -> {
+          int format = Format.of(from, source);
+          return to.write(
+              target -> {
+                prepareEmpty(to, target, format);
+                long rows = 0;
+                for (Table table : TABLES) {
+                  rows += copy(table.name(), source, target);
+                }
+                return rows;
+              });
+        });
+  }
+
+  private static void prepareEmpty(Database to, Sql target, int format) throws SQLException {
+    to.lockSchema(target);
+    int found = Format.orZero(to, target);
+    if (found > format || (found > 0 && hasRows(target))) {
+      throw new StoreException("the target already holds a store; give an empty one");
+    }
+    Migrations.run(to, target, Migrations.ALL.subList(0, format), found);
+  }
+
+  private static boolean hasRows(Sql sql) throws SQLException {
+    for (Table table : TABLES) {
+      if (sql.first("SELECT 1 FROM " + table.name() + " LIMIT 1", row -> true).isPresent()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static long copy(String table, Sql source, Sql target) throws SQLException {
-    if (target.first("SELECT 1 FROM " + table + " LIMIT 1", row -> true).isPresent()) {
-      throw new StoreException("the target already holds a store; give an empty one");
-    }
     try (ResultSet rows = source.query("SELECT * FROM " + table)) {
       Object[] values = new Object[rows.getMetaData().getColumnCount()];
       String marks = String.join(", ", Collections.nCopies(values.length, "?"));
@@ -101,21 +102,14 @@ final class Schema {
     }
   }
 
-  private static int format(Database database, Sql sql) throws SQLException {
-    if (!database.hasTable(sql, "hatchery_format")) {
-      throw new StoreException("the database holds no Hatchery store");
-    }
-    return sql.first("SELECT version FROM hatchery_format", row -> row.getInt(1))
-        .orElseThrow(() -> new DamagedException("the store's format version is missing"));
-  }
-
-  private static void create(Database database, Sql sql) throws SQLException {
+  /** Makes an empty store of format 1. */
+  static void create(Database database, Sql sql) throws SQLException {
     for (Table table : TABLES) {
       String statement = "CREATE TABLE " + table.name() + " (" + table.columns() + ")";
       sql.execute(database.tableDefinition(statement, table.smallRows()));
     }
     sql.execute("CREATE INDEX hatchery_receipts_by_expiry ON hatchery_receipts (expires)");
     sql.execute("CREATE TABLE hatchery_format (version INTEGER NOT NULL)");
-    sql.update("INSERT INTO hatchery_format VALUES (?)", Store.FORMAT);
+    sql.update("INSERT INTO hatchery_format VALUES (1)");
   }
 }

@@ -22,7 +22,7 @@ final class SqlChunks {
   }
 
   void put(long blobId, int index, byte[] bytes) {
-    database.write(
+    write(
         sql -> {
           sql.update(
               """
@@ -65,7 +65,7 @@ final class SqlChunks {
     List<Long> blobs = database.read(sql -> sql.list(expired, row -> row.getLong(1), nowMillis));
     for (int done = 0; done < blobs.size(); ) {
       List<Long> rest = blobs.subList(done, blobs.size());
-      done += database.write(sql -> dropSome(sql, rest, nowMillis));
+      done += write(sql -> dropSome(sql, rest, nowMillis));
     }
   }
 
@@ -92,5 +92,9 @@ final class SqlChunks {
       finished++;
     }
     return finished;
+  }
+
+  private <T> T write(Database.Work<T> work) {
+    return database.write(Format.guarding(work));
   }
 }

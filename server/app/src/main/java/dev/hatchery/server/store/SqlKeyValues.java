@@ -17,17 +17,17 @@ final class SqlKeyValues implements KeyValues {
   @Override
   public String putIfAbsent(String key, String value) {
     String keepOld = INSERT + "hatchery_values.content RETURNING content";
-    return database.write(sql -> sql.list(keepOld, row -> row.getString(1), key, value).get(0));
+    return write(sql -> sql.list(keepOld, row -> row.getString(1), key, value).get(0));
   }
 
   @Override
   public void put(String key, String value) {
-    database.write(sql -> sql.update(INSERT + "excluded.content", key, value));
+    write(sql -> sql.update(INSERT + "excluded.content", key, value));
   }
 
   @Override
   public void remove(String key) {
-    database.write(sql -> sql.update("DELETE FROM hatchery_values WHERE name = ?", key));
+    write(sql -> sql.update("DELETE FROM hatchery_values WHERE name = ?", key));
   }
 
   @Override
@@ -43,5 +43,9 @@ final class SqlKeyValues implements KeyValues {
                     prefix))
         .forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
     return entries;
+  }
+
+  private <T> T write(Database.Work<T> work) {
+    return database.write(Format.guarding(work));
   }
 }

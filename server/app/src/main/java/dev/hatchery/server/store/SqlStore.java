@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SqlStore implements Store {
   private static final String MOVE_HEAD =
-      "UPDATE hatchery_worlds SET seq = ?, status = ?, checksum = ? WHERE id = ? AND epoch = ?";
+      "UPDATE hatchery_worlds SET seq = ?, status = ?, checksum = ? WHERE id = ? AND owner_epoch = ?";
   private static final String FIND = "SELECT * FROM hatchery_worlds WHERE name = ?";
   private static final String PUT_RECEIPT =
       """
@@ -76,15 +76,17 @@ final class SqlStore implements Store {
 
   @Override
   public Optional<StoredWorld> claim(String name, String owner) {
-    String raise = "UPDATE hatchery_worlds SET epoch = epoch + 1, owner = ? WHERE name = ?";
-    return database.seize(name, sql -> sql.first(raise + " RETURNING *", Rows::world, owner, name));
+    String raise =
+        "UPDATE hatchery_worlds SET owner_epoch = owner_epoch + 1, owner = ? WHERE name = ?";
+    return seize(name, sql -> sql.first(raise + " RETURNING *", Rows::world, owner, name));
   }
 
   @Override
   public Optional<StoredWorld> reclaim(String name, String owner) {
-    String raise = "UPDATE hatchery_worlds SET epoch = epoch + 1 WHERE name = ? AND owner = ?";
+    String raise =
+        "UPDATE hatchery_worlds SET owner_epoch = owner_epoch + 1 WHERE name = ? AND owner = ?";
     Optional<StoredWorld> world =
-        database.seize(name, sql -> sql.first(raise + " RETURNING *", Rows::world, name, owner));
+        seize(name, sql -> sql.first(raise + " RETURNING *", Rows::world, name, owner));
     if (world.isEmpty() && find(name).isPresent()) {
       throw new FencedException();
     }
@@ -94,7 +96,7 @@ final class SqlStore implements Store {
   @Override
   public boolean create(StoredWorld world, StoredSnapshot snapshot, @Nullable Receipt receipt) {
     String insert = "INSERT INTO hatchery_worlds VALUES (?, ?, ?, ?, ?, ?, ?)";
-    return database.write(
+    return write(
         sql -> {
           if (sql.update(insert + " ON CONFLICT DO NOTHING", Rows.of(world)) == 0) {
             return false;
@@ -107,7 +109,7 @@ final class SqlStore implements Store {
   @Override
   public boolean delete(String name, @Nullable Receipt receipt) {
     String delete = "DELETE FROM hatchery_worlds WHERE name = ? RETURNING id";
-    return database.write(
+    return write(
         sql -> {
           Optional<Long> id = sql.first(delete, row -> row.getLong(1), name);
           if (id.isPresent()) {
@@ -122,6 +124,7 @@ final class SqlStore implements Store {
 
   @Override
   public Set<Lease> append(List<Append> appends) {
+    // No check of the format, which would cost every commit a query: a migration ends all leases.
     return database.write(
         sql -> {
           int[] moved =
@@ -148,7 +151,7 @@ final class SqlStore implements Store {
   @Override
   public Set<Lease> lapsed(Set<Lease> leases) {
     String marks = String.join(", ", Collections.nCopies(LEASES_A_QUERY, "?"));
-    String query = "SELECT id, epoch FROM hatchery_worlds WHERE id IN (" + marks + ")";
+    String query = "SELECT id, owner_epoch FROM hatchery_worlds WHERE id IN (" + marks + ")";
     List<Lease> asked = List.copyOf(leases);
     return database.read(
         sql -> {
@@ -252,7 +255,7 @@ final class SqlStore implements Store {
         (SELECT world, request FROM hatchery_receipts WHERE expires <= ? LIMIT ?)""";
     int removed;
     do {
-      removed = database.write(sql -> sql.update(expire, nowMillis, nowMillis, SWEEP_ROWS));
+      removed = write(sql -> sql.update(expire, nowMillis, nowMillis, SWEEP_ROWS));
     } while (removed == SWEEP_ROWS);
     chunks.sweep(nowMillis);
     database.shrink();
@@ -268,7 +271,7 @@ final class SqlStore implements Store {
     if (write) {
       // An unused blob: as much as a snapshot writes at once, and the next sweep takes it away.
       long blobId = System.nanoTime();
-      database.write(
+      write(
           sql -> {
             sql.update("INSERT INTO hatchery_unused VALUES (?, 0)", blobId);
             return sql.update(
@@ -276,7 +279,7 @@ final class SqlStore implements Store {
                 Rows.ofChunk(blobId, 0, new byte[BlobOutput.CHUNK_BYTES]));
           });
     } else {
-      database.read(sql -> sql.list("SELECT version FROM hatchery_format", row -> true));
+      database.read(Format::check);
     }
   }
 
@@ -285,9 +288,18 @@ final class SqlStore implements Store {
     database.close();
   }
 
+  private <T> T write(Database.Work<T> work) {
+    return database.write(Format.guarding(work));
+  }
+
+  private <T> T seize(String name, Database.Work<T> work) {
+    return database.seize(name, Format.guarding(work));
+  }
+
   private void writeUnder(Lease lease, Database.Work<?> work) {
-    String hold = "UPDATE hatchery_worlds SET epoch = epoch WHERE id = ? AND epoch = ?";
-    database.write(
+    String hold =
+        "UPDATE hatchery_worlds SET owner_epoch = owner_epoch WHERE id = ? AND owner_epoch = ?";
+    write(
         sql -> {
           if (sql.update(hold, lease.worldId(), lease.epoch()) == 0) {
             throw new FencedException();

@@ -79,6 +79,11 @@ final class SqliteDatabase implements Database {
   }
 
   @Override
+  public void lockFormat(Sql sql) {
+    // There is one writer, and readers keep the instant at which they began.
+  }
+
+  @Override
   public boolean hasTable(Sql sql, String table) throws SQLException {
     return sql.first("SELECT 1 FROM sqlite_schema WHERE name = ?", row -> true, table).isPresent();
   }

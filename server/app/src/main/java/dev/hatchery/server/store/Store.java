@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Store extends AutoCloseable {
   /** The layout of everything stored, including the bytes that callers hand in. */
-  int FORMAT = 1;
+  int FORMAT = 2;
 
   /** Whether what it holds takes up the heap, and ends with the process. */
   boolean isOnHeap();

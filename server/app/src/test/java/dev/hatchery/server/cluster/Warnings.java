@@ -8,12 +8,17 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.LoggerFactory;
 
-/** Collects the warnings that this package logs, until it is closed. */
+/** Collects the warnings that a package logs, until it is closed. */
 final class Warnings extends AppenderBase<ILoggingEvent> implements AutoCloseable {
-  private final Logger logger = (Logger) LoggerFactory.getLogger(Warnings.class.getPackageName());
+  private final Logger logger;
   private final List<String> lines = new CopyOnWriteArrayList<>();
 
   Warnings() {
+    this(Warnings.class.getPackageName());
+  }
+
+  Warnings(String packageName) {
+    logger = (Logger) LoggerFactory.getLogger(packageName);
     start();
     logger.addAppender(this);
   }

@@ -1,0 +1,98 @@
+package dev.hatchery.server.cluster;
+
+import static dev.hatchery.server.durability.ServerProcess.PATIENCE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.hatchery.cluster.Node;
+import dev.hatchery.cluster.NodeAddress;
+import dev.hatchery.cluster.NodeSettings;
+import dev.hatchery.cluster.Tenant;
+import dev.hatchery.server.HatcheryServer;
+import dev.hatchery.server.StartupException;
+import dev.hatchery.server.config.ServerConfig;
+import dev.hatchery.server.config.Storage;
+import dev.hatchery.server.durability.ServerProcess;
+import dev.hatchery.server.store.FormatOneStore;
+import dev.hatchery.server.store.KeyValues;
+import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.Stores;
+import dev.hatchery.server.store.TestPostgres;
+import dev.hatchery.server.store.UnmigratedValues;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MixedReleasesTest {
+  @TempDir Path folder;
+
+  @Test
+  void aStoreIsNotMigratedUntilItsOlderClusterHasStopped() {
+    Storage.Database database = new Storage.Database(TestPostgres.emptySchema());
+    Stores.copy(FormatOneStore.in(folder), database);
+    ServerConfig config = ServerConfig.builder().storage(database).build();
+    NodeAddress address = freeAddress();
+
+    try (UnmigratedValues shared = new UnmigratedValues(database);
+        Node older = start(address, address, 1, shared.values())) {
+      await().atMost(PATIENCE).until(older::isReady);
+
+      assertThatThrownBy(() -> HatcheryServer.start(config))
+          .isInstanceOf(StartupException.class)
+          .hasMessageContainingAll("older Hatchery", address.toString());
+      assertThat(FormatOneStore.formatOf(database)).isEqualTo(1);
+    }
+
+    HatcheryServer.start(config).close();
+    assertThat(FormatOneStore.formatOf(database)).isEqualTo(Store.FORMAT);
+  }
+
+  @Test
+  void aNodeOfAnotherFormatIsRefusedByName() {
+    NodeAddress seed = freeAddress();
+    try (Store store = Stores.open(new Storage.InMemory());
+        Warnings warnings = new Warnings("org.apache.pekko");
+        Node member = start(seed, seed, 2, store.keyValues())) {
+      await().atMost(PATIENCE).until(member::isReady);
+
+      try (Node newer = start(freeAddress(), seed, 3, store.keyValues())) {
+        await()
+            .atMost(PATIENCE)
+            .untilAsserted(
+                () ->
+                    assertThat(warnings.lines())
+                        .anyMatch(line -> line.contains("a newer Hatchery, of store format 3")));
+
+        assertThat(newer.isReady()).isFalse();
+        assertThat(member.memberCount()).isEqualTo(1);
+      }
+    }
+  }
+
+  private static NodeAddress freeAddress() {
+    return new NodeAddress("127.0.0.1", ServerProcess.freePort());
+  }
+
+  private static Node start(NodeAddress address, NodeAddress seed, int format, KeyValues values) {
+    Tenant empty =
+        new Tenant() {
+          @Override
+          public void gained() {}
+
+          @Override
+          public CompletionStage<?> lost(Predicate<String> worlds) {
+            return CompletableFuture.completedFuture(true);
+          }
+        };
+    NodeSettings settings =
+        new NodeSettings(address, address.host(), List.of(seed), "http://" + address, null, format);
+    Node node = new Node(settings, new StoreNoticeboard(values), empty);
+    node.start();
+    return node;
+  }
+}
