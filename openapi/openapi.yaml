@@ -1548,10 +1548,11 @@ components:
         hz: {type: number, format: double}
         lastError: {$ref: '#/components/schemas/LastError'}
         oldestTick: {type: integer, format: int64, description: The oldest tick that `at` can read.}
+        rules: {type: integer, format: int32, description: The number of the rules that its scripts run under.}
         position: {type: array, items: {type: string}}
         node: {type: string, description: 'In a cluster, the HTTP address of the world''s owner.'}
       example: {name: arena, tick: 10, seq: 12, entityCount: 3, running: false, hz: 60,
-                lastError: null, oldestTick: 0, position: [x, 'y']}
+                lastError: null, oldestTick: 0, rules: 2, position: [x, 'y']}
     LastError:
       type: object
       nullable: true
@@ -1582,6 +1583,13 @@ components:
       additionalProperties: true
       properties:
         name: {type: string}
+        rules:
+          type: integer
+          format: int32
+          minimum: 1
+          description: >-
+            In an export, the rules that the world ran under. A new or imported world gets the
+            server's newest, and a number above that is refused.
         seed: {type: integer, format: int64, default: 0}
         hz: {type: number, format: double, default: 60}
         stages: {type: array, items: {type: string}, description: '`pre`, `update` and `post` by default.'}

@@ -11,6 +11,7 @@ export interface Summary {
   hz: number;
   position: string[];
   oldestTick: number;
+  rules: number;
   lastError?: Problem | null;
   node?: string;
 }

@@ -53,6 +53,8 @@ public final class World {
   private WorldObserver observer = WorldObserver.NONE;
   private long seq;
   private @Nullable Snapshot snapshot;
+  private Definitions summed = Definitions.NONE;
+  private long definitionsSum = Fingerprint.of(summed);
 
   private World(
       WorldState state, Library library, long seq, boolean restoring, EngineOptions options) {
@@ -316,6 +318,21 @@ public final class World {
               state.store().freeze(), state.freezeLedger(), runner.program().library(), seq);
     }
     return snapshot;
+  }
+
+  /**
+   * A short checksum to log beside a command, and to compare when it is replayed. It takes
+   * microseconds at any size, since it covers only a sample of the entities and of large values,
+   * which changes with the {@link #seq}. Unlike {@link Snapshot#hash} it also covers the next id,
+   * the definitions and pending removals. It is the same on every machine and in later releases.
+   */
+  @SuppressWarnings("ReferenceEquality") // Comparing them would cost as much as summing them.
+  public String fingerprint() {
+    if (summed != definitions()) {
+      summed = definitions();
+      definitionsSum = Fingerprint.of(summed);
+    }
+    return Fingerprint.of(state.store(), state.ledger(), definitionsSum, seq);
   }
 
   /** Tells that observer of what happens from now on, in place of any other. */

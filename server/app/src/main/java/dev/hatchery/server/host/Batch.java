@@ -1,5 +1,6 @@
 package dev.hatchery.server.host;
 
+import dev.hatchery.engine.World;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.store.Append;
 import dev.hatchery.server.store.Lease;
@@ -19,6 +20,8 @@ final class Batch {
   /** What a segment of the log takes in a store besides its entries. */
   static final long SEGMENT_BYTES = 100;
 
+  private static final long FINGERPRINT_BYTES = 9;
+
   private static final long FULL_BYTES = 8 << 20;
   private static final long EFFECT_BYTES = 256;
 
@@ -26,15 +29,32 @@ final class Batch {
   private final List<Receipt> receipts = new ArrayList<>();
   private final List<Runnable> effects = new ArrayList<>();
   private final List<CompletableFuture<?>> waiting = new ArrayList<>();
+
+  /** The latest entry, which is written once it is known whether it ends the batch. */
+  private @Nullable LogEntry last;
+
   private int entryCount;
   private boolean statusChanged;
   private long heldBytes;
 
   /** Returns the bytes that this added to the log. */
   long log(LogEntry entry) {
-    int before = entries.size();
-    entry.writeTo(entries);
-    return entries.size() - before + (entryCount++ == 0 ? SEGMENT_BYTES : 0);
+    if (last != null) {
+      last.writeTo(entries);
+    }
+    last = entry;
+    return entry.bytes() + (entryCount++ == 0 ? SEGMENT_BYTES + FINGERPRINT_BYTES : 0);
+  }
+
+  /**
+   * Ends the batch's log with the fingerprint of the world, which must be as the last entry left
+   * it. So every state that is acknowledged has one, and a long run of ticks does not pay for each.
+   */
+  void seal(World world) {
+    if (last != null) {
+      new LogEntry(last.order(), last.hash(), world.fingerprint()).writeTo(entries);
+      last = null;
+    }
   }
 
   void keep(@Nullable Receipt receipt) {
@@ -78,14 +98,17 @@ final class Batch {
   }
 
   long bytes() {
-    return entries.size() + heldBytes;
+    return entries.size() + (last == null ? 0 : last.bytes()) + heldBytes;
   }
 
   boolean isFull() {
     return bytes() > FULL_BYTES;
   }
 
-  /** One world's part of a commit: its batches as one segment, with the status after the last. */
+  /**
+   * One world's part of a commit: its sealed batches as one segment, with the status after the
+   * last.
+   */
   static Append merge(Lease lease, List<Batch> batches, Summary after) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     List<Receipt> receipts = new ArrayList<>();

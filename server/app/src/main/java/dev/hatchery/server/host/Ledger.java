@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Ledger implements WorldObserver {
   private static final long SECOND_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  /** Hashing a larger world would stall it; its snapshots carry hashes instead. */
+  /** Hashing a larger world would stall it; it has fingerprints, and hashed snapshots. */
   private static final long MAX_HASHED_BYTES = 1 << 20;
 
   /** Hashing takes at most one part in this many of a core. */
@@ -171,6 +171,7 @@ final class Ledger implements WorldObserver {
       Futures.whenDone(checkpoint(), archive::releaseSave);
     }
     Head head = new Head(summary(), position, world.bytes(), snapshotForReaders());
+    batch.seal(world);
     Batch full = batch;
     batch = new Batch();
     printed = null;

@@ -25,7 +25,7 @@ record Loaded(
     long logBytes) {
   private static final SecureRandom IDS = new SecureRandom();
 
-  /** Loads a world that has just been claimed. */
+  /** Loads a world that has just been claimed, and moves it to the newest rules. */
   static Loaded recover(StoredWorld stored, GroupCommit commits, Services services) {
     Home home = new Home(stored.name(), stored.lease(), commits);
     Timeline timeline = new Timeline(home.store().snapshots(stored.id()));
@@ -34,9 +34,11 @@ record Loaded(
     long restored = System.nanoTime();
     World world = replay.runTo(Moment.seq(stored.seq())).world();
     long replayNanos = System.nanoTime() - restored;
-    Head head = head(SummaryCodec.decode(stored), world, replay.position(), timeline, services);
-    return new Loaded(
-        home, world, head, timeline, restored - start, replayNanos, replay.logBytes());
+    Summary summary = SummaryCodec.decode(stored);
+    replay.expectHead(summary);
+    long logBytes = replay.logBytes() + RulesUpgrade.run(home, world, summary.on(services.node()));
+    Head head = head(summary, world, replay.position().advancedTo(world), timeline, services);
+    return new Loaded(home, world, head, timeline, restored - start, replayNanos, logBytes);
   }
 
   /** Stores a new world. Empty if the store has one of that name already. */

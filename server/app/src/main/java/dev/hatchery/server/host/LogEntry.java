@@ -9,20 +9,34 @@ import java.nio.ByteBuffer;
 
 /**
  * One commit in the log. Its bytes are three fields, each after its length as a varint: the
- * subject, the command, and the hash of the world afterwards, which is mostly left empty.
+ * subject, the command, and the checks on the world afterwards. Those are its hash or nothing, and
+ * then, where there is one, a slash and its fingerprint. Format 1 had no fingerprints.
  */
-record LogEntry(Order order, String hash) {
+record LogEntry(Order order, String hash, String fingerprint) {
+  LogEntry(Order order, String hash) {
+    this(order, hash, "");
+  }
+
+  /** Near enough for accounting. */
+  long bytes() {
+    return 3L + order.subject().length() + order.encoded().length + hash.length();
+  }
+
   void writeTo(ByteArrayOutputStream out) {
     writeField(out, order.subject().getBytes(UTF_8));
     writeField(out, order.encoded());
-    writeField(out, hash.getBytes(UTF_8));
+    writeField(out, (fingerprint.isEmpty() ? hash : hash + "/" + fingerprint).getBytes(UTF_8));
   }
 
   static LogEntry read(ByteBuffer in) {
     String subject = new String(readField(in), UTF_8);
     byte[] encoded = readField(in);
-    String hash = new String(readField(in), UTF_8);
-    return new LogEntry(new Order(CommandCodec.decode(encoded), encoded, subject), hash);
+    String checks = new String(readField(in), UTF_8);
+    Order order = new Order(CommandCodec.decode(encoded), encoded, subject);
+    int slash = checks.indexOf('/');
+    return slash < 0
+        ? new LogEntry(order, checks)
+        : new LogEntry(order, checks.substring(0, slash), checks.substring(slash + 1));
   }
 
   private static void writeField(ByteArrayOutputStream out, byte[] field) {

@@ -34,7 +34,10 @@ final class LogReader {
       }
       nextSeq++;
       return LogEntry.read(segment);
-    } catch (BufferUnderflowException | HatcheryException e) {
+    } catch (HatcheryException e) {
+      throw new DamagedException(
+          "the log record of seq " + seq + " cannot be read: " + e.getMessage(), e);
+    } catch (BufferUnderflowException e) {
       throw new DamagedException("the log record of seq " + seq + " cannot be read", e);
     }
   }

@@ -25,6 +25,11 @@ final class Past {
   /** The next request is often for the same moment, as when paging, or for one just after it. */
   private SoftReference<@Nullable State> latest = new SoftReference<>(null);
 
+  /** The seqs that were last confirmed together, so that stepping through them confirms once. */
+  private long confirmedFrom;
+
+  private long confirmedTo = -1;
+
   /** {@code interruption} runs between the steps of a replay, and throws to end it. */
   Past(Home home, Services services, Runnable interruption) {
     this.interruption = interruption;
@@ -46,7 +51,7 @@ final class Past {
     return found;
   }
 
-  /** Lends a replay that stands at a moment. */
+  /** Lends a replay that stands at a moment, and confirms the state at which it is left. */
   <T> T replay(Moment moment, Timeline timeline, Head head, Function<Replay, T> reader) {
     interruption.run();
     StoredSnapshot base = baseFor(moment, timeline, head);
@@ -60,13 +65,29 @@ final class Past {
               ? source.from(known.snapshot(), known.position())
               : source.from(base);
       replay.interruptedBy(interruption);
-      return services.heap().guard(() -> reader.apply(replay.runTo(moment)));
+      return services
+          .heap()
+          .guard(
+              () -> {
+                T result = reader.apply(replay.runTo(moment));
+                confirm(replay, base, head);
+                return result;
+              });
     } catch (DamagedException e) {
       // A record is also missing if the world has just been deleted.
       interruption.run();
       LOG.error("The history of world '{}' is damaged: {}", home.name(), e.getMessage());
       throw new HatcheryException(
           ErrorCode.UNAVAILABLE, "that part of history is damaged: " + e.getMessage());
+    }
+  }
+
+  private void confirm(Replay replay, StoredSnapshot base, Head head) {
+    long seq = replay.position().seq();
+    if (seq < confirmedFrom || seq > confirmedTo) {
+      replay.confirm(head.summary());
+      confirmedFrom = base.seq();
+      confirmedTo = replay.position().seq();
     }
   }
 

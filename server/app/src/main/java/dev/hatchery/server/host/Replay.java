@@ -10,6 +10,7 @@ import dev.hatchery.server.store.DamagedException;
 import dev.hatchery.server.store.Store;
 import dev.hatchery.server.store.StoredSnapshot;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A private copy of a world that moves forward through its stored history. Whatever disagrees with
@@ -36,6 +37,10 @@ final class Replay {
   private World world;
   private Position position;
   private long steps;
+
+  /** Whether the present state was loaded, or has been compared with something stored. */
+  private boolean checked = true;
+
   private WorldObserver observer = WorldObserver.NONE;
   private Runnable interruption = () -> {};
 
@@ -88,6 +93,9 @@ final class Replay {
       if (rewind == null) {
         return false;
       }
+      if (!checked) {
+        expectHash(rewind.hash());
+      }
       world = SnapshotCodec.read(source.store(), rewind, source.options());
       world.observe(observer);
       position = Position.of(rewind);
@@ -97,10 +105,40 @@ final class Replay {
 
   /** Makes the next commit again. Ask {@link #hasReached} first. */
   Step step() {
+    return apply(log.read(position.seq() + 1));
+  }
+
+  /**
+   * Runs on to the next thing that was stored about the world, and compares with that: a hash or
+   * fingerprint in the log, a snapshot, or the head. Until then the present state is not known to
+   * be the one that was. A log of format 1 may have nothing before the next snapshot.
+   */
+  void confirm(Summary head) {
+    observe(WorldObserver.NONE);
+    while (!checked) {
+      Optional<StoredSnapshot> stored = source.timeline().sameAs(position.seq());
+      if (stored.isPresent()) {
+        expectHash(stored.get().hash());
+      } else if (position.seq() >= head.seq()) {
+        expectHead(head);
+        return;
+      } else {
+        LogEntry next;
+        try {
+          next = log.read(position.seq() + 1);
+        } catch (DamagedException later) {
+          // A lost record says nothing against the states before it.
+          return;
+        }
+        apply(next);
+      }
+    }
+  }
+
+  private Step apply(LogEntry entry) {
     interruption.run();
     source.options().pacer().run();
     long seq = position.seq() + 1;
-    LogEntry entry = log.read(seq);
     Outcome outcome;
     try {
       outcome = world.apply(entry.order().command());
@@ -112,6 +150,11 @@ final class Replay {
     }
     position = position.advancedTo(world);
     steps++;
+    checked = false;
+    if (!entry.fingerprint().isEmpty()) {
+      expect("fingerprint", world.fingerprint(), entry.fingerprint());
+      checked = true;
+    }
     if (!entry.hash().isEmpty()) {
       expectHash(entry.hash());
     }
@@ -119,9 +162,22 @@ final class Replay {
   }
 
   void expectHash(String expected) {
-    String actual = world.snapshot().hash();
+    expect("hash", world.snapshot().hash(), expected);
+    checked = true;
+  }
+
+  /** Compares with the summary that was stored with a commit, if this is that commit. */
+  void expectHead(Summary head) {
+    if (head.seq() == position.seq()) {
+      expect("tick", world.tick(), head.tick());
+      expect("number of entities", world.entityCount(), head.entityCount());
+      expect("number of the rules", world.rules(), head.rules());
+    }
+  }
+
+  private <T> void expect(String what, T actual, T expected) {
     if (!actual.equals(expected)) {
-      throw disagreement(position.seq(), "the hash is " + actual + ", not " + expected);
+      throw disagreement(position.seq(), "the " + what + " is " + actual + ", not " + expected);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.hatchery.server.host;
 
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.error.Problem;
+import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.engine.model.Settings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param oldestTick the earliest tick that can still be read
  * @param lastError why the latest tick failed, or why the world is not being served
+ * @param rules the number of the rules that it runs under
  * @param node the address of its owner, in a cluster
  */
 public record Summary(
@@ -23,13 +25,29 @@ public record Summary(
     double hz,
     List<String> position,
     long oldestTick,
+    int rules,
     @Nullable Problem lastError,
     @Nullable String node) {
+  public Summary {
+    // Format 1 stored no number.
+    rules = Math.max(rules, RulesVersion.FIRST);
+  }
 
   /** For a world of which nothing could be read. */
   static Summary unknown(String name) {
     Settings settings = Settings.DEFAULT;
-    return new Summary(name, 0, 0, 0, false, settings.hz(), settings.position(), 0, null, null);
+    return new Summary(
+        name,
+        0,
+        0,
+        0,
+        false,
+        settings.hz(),
+        settings.position(),
+        0,
+        RulesVersion.newest(),
+        null,
+        null);
   }
 
   /** The same world and clock, in another state. */
@@ -43,17 +61,18 @@ public record Summary(
         world.settings().hz(),
         world.settings().position(),
         newOldestTick,
+        world.rules(),
         lastError,
         node);
   }
 
   Summary withClock(boolean nowRunning, @Nullable Problem error) {
     return new Summary(
-        name, tick, seq, entityCount, nowRunning, hz, position, oldestTick, error, node);
+        name, tick, seq, entityCount, nowRunning, hz, position, oldestTick, rules, error, node);
   }
 
   Summary on(@Nullable String newNode) {
     return new Summary(
-        name, tick, seq, entityCount, running, hz, position, oldestTick, lastError, newNode);
+        name, tick, seq, entityCount, running, hz, position, oldestTick, rules, lastError, newNode);
   }
 }

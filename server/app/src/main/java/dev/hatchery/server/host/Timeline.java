@@ -56,6 +56,11 @@ record Timeline(List<StoredSnapshot> snapshots) {
         .collect(Collectors.toMap(StoredSnapshot::follows, each -> each));
   }
 
+  /** A snapshot with the hash of the state at a seq: one saved there, or a rewind back to there. */
+  Optional<StoredSnapshot> sameAs(long seq) {
+    return snapshots.stream().filter(each -> each.follows() == seq).findFirst();
+  }
+
   /** With a new latest snapshot, and without any that it undoes. */
   Timeline then(StoredSnapshot next) {
     Stream<StoredSnapshot> kept = snapshots.stream().filter(each -> each.seq() <= next.follows());

@@ -38,7 +38,7 @@ public final class Verifier {
   }
 
   private static Verdict replay(Store store, StoredWorld world, EngineOptions options) {
-    SummaryCodec.decode(world);
+    Summary head = SummaryCodec.decode(world);
     List<StoredSnapshot> stored = store.snapshots(world.id());
     Timeline timeline = new Timeline(stored);
     Replay.Source source = new Replay.Source(store, world.id(), timeline, options);
@@ -50,6 +50,7 @@ public final class Verifier {
         SnapshotCodec.read(store, snapshot, options);
       }
       replay.runTo(Moment.seq(Math.max(world.seq(), timeline.latest().seq())));
+      replay.expectHead(head);
       String hash = replay.world().snapshot().hash();
       return new Verdict(world.name(), replay.steps(), stored.size(), hash, null);
     } catch (DamagedException e) {

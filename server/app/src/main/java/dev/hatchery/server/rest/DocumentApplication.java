@@ -90,6 +90,7 @@ final class DocumentApplication {
         settings.hz(),
         settings.position(),
         world.tick(),
+        world.rules(),
         null,
         null);
   }

@@ -41,6 +41,7 @@ final class WorldRoutes {
         .put("hz", summary.hz());
     ProblemJson.write(out.name("lastError"), summary.lastError());
     out.put("oldestTick", summary.oldestTick())
+        .put("rules", summary.rules())
         .put("position", summary.position())
         .put("node", summary.node())
         .end();

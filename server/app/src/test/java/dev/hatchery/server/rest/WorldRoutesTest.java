@@ -27,7 +27,7 @@ class WorldRoutesTest extends WithServer {
             json(
                 """
                 {name: '世界', tick: 0, seq: 0, entityCount: 2, running: false, hz: 20, lastError: null,
-                 oldestTick: 0, position: ['x', 'y']}
+                 oldestTick: 0, rules: 2, position: ['x', 'y']}
                 """));
     assertThat(api.read("/v1/worlds").get("worlds")).contains(summary);
     api.post("/v1/worlds", "{name: '世界'}").refused("already_exists");

@@ -25,6 +25,7 @@ public final class EventQueue {
     final @Nullable Node right;
     final int rank;
     final long bytes;
+    final long ticks;
 
     Node(Event event, long eventBytes, @Nullable Node a, @Nullable Node b) {
       this.event = event;
@@ -32,6 +33,7 @@ public final class EventQueue {
       right = rank(a) >= rank(b) ? b : a;
       rank = rank(right) + 1;
       bytes = eventBytes + bytes(a) + bytes(b);
+      ticks = event.tick() + (a == null ? 0 : a.ticks) + (b == null ? 0 : b.ticks);
     }
   }
 
@@ -43,6 +45,11 @@ public final class EventQueue {
 
   long bytes() {
     return bytes(root);
+  }
+
+  /** Does not depend on the shape of the heap. */
+  long checksum() {
+    return root == null ? 0 : root.ticks * 1_000_003 + root.bytes;
   }
 
   EventQueue with(Event event) {

@@ -20,11 +20,13 @@ final class Graveyard {
     final Entity entity;
     final @Nullable Grave older;
     final long bytes;
+    final long ids;
 
     Grave(Entity entity, @Nullable Grave older) {
       this.entity = entity;
       this.older = older;
       bytes = entity.bytes() + (older == null ? 0 : older.bytes);
+      ids = entity.id() + (older == null ? 0 : older.ids);
     }
   }
 
@@ -63,6 +65,15 @@ final class Graveyard {
       }
     }
     return new Graveyard(kept);
+  }
+
+  /** Does not depend on the order of the deletions, which an export does not keep. */
+  long checksum() {
+    long sum = 0;
+    for (Plot plot : plots) {
+      sum = sum * 31 + (plot.newest == null ? 0 : plot.newest.ids * 1_000_003 + plot.newest.bytes);
+    }
+    return sum;
   }
 
   boolean wants(Tags tags) {

@@ -88,6 +88,20 @@ public final class Ledger {
     return started.contains(system);
   }
 
+  public Set<String> started() {
+    return started;
+  }
+
+  /** Sums up the pending events' sizes and ticks, at no cost. */
+  public long eventsChecksum() {
+    return events.checksum();
+  }
+
+  /** Sums up the sizes and ids of the deleted entities that systems have yet to see. */
+  public long removalsChecksum() {
+    return graveyard.checksum();
+  }
+
   public Set<String> players() {
     return players;
   }

@@ -1,0 +1,150 @@
+package dev.hatchery.engine;
+
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.Definition;
+import dev.hatchery.engine.model.Definitions;
+import dev.hatchery.engine.model.ModuleDef;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.state.Ledger;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.value.JsonArray;
+import dev.hatchery.engine.value.JsonObject;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A checksum of a world whose cost does not grow with it: the counters and sizes in full, and a
+ * sample of the entities and of each large value. The seq chooses the sample, so a difference that
+ * lasts is met sooner or later.
+ *
+ * <p>Logs hold these, so what a given state yields must never change, nor depend on its layout in
+ * memory. State that a later release adds may be taken in only where it is not empty.
+ */
+final class Fingerprint {
+  private static final int MIN_ENTITIES = 8;
+  private static final int MAX_ENTITIES = 64;
+  private static final int ENTITIES_PER_SAMPLE = 1024;
+
+  /** How many numbers and texts to take, at most, from each entity and from the resources. */
+  private static final int ENTITY_VALUES = 32;
+
+  private static final int RESOURCE_VALUES = 128;
+
+  private final long rotation;
+  private long sum;
+
+  private Fingerprint(long seq) {
+    // Scrambled, since logging every nth commit would otherwise keep to a part of the world.
+    rotation = scramble(seq) >>> 1;
+  }
+
+  /** Takes the definitions as {@link #of(Definitions)} summed them, which is worth keeping. */
+  static String of(Rows rows, Ledger ledger, long definitions, long seq) {
+    Fingerprint print = new Fingerprint(seq);
+    print.add(definitions);
+    print.add(ledger.rules());
+    print.add(ledger.settings().seed());
+    print.add(Double.doubleToLongBits(ledger.settings().hz()));
+    print.add(ledger.tick());
+    print.add(ledger.nextId());
+    print.add(ledger.nextEventId());
+    print.add(ledger.runsSinceTick());
+    print.add(ledger.players().hashCode());
+    print.add(ledger.started().hashCode());
+    print.add(ledger.eventsChecksum());
+    print.add(ledger.removalsChecksum());
+    print.value(ledger.resources(), RESOURCE_VALUES);
+    print.entities(rows, ledger.nextId());
+    return HexFormat.of().toHexDigits((int) print.sum);
+  }
+
+  static long of(Definitions definitions) {
+    Fingerprint print = new Fingerprint(0);
+    for (Definition definition : DefinitionWriter.all(definitions)) {
+      print.text(definition.kind().singular());
+      print.text(definition.name());
+      print.add(definition.bytes());
+      if (definition instanceof SystemDef system) {
+        print.text(system.script());
+      } else if (definition instanceof ModuleDef module) {
+        print.text(module.script());
+      } else if (definition instanceof ComponentDef component) {
+        print.text(component.init());
+      }
+    }
+    return print.sum;
+  }
+
+  /** Takes the first entity not yet taken at or after each of some evenly spaced ids. */
+  private void entities(Rows rows, long nextId) {
+    int live = rows.liveCount();
+    add(live);
+    add(rows.bytes());
+    if (live == 0) {
+      return;
+    }
+    int count = Math.max(MIN_ENTITIES, Math.min(MAX_ENTITIES, live / ENTITIES_PER_SAMPLE));
+    long first = rows.id(rows.nextLive(0));
+    long stride = (nextId - first + count - 1) / count;
+    long taken = 0;
+    for (long id = first + rotation % stride; id < nextId; id += stride) {
+      int row = rows.rowAfter(Math.max(taken, id - 1));
+      if (row == Rows.NONE) {
+        return;
+      }
+      taken = rows.id(row);
+      add(taken);
+      add(rows.tags(row).names().hashCode());
+      add(rows.groups(row).labels().hashCode());
+      value(rows.data(row), ENTITY_VALUES);
+    }
+  }
+
+  private void value(@Nullable Object value, int allowance) {
+    if (value instanceof Double number) {
+      add(Double.doubleToLongBits(number));
+    } else if (value instanceof String text) {
+      text(text);
+    } else if (value instanceof JsonObject object) {
+      int size = object.size();
+      int count = Math.min(size, allowance);
+      add(size);
+      for (int i = 0; i < count; i++) {
+        int index = sampled(i, count, size);
+        text(object.key(index));
+        value(object.value(index), allowance / count);
+      }
+    } else if (value instanceof JsonArray array) {
+      int size = array.size();
+      int count = Math.min(size, allowance);
+      add(~size);
+      for (int i = 0; i < count; i++) {
+        value(array.get(sampled(i, count, size)), allowance / count);
+      }
+    } else {
+      add(value == null ? '0' : value.equals(true) ? 't' : 'f');
+    }
+  }
+
+  /** The ith of so many evenly spaced indexes. */
+  private int sampled(int i, int count, int size) {
+    return count == size ? i : (int) ((rotation % size + (long) i * size / count) % size);
+  }
+
+  /** Java specifies the hash codes of strings, numbers, lists and sets. */
+  private void text(@Nullable String text) {
+    add(text == null ? -1 : text.hashCode());
+  }
+
+  private void add(long number) {
+    sum = scramble(sum ^ number);
+  }
+
+  /** SplitMix64's step. */
+  private static long scramble(long number) {
+    long z = number + 0x9e3779b97f4a7c15L;
+    z = (z ^ (z >>> 30)) * 0xbf58476d1ce4e5b9L;
+    z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
+    return z ^ (z >>> 31);
+  }
+}
