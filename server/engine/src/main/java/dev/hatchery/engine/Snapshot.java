@@ -14,7 +14,7 @@ import dev.hatchery.engine.model.WorldDocument;
 import dev.hatchery.engine.run.QueryAdvice;
 import dev.hatchery.engine.script.Library;
 import dev.hatchery.engine.space.Found;
-import dev.hatchery.engine.space.Grid;
+import dev.hatchery.engine.space.Search;
 import dev.hatchery.engine.space.Space;
 import dev.hatchery.engine.state.Ledger;
 import dev.hatchery.engine.state.WorldState;
@@ -181,8 +181,7 @@ public final class Snapshot {
 
   /** The ascending ids of the entities at most {@code radius} from a point. */
   public long[] near(double[] point, double radius) {
-    Found found = new Found();
-    space().grid(radius).search(inSpace(point), radius, 0, found);
+    Found found = space().search(inSpace(point), radius);
     long[] ids = new long[found.size()];
     Arrays.setAll(ids, i -> rows.id(found.get(i)));
     return ids;
@@ -196,7 +195,7 @@ public final class Snapshot {
   /** Whether {@link #near} would find that entity. */
   public boolean isNear(long id, double[] point, double radius) {
     double[] position = position(id);
-    return position != null && Grid.isWithin(Arrays.copyOf(position, 3), 0, inSpace(point), radius);
+    return position != null && Search.isWithin(Arrays.copyOf(position, 3), inSpace(point), radius);
   }
 
   private double[] inSpace(double[] point) {

@@ -1,5 +1,6 @@
 package dev.hatchery.engine.columns;
 
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.space.Pairs;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.RowSet;
@@ -90,7 +91,7 @@ public final class PairPass {
       int first = pairs.first(i);
       steps += pairs.find(i);
       int partners = pairs.partnerCount();
-      steps += (long) Pairs.STEPS_PER_PAIR * partners;
+      steps += (long) WorldCosts.PER_PAIR * partners;
       for (int k = 0; k < partners; k++) {
         frame.slots[waiting] = first;
         frame.partners[waiting] = pairs.partner(k);

@@ -27,9 +27,9 @@ final class Loops {
     selection = store.select(query.condition());
   }
 
-  void run(SystemDef system, List<String> position) {
+  void run(SystemDef system, List<String> position, int rules) {
     if (system.against() != null || system.combine() == 2) {
-      pairs(system, position);
+      pairs(system, position, rules);
     } else if (system.combine() > 2) {
       combinations(selection.members().toArray(), 0, new int[system.combine()], 0);
     } else {
@@ -48,17 +48,18 @@ final class Loops {
     }
   }
 
-  private void pairs(SystemDef system, List<String> position) {
+  private void pairs(SystemDef system, List<String> position, int rules) {
     Query others = system.against() != null ? system.against() : query;
     Selection second = store.select(others.condition());
-    calls.charge(Pairs.setUpSteps(selection.count(), second.count(), system.within()));
+    calls.charge(Pairs.setUpSteps(selection.count(), second.count(), system.within(), rules));
     Pairs pairs =
         new Pairs(
             store,
             side(selection),
             system.against() == null ? null : side(second),
             system.within(),
-            position);
+            position,
+            rules);
     for (int i = 0; i < pairs.size() && !calls.outOfSteps(); i++) {
       int row = pairs.first(i);
       if (selection.matches(row)) {

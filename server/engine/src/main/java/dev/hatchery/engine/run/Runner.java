@@ -17,6 +17,7 @@ import dev.hatchery.engine.script.Library;
 import dev.hatchery.engine.script.Script;
 import dev.hatchery.engine.script.ScriptErrors;
 import dev.hatchery.engine.script.Session;
+import dev.hatchery.engine.space.PositionIndex;
 import dev.hatchery.engine.state.Entities;
 import dev.hatchery.engine.state.Ledger;
 import dev.hatchery.engine.state.WorldState;
@@ -42,6 +43,7 @@ public final class Runner {
 
   final WorldState state;
   final Entities entities;
+  final PositionIndex positions = new PositionIndex();
 
   /**
    * Kernels whose pass was dropped in this command. That work is not charged, so it must not
@@ -68,6 +70,7 @@ public final class Runner {
   /** Starts a fresh report and budget. */
   public void beginCommand() {
     gaveWay.clear();
+    positions.trimTo(state.store().liveCount());
     report = new Report();
     steps = new Steps(limits());
   }
@@ -112,6 +115,7 @@ public final class Runner {
   /** Runs the next tick. */
   public void tick(double dt) {
     List<Event> events = state.startTick();
+    positions.countTick();
     for (Timetable.Group group : program.timetable().groups()) {
       List<LoadedSystem> due = new ArrayList<>(group.systems().size());
       for (LoadedSystem system : group.systems()) {
@@ -245,7 +249,7 @@ public final class Runner {
   public @Nullable Object eval(String source, JsonArray arguments, double dt) {
     state.countRun();
     Script script = Script.ofEval(source, program.library(), program.tools().pacer());
-    Session session = new Session(state, entities, script);
+    Session session = new Session(state, entities, positions, script);
     long key = keyOf(0);
     script.lua().setRandomKey(key);
     Budget budget = Script.budget(limits(), steps.forRun());

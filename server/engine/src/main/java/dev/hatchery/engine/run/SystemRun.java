@@ -156,7 +156,8 @@ final class SystemRun implements Session.Host {
     Query against = definition.against();
     RowSet firsts = store.select(requireNonNull(system.query).condition()).members();
     RowSet seconds = against == null ? firsts : store.select(against.condition()).members();
-    long setUp = Pairs.setUpSteps(firsts.count(), seconds.count(), definition.within());
+    int rules = state.ledger().rules();
+    long setUp = Pairs.setUpSteps(firsts.count(), seconds.count(), definition.within(), rules);
     if (setUp > budget.steps()) {
       return false;
     }
@@ -167,7 +168,8 @@ final class SystemRun implements Session.Host {
             pass.side(firsts),
             against == null ? null : pass.side(seconds),
             definition.within(),
-            state.ledger().settings().position());
+            state.ledger().settings().position(),
+            rules);
     if (!pass.compute(pairs, uniforms(kernel), key, kernel.weight(), budget.steps() - setUp)) {
       system.kernelGaveWay("one of its pairs lacks a number in a field that it uses, or fails");
       return false;
@@ -262,7 +264,7 @@ final class SystemRun implements Session.Host {
           .forEach(entity -> calls.onEntity(entity.id(), calls.session.argument(entity)));
     } else {
       new Loops(calls, state.store(), system.query)
-          .run(definition, state.ledger().settings().position());
+          .run(definition, state.ledger().settings().position(), state.ledger().rules());
     }
     calls.finish();
     if (calls.outOfSteps()) {
@@ -277,7 +279,8 @@ final class SystemRun implements Session.Host {
 
   private boolean withCalls(Budget allowed, boolean needsSpace, Predicate<Calls> body) {
     Script script = requireNonNull(system.script);
-    Session session = outer != null ? outer : new Session(state, runner.entities, script);
+    Session session =
+        outer != null ? outer : new Session(state, runner.entities, runner.positions, script);
     try (Session.Entry unused = session.enter(script, this, allowed, skipsCalls(), needsSpace)) {
       return body.test(new Calls(runner, system, session, skipsCalls(), key, dt));
     } catch (LuaException betweenCalls) {

@@ -5,12 +5,15 @@ import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.space.Found;
 import dev.hatchery.engine.space.Points;
+import dev.hatchery.engine.space.Searcher;
 import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.runtime.AnyTable;
 import dev.hatchery.lua.runtime.Args;
+import dev.hatchery.lua.runtime.BudgetExceeded;
 import dev.hatchery.lua.runtime.Builtin;
+import dev.hatchery.lua.runtime.Costs;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
@@ -22,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code world} functions that find entities, or retag many. */
 final class QueryFunctions {
-  private static final int FEW_MATCHES = 16;
   private static final List<String> AXES = List.of("x", "y", "z");
 
   private QueryFunctions() {}
@@ -88,6 +90,16 @@ final class QueryFunctions {
   }
 
   private static Object near(Session session, @Nullable Object[] arguments) {
+    return tableOfFound(session, findNear(session, arguments));
+  }
+
+  /**
+   * Leaves the ascending rows that {@code world.near} finds in {@code session.found}, charges its
+   * steps and its result's bytes, and returns its query. A caller that then does without {@link
+   * #tableOfFound} must {@link LuaState#skipBirth skip the table's birth} and {@link Session#touch}
+   * the rows.
+   */
+  static Arguments.UsedQuery findNear(Session session, @Nullable Object[] arguments) {
     LuaState lua = session.values.lua;
     double radius = Args.number(arguments, 1, lua);
     if (!(radius >= 0)) {
@@ -104,27 +116,63 @@ final class QueryFunctions {
                 ? entity.row
                 : session.arguments.row(arguments, 0);
     if (!(isPoint ? readPoint(session, arguments, point) : locate(session, center, own, point))) {
-      return LuaTable.newArray(lua);
+      session.found.clear();
+      countTable(lua, 0);
+      return used;
     }
+    findNear(session, point, radius, own, used);
+    return used;
+  }
+
+  /**
+   * The same from checked arguments: an x, y and z, and a row to leave out or {@link Rows#NONE}.
+   */
+  static void findNear(
+      Session session, double[] point, double radius, int own, Arguments.UsedQuery used) {
+    LuaState lua = session.values.lua;
     double finite = Math.min(radius, Double.MAX_VALUE);
     Found found = session.found;
-    if (used.selection.count() <= FEW_MATCHES) {
-      lua.charge(16 + 8L * used.selection.count() + session.store.liveCount() / 32_768);
+    int matches = used.selection.count();
+    if (matches <= WorldCosts.FEW_MATCHES) {
+      lua.charge(
+          WorldCosts.NEAR_CALL
+              + (long) WorldCosts.NEAR_PER_FEW_MATCH * matches
+              + session.store.liveCount() / WorldCosts.SKIPPED_ENTITIES_PER_STEP);
       session.searcher().searchAmong(used.selection, point, finite, found);
     } else {
-      lua.charge(16);
-      session.searcher().search(point, finite, found, lua::charge);
+      lua.charge(WorldCosts.NEAR_CALL);
+      Searcher searcher = session.searcher();
+      lua.charge(searcher.setUpSteps(finite));
+      lua.charge(searcher.search(point, finite, found));
     }
-    found.retain(row -> row != own && used.selection.matches(row));
-    int count = found.size();
-    lua.allocate((long) WorldCosts.NEAR_BYTES_PER_FOUND * count);
+    found.keepAndSort(used.selection, own);
+    lua.allocate((long) WorldCosts.NEAR_BYTES_PER_FOUND * found.size());
+    countTable(lua, found.size());
+  }
 
+  /** Counts what making a table would, and fails as that would: with its serial number taken. */
+  private static void countTable(LuaState lua, int length) {
+    try {
+      lua.allocate(Costs.TABLE_BYTES);
+      lua.allocate((long) Costs.SLOT_BYTES * length);
+    } catch (BudgetExceeded e) {
+      lua.skipBirth();
+      throw e;
+    }
+  }
+
+  /** The result of the {@link #findNear} that has just been paid for. */
+  static LuaTable tableOfFound(Session session, Arguments.UsedQuery used) {
+    Found found = session.found;
+    int count = found.size();
+    // The table counts these again.
+    session.values.lua.allocate(-(Costs.TABLE_BYTES + (long) Costs.SLOT_BYTES * count));
     @Nullable Object[] handles = new Object[count];
     for (int i = 0; i < count; i++) {
       session.store.prefetch(found.get(i));
       handles[i] = session.handle(found.get(i), used.query.readOnly());
     }
-    LuaTable array = LuaTable.ofElements(handles, lua);
+    LuaTable array = LuaTable.ofElements(handles, session.values.lua);
     array.markAsArray();
     return array;
   }
@@ -138,8 +186,8 @@ final class QueryFunctions {
     if (center instanceof ReadOnlyEntity removed) {
       return Points.read(removed.data(), Points.keys(fields), point);
     }
-    if (row == Rows.NONE || session.searcher().space().covers(row)) {
-      return row != Rows.NONE && session.searcher().space().position(row, point);
+    if (row == Rows.NONE || session.searcher().covers(row)) {
+      return row != Rows.NONE && session.searcher().position(row, point);
     }
     session.views.storeRow(row);
     return Points.read(session.store, row, Points.keys(fields), point, 0);

@@ -13,6 +13,7 @@ import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.space.Found;
+import dev.hatchery.engine.space.PositionIndex;
 import dev.hatchery.engine.space.Searcher;
 import dev.hatchery.engine.state.Entities;
 import dev.hatchery.engine.state.WorldState;
@@ -62,6 +63,7 @@ public final class Session {
 
   private final Map<String, ComponentDef> components;
   private final boolean hasComponents;
+  private final PositionIndex positions;
   private @Nullable Host host;
   private @Nullable Searcher searcher;
 
@@ -71,7 +73,8 @@ public final class Session {
   private Set<String> confinedResources = Set.of();
   private boolean strayed;
 
-  public Session(WorldState state, Entities entities, Script script) {
+  public Session(WorldState state, Entities entities, PositionIndex positions, Script script) {
+    this.positions = positions;
     this.state = state;
     this.entities = entities;
 
@@ -246,7 +249,12 @@ public final class Session {
         // Whether a write has reached its column yet depends on the layout.
         views.storeAll();
       }
-      searcher = new Searcher(store.freeze(), state.ledger().settings().position());
+      searcher =
+          new Searcher(
+              positions,
+              store.freeze(),
+              state.ledger().settings().position(),
+              state.ledger().rules());
     }
     return searcher;
   }

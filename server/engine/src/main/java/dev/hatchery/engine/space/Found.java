@@ -1,15 +1,27 @@
 package dev.hatchery.engine.space;
 
+import dev.hatchery.engine.storage.Selection;
 import java.util.Arrays;
-import java.util.function.IntPredicate;
 
-/** The ascending rows that a search found, in a buffer that serves the next search too. */
+/** The distinct rows that a search found, in a buffer that serves the next search too. */
 public final class Found {
   /** Up to this many are sorted by counting, which has no branch to mispredict. */
-  private static final int FEW = 24;
+  private static final int FEW = 16;
 
-  int[] rows = new int[2 * FEW];
+  /** Up to this many, even the worst case of an insertion sort is tolerable. */
+  private static final int SOME = 128;
+
+  private static final int[] NO_INTS = {};
+  private static final long[] NO_LONGS = {};
+
+  int[] rows = NO_INTS;
   int size;
+
+  private int[] spare = NO_INTS;
+  private int[] starts = NO_INTS;
+
+  /** All zero between sorts. */
+  private long[] bitmap = NO_LONGS;
 
   public int size() {
     return size;
@@ -19,55 +31,115 @@ public final class Found {
     return rows[index];
   }
 
-  public void retain(IntPredicate wanted) {
+  public void clear() {
+    size = 0;
+  }
+
+  /** Keeps the matches of a selection, but for one row, and puts them in ascending order. */
+  public void keepAndSort(Selection wanted, int except) {
     int kept = 0;
     for (int i = 0; i < size; i++) {
-      if (wanted.test(rows[i])) {
-        rows[kept++] = rows[i];
-      }
+      int row = rows[i];
+      rows[kept] = row;
+      kept += row != except && wanted.matches(row) ? 1 : 0;
     }
     size = kept;
+    sort();
   }
 
   /** Makes room for that many more, and returns the buffer. */
   int[] reserve(int more) {
     if (rows.length < size + more) {
-      rows = Arrays.copyOf(rows, 2 * size + more);
+      rows = Arrays.copyOf(rows, 2 * size + more + FEW);
     }
     return rows;
   }
 
-  /** Two lines of cells may share buckets, and so find a point twice. */
-  void sortDistinct() {
-    if (size <= FEW && sortFew()) {
+  void sort() {
+    if (size < 2) {
       return;
     }
-    Arrays.sort(rows, 0, size);
-    int kept = 0;
-    for (int i = 0; i < size; i++) {
-      if (kept == 0 || rows[i] != rows[kept - 1]) {
-        rows[kept++] = rows[i];
-      }
+    if (size <= FEW) {
+      sortByRank();
+      return;
     }
-    size = kept;
+    int least = rows[0];
+    int greatest = least;
+    for (int i = 1; i < size; i++) {
+      least = Math.min(least, rows[i]);
+      greatest = Math.max(greatest, rows[i]);
+    }
+    int words = ((greatest - least) >> 6) + 1;
+    if (words <= (size <= SOME ? size : 8 * size)) {
+      sortByBitmap(least, words);
+    } else if (size <= SOME) {
+      sortByBuckets(least, greatest - least);
+    } else {
+      Arrays.sort(rows, 0, size);
+    }
   }
 
-  /** Does nothing, and returns false, if two are equal: their ranks then add up to too little. */
-  private boolean sortFew() {
-    int ranks = 0;
+  private int[] spare() {
+    if (spare.length < size) {
+      spare = new int[size <= FEW ? FEW : SOME];
+    }
+    return spare;
+  }
+
+  private void sortByRank() {
+    int[] sorted = spare();
     for (int i = 0; i < size; i++) {
       int row = rows[i];
       int rank = 0;
       for (int other = 0; other < size; other++) {
         rank += (rows[other] - row) >>> 31;
       }
-      rows[FEW + rank] = row;
-      ranks += rank;
+      sorted[rank] = row;
     }
-    if (2 * ranks < size * (size - 1)) {
-      return false;
+    System.arraycopy(sorted, 0, rows, 0, size);
+  }
+
+  private void sortByBitmap(int least, int words) {
+    if (bitmap.length < words) {
+      bitmap = new long[2 * words];
     }
-    System.arraycopy(rows, FEW, rows, 0, size);
-    return true;
+    for (int i = 0; i < size; i++) {
+      int offset = rows[i] - least;
+      bitmap[offset >> 6] |= 1L << offset;
+    }
+    for (int word = 0, next = 0; word < words; word++) {
+      for (long bits = bitmap[word]; bits != 0; bits &= bits - 1) {
+        rows[next++] = least + (word << 6) + Long.numberOfTrailingZeros(bits);
+      }
+      bitmap[word] = 0;
+    }
+  }
+
+  /** Deals the rows out by their leading bits, which leaves an insertion sort little to move. */
+  private void sortByBuckets(int least, int range) {
+    int shift = Integer.numberOfLeadingZeros(2 * size) - Integer.numberOfLeadingZeros(range);
+    int buckets = (range >> shift) + 1;
+    if (starts.length <= buckets) {
+      starts = new int[2 * buckets];
+    }
+    Arrays.fill(starts, 0, buckets + 1, 0);
+    for (int i = 0; i < size; i++) {
+      starts[((rows[i] - least) >> shift) + 1]++;
+    }
+    for (int bucket = 1, total = 0; bucket < buckets; bucket++) {
+      total += starts[bucket];
+      starts[bucket] = total;
+    }
+    int[] dealt = spare();
+    for (int i = 0; i < size; i++) {
+      dealt[starts[(rows[i] - least) >> shift]++] = rows[i];
+    }
+    for (int i = 0; i < size; i++) {
+      int place = i;
+      for (; place > 0 && rows[place - 1] > dealt[i]; place--) {
+        rows[place] = rows[place - 1];
+      }
+      rows[place] = dealt[i];
+    }
   }
 }

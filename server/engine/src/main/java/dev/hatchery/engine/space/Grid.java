@@ -1,60 +1,111 @@
 package dev.hatchery.engine.space;
 
 import it.unimi.dsi.fastutil.HashCommon;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Points sorted into cells. Cells are hashed, so far-apart and negative coordinates cost nothing
- * extra; but only across x, so that a line of neighbouring cells is one stretch of the arrays.
+ * Points sorted into cells. Cells wrap around a table of buckets, so far-apart and negative
+ * coordinates cost nothing extra, and a line of cells along x is one stretch of the arrays. Lines
+ * lie a fixed stride apart, so it is known up to what size a block of cells has no bucket twice.
  * Immutable.
  */
-public final class Grid {
+final class Grid {
   private static final double SMALLEST_CELL = 1e-9;
+  private static final int MAX_SPAN = 32;
+  private static final int WORK_PER_LINE = 4;
 
-  /** Past this, squares of distances overflow. */
-  private static final double HUGE = 1e150;
+  // Multiples of these fractions spread most evenly around a circle.
+  private static final double GOLDEN = 0.6180339887;
+  private static final double PLASTIC = 0.7548776662;
+  private static final int STRIDES_TRIED = 8;
+
+  /** In the order of their buckets. */
+  final Points points;
 
   private final double cellSize;
   private final double cellsPerUnit;
-  private final int axes;
   private final int mask;
+  private final int yStride;
+  private final int zStride;
+
+  /** A block of up to this many cells a side has no bucket twice. */
+  private final int maxSpan;
+
   private final int[] starts;
-  private final int[] rows;
-  private final double[] coordinates;
 
   /** A grid that suits searches of about that radius. Any other gives the right answer too. */
-  Grid(Points points, double radius) {
-    axes = points.axes;
+  Grid(Points source, double radius) {
+    int axes = source.axes;
     cellSize = Math.max(radius, SMALLEST_CELL);
     cellsPerUnit = 1 / cellSize;
-    mask = HashCommon.nextPowerOfTwo(Math.max(points.size, 16)) - 1;
+    mask = HashCommon.nextPowerOfTwo(Math.max(source.size, 16)) - 1;
+    yStride = (int) (GOLDEN * mask) | 1;
+    zStride = axes == 2 ? 0 : bestZStride();
+    maxSpan = maxSpan(axes, zStride);
     starts = new int[mask + 3];
-    int[] buckets = new int[points.size];
-
-    for (int i = 0; i < points.size; i++) {
-      buckets[i] = bucket(cell(points, i, 0), cell(points, i, 1), cell(points, i, 2));
+    int[] buckets = new int[source.size];
+    for (int i = 0; i < source.size; i++) {
+      buckets[i] = bucket(cell(source, i, 0), cell(source, i, 1), cell(source, i, 2));
       starts[buckets[i] + 2]++;
     }
     for (int bucket = 2; bucket < starts.length; bucket++) {
       starts[bucket] += starts[bucket - 1];
     }
-    rows = new int[points.size];
-    coordinates = new double[axes * points.size];
-    for (int i = 0; i < points.size; i++) {
+    points = new Points(new int[source.size], new double[axes * source.size], axes, source.size);
+    for (int i = 0; i < source.size; i++) {
       int place = starts[buckets[i] + 1]++;
-      rows[place] = points.names[i];
+      points.names[place] = source.names[i];
       for (int axis = 0; axis < axes; axis++) {
-        coordinates[axes * place + axis] = points.coordinates[axes * i + axis];
+        points.coordinates[axes * place + axis] = source.coordinates[axes * i + axis];
       }
     }
   }
 
+  private int bestZStride() {
+    int best = 0;
+    int bestSpan = 0;
+    for (int i = 1; i <= STRIDES_TRIED; i++) {
+      int stride = (int) (i * PLASTIC % 1 * mask) | 1;
+      int span = maxSpan(3, stride);
+      if (span > bestSpan) {
+        best = stride;
+        bestSpan = span;
+      }
+    }
+    return best;
+  }
+
+  private int maxSpan(int axes, int stride) {
+    int span = Math.min(MAX_SPAN, mask);
+    for (int dz = 0; dz < (axes == 2 ? 1 : span); dz++) {
+      for (int dy = dz == 0 ? 1 : 1 - span; dy < span; dy++) {
+        int offset = (dy * yStride + dz * stride) & mask;
+        int dx = Math.min(offset, mask + 1 - offset);
+        span = Math.min(span, Math.max(dx, Math.max(Math.abs(dy), dz)));
+      }
+    }
+    return span;
+  }
+
+  /** The grid that is nearest to suiting that radius, if there is any. */
+  static @Nullable Grid closest(List<Grid> grids, double radius) {
+    Grid closest = null;
+    for (int i = 0; i < grids.size(); i++) {
+      Grid grid = grids.get(i);
+      closest = closest == null || grid.misfit(radius) < closest.misfit(radius) ? grid : closest;
+    }
+    return closest;
+  }
+
   /** Whether searches of that radius are nearly as fast here as in a grid made for them. */
   boolean suits(double radius) {
-    return misfit(radius) <= 2;
+    double wanted = Math.max(radius, SMALLEST_CELL);
+    return wanted <= 2 * cellSize && cellSize <= 2 * wanted;
   }
 
   /** By what factor the radius is larger or smaller than a cell. */
-  double misfit(double radius) {
+  private double misfit(double radius) {
     double ratio = Math.max(radius, SMALLEST_CELL) / cellSize;
     return Math.max(ratio, 1 / ratio);
   }
@@ -63,112 +114,90 @@ public final class Grid {
     return (long) Math.floor(coordinate * cellsPerUnit);
   }
 
-  private long cell(Points points, int index, int axis) {
-    return axis < axes ? cell(points.coordinates[axes * index + axis]) : 0;
+  private long cell(Points source, int index, int axis) {
+    return axis < source.axes ? cell(source.coordinates[source.axes * index + axis]) : 0;
   }
 
   private int bucket(long x, long y, long z) {
-    return (int) (x + (HashCommon.mix(y + 0x632B_E5ABL * z) >>> 8)) & mask;
+    return ((int) x + (int) y * yStride + (int) z * zStride) & mask;
   }
 
   /**
-   * Finds the rows at most {@code radius} from a point, from row {@code firstRow} on.
+   * Offers a search the points of the cells that its box touches.
    *
-   * @param point x, y and z
-   * @param found is emptied, then filled in ascending order
-   * @return a measure of the work done, which depends on the points alone
+   * @return the work done, in tests of a point; or -1, with nothing offered, if that is over the
+   *     limit
    */
-  public int search(double[] point, double radius, int firstRow, Found found) {
-    found.size = 0;
-    boolean flat = axes == 2;
-    // The slack covers rounding in the exact test, which must be the only thing that rejects a
-    // point.
-    double reach = radius * (1 + 1e-12) + 1 / HUGE;
-    long x = cell(point[0] - reach);
-    long y = cell(point[1] - reach);
-    long z = flat ? 0 : cell(point[2] - reach);
-    double width = span(x, cell(point[0] + reach));
-    double height = span(y, cell(point[1] + reach));
-    double depth = flat ? 1 : span(z, cell(point[2] + reach));
-    int work = 0;
-    if (width * height * depth > mask) {
-      work = test(0, rows.length, point, radius, firstRow, found);
-    } else {
-      for (int dz = 0; dz < depth; dz++) {
-        for (int dy = 0; dy < height; dy++) {
-          int first = bucket(x, y + dy, z + dz);
-          int end = first + (int) width;
-          work +=
-              4
-                  + test(
-                      starts[first],
-                      starts[Math.min(end, mask + 1)],
-                      point,
-                      radius,
-                      firstRow,
-                      found);
-          if (end > mask + 1) {
-            work += test(0, starts[end & mask], point, radius, firstRow, found);
+  int search(Search search, int limit) {
+    boolean flat = points.axes == 2;
+    double reach = Search.reach(search.radius);
+    long x = cell(search.x - reach);
+    long y = cell(search.y - reach);
+    long z = flat ? 0 : cell(search.z - reach);
+    int width = span(x, cell(search.x + reach));
+    int height = span(y, cell(search.y + reach));
+    int depth = flat ? 1 : span(z, cell(search.z + reach));
+    if (Math.max(width, Math.max(height, depth)) > maxSpan) {
+      if (points.size > limit) {
+        return -1;
+      }
+      search.test(points, 0, points.size);
+      return points.size;
+    }
+    int corner = bucket(x, y, z);
+    if (limit < points.size && walk(null, corner, width, height, depth) > limit) {
+      return -1;
+    }
+    return walk(search, corner, width, height, depth);
+  }
+
+  private static int span(long first, long last) {
+    return last - first < 0 || last - first > MAX_SPAN ? MAX_SPAN + 1 : (int) (last - first) + 1;
+  }
+
+  /** Returns the work of searching a block of cells, and does it if there is a search. */
+  private int walk(@Nullable Search search, int corner, int width, int height, int depth) {
+    int work = WORK_PER_LINE * height * depth;
+    for (int dz = 0; dz < depth; dz++) {
+      for (int dy = 0; dy < height; dy++) {
+        int first = (corner + dy * yStride + dz * zStride) & mask;
+        int end = first + width;
+        int from = starts[first];
+        int to = starts[Math.min(end, mask + 1)];
+        int wrapped = end > mask + 1 ? starts[end & mask] : 0;
+        work += to - from + wrapped;
+        if (search != null) {
+          search.test(points, from, to);
+          if (wrapped > 0) {
+            search.test(points, 0, wrapped);
           }
         }
       }
     }
-    found.sortDistinct();
-    return work + 4 * found.size();
+    return work;
   }
 
   /**
    * Reads the start of what searches around those points will, and returns a value that depends on
    * it. The cache misses of many points overlap here, where each search would wait for its own.
    */
-  double touch(Points points, int from, int to) {
+  double touch(Points centers, int from, int to) {
+    int axes = points.axes;
+    int last = points.size - 1;
     double sum = 0;
-    for (int i = from; i < Math.min(to, points.size) && rows.length > 0; i++) {
-      long x = cell(points, i, 0);
-      long y = cell(points, i, 1);
-      long z = cell(points, i, 2);
+    for (int i = from; i < Math.min(to, centers.size) && last >= 0; i++) {
+      long x = cell(centers, i, 0);
+      long y = cell(centers, i, 1);
+      long z = cell(centers, i, 2);
       for (int dy = -1; dy <= 1; dy++) {
-        int first = Math.min(starts[bucket(x - 1, y + dy, z)], rows.length - 1);
+        int first = Math.min(starts[bucket(x - 1, y + dy, z)], last);
         sum +=
-            rows[first]
-                + coordinates[axes * first]
-                + coordinates[axes * Math.min(first + 4, rows.length - 1)]
-                + coordinates[axes * Math.min(first + 8, rows.length - 1)];
+            points.names[first]
+                + points.coordinates[axes * first]
+                + points.coordinates[axes * Math.min(first + 4, last)]
+                + points.coordinates[axes * Math.min(first + 8, last)];
       }
     }
     return sum;
-  }
-
-  private static double span(long first, long last) {
-    return last - first < 0 ? Double.POSITIVE_INFINITY : (double) (last - first) + 1;
-  }
-
-  /** Whether a point is in range is a coin toss, so this counts it without a branch. */
-  private int test(int from, int to, double[] point, double radius, int firstRow, Found found) {
-    int count = found.size;
-    int[] into = found.reserve(to - from);
-    for (int i = from; i < to; i++) {
-      long outside =
-          Double.doubleToRawLongBits(slack(coordinates, axes * i, axes, point, radius)) >>> 63;
-      into[count] = rows[i];
-      count += 1 - ((int) outside | ((rows[i] - firstRow) >>> 31));
-    }
-    found.size = count;
-    return to - from;
-  }
-
-  /** Whether the x, y and z at an offset are at most {@code radius} from the point. */
-  public static boolean isWithin(double[] coordinates, int offset, double[] point, double radius) {
-    return slack(coordinates, offset, 3, point, radius) >= 0;
-  }
-
-  /** Negative if the coordinates at an offset are farther than {@code radius} from the point. */
-  private static double slack(
-      double[] coordinates, int offset, int axes, double[] point, double radius) {
-    double scale = radius > HUGE ? 1e-10 / HUGE : 1;
-    double dx = (coordinates[offset] - point[0]) * scale;
-    double dy = (coordinates[offset + 1] - point[1]) * scale;
-    double dz = axes == 2 ? 0 : (coordinates[offset + 2] - point[2]) * scale;
-    return (radius * scale) * (radius * scale) - (dx * dx + dy * dy + dz * dz);
   }
 }

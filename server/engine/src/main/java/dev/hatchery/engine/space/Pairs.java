@@ -1,5 +1,8 @@
 package dev.hatchery.engine.space;
 
+import dev.hatchery.engine.model.RulesVersion;
+import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.engine.storage.Rows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,9 +12,6 @@ import org.jspecify.annotations.Nullable;
  * so they agree on the order and on the steps.
  */
 public final class Pairs {
-  /** What offering one pair costs, whether or not the system is then called. */
-  public static final int STEPS_PER_PAIR = 6;
-
   private static final int LOOK_AHEAD = 32;
 
   /** Only keeps the JIT from dropping the reads of {@link Grid#touch}. */
@@ -21,11 +21,13 @@ public final class Pairs {
   private final int[] firsts;
   private final int size;
   private final Found partners = new Found();
-  private final @Nullable Search search;
+  private final @Nullable Nearby nearby;
+  private final Search search = new Search();
   private final double[] point = new double[3];
   private int firstPartner;
 
-  private record Search(Points firsts, Grid seconds, double radius) {}
+  private record Nearby(
+      Points firsts, PointIndex seconds, double radius, @Nullable RulesOneGrid rulesOne) {}
 
   /** A side's ascending rows, and the ascending numbers by which the caller wants them named. */
   public static final class Side {
@@ -44,27 +46,37 @@ public final class Pairs {
    * @param radius how far apart a pair may be, if that is limited
    */
   public Pairs(
-      Rows source, Side first, @Nullable Side second, @Nullable Double radius, List<String> axes) {
+      Rows source,
+      Side first,
+      @Nullable Side second,
+      @Nullable Double radius,
+      List<String> axes,
+      int rules) {
     unordered = second == null;
     if (radius == null) {
       firsts = first.names;
       size = firsts.length;
       partners.rows = second == null ? firsts : second.names;
       partners.size = partners.rows.length;
-      search = null;
+      nearby = null;
       return;
     }
-    Points from = new Points(source, first.rows, first.names, axes);
-    Points to = second == null ? from : new Points(source, second.rows, second.names, axes);
+    List<ColumnKey> keys = Points.keys(axes);
+    Points from = new Points(source, first.rows, first.names, keys);
+    Points to = second == null ? from : new Points(source, second.rows, second.names, keys);
     firsts = from.names;
     size = from.size;
-
-    search = new Search(from, new Grid(to, radius), radius);
+    RulesOneGrid rulesOne = rules == RulesVersion.FIRST ? new RulesOneGrid(to, radius) : null;
+    nearby = new Nearby(from, new PointIndex(to), radius, rulesOne);
   }
 
   /** What making the pairs costs, for sides of those sizes. */
-  public static long setUpSteps(int firsts, int seconds, @Nullable Double radius) {
-    return radius == null ? 0 : Searcher.BUILD_WORK * ((long) firsts + seconds);
+  public static long setUpSteps(int firsts, int seconds, @Nullable Double radius, int rules) {
+    int each =
+        rules == RulesVersion.FIRST
+            ? RulesOneGrid.BUILD_STEPS
+            : WorldCosts.SEARCH_SET_UP_PER_ENTITY;
+    return radius == null ? 0 : each * ((long) firsts + seconds);
   }
 
   /** How many firsts there are. */
@@ -77,16 +89,21 @@ public final class Pairs {
   }
 
   /** Finds the partners of one first, which may include itself, and returns the steps taken. */
-  public int find(int index) {
-    if (search == null) {
+  public long find(int index) {
+    if (nearby == null) {
       firstPartner = unordered ? index + 1 : 0;
-      return unordered ? STEPS_PER_PAIR : 0;
+      return unordered ? WorldCosts.PER_PAIR : 0;
     }
     if (index % LOOK_AHEAD == 0) {
-      touched += search.seconds.touch(search.firsts, index, index + LOOK_AHEAD);
+      touched += nearby.seconds.grid(nearby.radius).touch(nearby.firsts, index, index + LOOK_AHEAD);
     }
-    search.firsts.copy(index, point);
-    return search.seconds.search(point, search.radius, unordered ? firsts[index] + 1 : 0, partners);
+    nearby.firsts.copy(index, point);
+    search.begin(point, nearby.radius, unordered ? firsts[index] + 1 : 0, partners);
+    nearby.seconds.search(search);
+    partners.sort();
+    return nearby.rulesOne == null
+        ? search.steps()
+        : nearby.rulesOne.steps(point, nearby.radius, partners.size);
   }
 
   public int partnerCount() {

@@ -1,13 +1,15 @@
 package dev.hatchery.engine.space;
 
 import dev.hatchery.engine.storage.Cell;
+import dev.hatchery.engine.storage.Column;
 import dev.hatchery.engine.storage.ColumnKey;
+import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonObject;
 import java.util.Arrays;
 import java.util.List;
 
-/** The positions of some rows at one instant, in row order. Immutable. */
+/** The positions of some rows at one instant. Immutable. */
 public final class Points {
   /** What searches call each point: its row, or another number that ascends as the rows do. */
   final int[] names;
@@ -18,9 +20,8 @@ public final class Points {
   final int axes;
   final int size;
 
-  /** The positions of those of the ascending rows that have one. */
-  Points(Rows source, int[] rows, int[] rowNames, List<String> fields) {
-    List<ColumnKey> keys = keys(fields);
+  /** The positions of those of the live rows that have one, in the same order. */
+  Points(Rows source, int[] rows, int[] rowNames, List<ColumnKey> keys) {
     axes = keys.size();
     names = new int[rows.length];
     coordinates = new double[axes * rows.length];
@@ -39,13 +40,42 @@ public final class Points {
     size = placed;
   }
 
+  Points(int[] names, double[] coordinates, int axes, int size) {
+    this.names = names;
+    this.coordinates = coordinates;
+    this.axes = axes;
+    this.size = size;
+  }
+
   /** The positions of all live rows that have one. */
-  static Points ofAll(Rows source, List<String> fields) {
-    int[] live = new int[source.liveCount()];
-    for (int i = 0, row = source.nextLive(0); row != Rows.NONE; row = source.nextLive(row + 1)) {
-      live[i++] = row;
+  static Points ofAll(Rows source, List<ColumnKey> keys) {
+    int axes = keys.size();
+    int[] names = new int[source.liveCount()];
+    double[] coordinates = new double[axes * names.length];
+    double[][] scratch = new double[axes][Math.min(source.end(), Page.SIZE)];
+    double[][] cells = new double[axes][];
+    int placed = 0;
+    for (int first = 0; first < source.end(); first += Page.SIZE) {
+      Page page = source.page(first >> Page.BITS);
+      for (int axis = 0; axis < axes; axis++) {
+        Column column = page.column(keys.get(axis));
+        cells[axis] = column == null ? Cell.absentPage() : column.cells(page.size(), scratch[axis]);
+      }
+      for (int slot = 0; slot < page.size(); slot++) {
+        if (!source.isLive(first + slot)) {
+          continue;
+        }
+        boolean inColumns = true;
+        for (int axis = 0; axis < axes; axis++) {
+          coordinates[axes * placed + axis] = cells[axis][slot];
+          inColumns &= Cell.isNumber(cells[axis][slot]);
+        }
+        if (inColumns || read(source, first + slot, keys, coordinates, axes * placed)) {
+          names[placed++] = first + slot;
+        }
+      }
     }
-    return new Points(source, live, live, fields);
+    return new Points(names, coordinates, axes, placed);
   }
 
   public static List<ColumnKey> keys(List<String> fields) {

@@ -1,57 +1,73 @@
 package dev.hatchery.engine.space;
 
+import dev.hatchery.engine.model.RulesVersion;
+import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Selection;
 import java.util.List;
-import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Searches of any radius for one script's run. A grid that does not suit a radius is used all the
- * same, until the work that this has wasted would have paid for one that does.
- */
+/** The searches of one script's run, among the positions of one instant. Owned by the writer. */
 public final class Searcher {
-  /** The work of building a grid, for each entity. */
-  static final int BUILD_WORK = 16;
+  /** The work of indexing a row afresh, in tests of a point. */
+  private static final int REBUILD_WORK = 8;
 
-  private static final int USUAL_WORK = 64;
+  private final PositionIndex index;
+  private final Rows rows;
+  private final List<ColumnKey> keys;
+  private final @Nullable RulesOneSearches rulesOne;
+  private final Search search = new Search();
+  private @Nullable Layers layers;
 
-  private final Space space;
-  private final long buildWork;
-  private long wasted;
-
-  /** Over frozen rows. */
-  public Searcher(Rows rows, List<String> fields) {
-    space = new Space(rows, fields);
-    buildWork = (long) BUILD_WORK * rows.liveCount();
+  /** Over frozen rows. Nothing is read until it is needed. */
+  public Searcher(PositionIndex index, Rows rows, List<String> fields, int rules) {
+    this.index = index;
+    this.rows = rows;
+    keys = Points.keys(fields);
+    rulesOne = rules == RulesVersion.FIRST ? new RulesOneSearches(rows, keys) : null;
   }
 
-  public Space space() {
-    return space;
+  /** Reads a row's x, y and perhaps z into an array, and says whether it had a position. */
+  public boolean position(int row, double[] into) {
+    return Points.read(rows, row, keys, into, 0);
+  }
+
+  /** Whether the row existed at that instant. */
+  public boolean covers(int row) {
+    return row < rows.end();
+  }
+
+  /** The steps to charge before the next {@link #search}, however much of the index is at hand. */
+  public long setUpSteps(double radius) {
+    if (rulesOne != null) {
+      return rulesOne.setUpSteps(radius);
+    }
+    return layers == null ? (long) WorldCosts.SEARCH_SET_UP_PER_ENTITY * rows.liveCount() : 0;
   }
 
   /**
-   * Finds the rows at most {@code radius} from a point, ascending.
-   *
-   * @param charge is told of the work, and of a build before it is done
+   * Finds the rows at most {@code radius} from a point's x, y and z, in no useful order, and
+   * returns the steps to charge.
    */
-  public void search(double[] point, double radius, Found found, LongConsumer charge) {
-    Grid grid = space.closestGrid(radius);
-    if (grid == null || (!grid.suits(radius) && wasted > buildWork)) {
-      charge.accept(buildWork);
-      grid = space.grid(radius);
-      wasted = 0;
+  public long search(double[] point, double radius, Found found) {
+    if (layers == null) {
+      layers = index.at(rows, keys);
     }
-    int work = grid.search(point, radius, 0, found);
-    wasted += grid.suits(radius) ? 0 : Math.max(0, work - USUAL_WORK);
-    charge.accept(work);
+    search.begin(point, radius, 0, found);
+    layers.search(search);
+    if (search.outdated > 0 && index.waste(search) > (long) REBUILD_WORK * rows.liveCount()) {
+      layers = index.afresh(rows, keys);
+    }
+    return rulesOne == null ? search.steps() : rulesOne.steps(point, radius, found.size);
   }
 
-  /** The same among the few matches of a selection, which is quicker than any grid. */
+  /** The same among the few matches of a selection, which is quicker than any index. */
   public void searchAmong(Selection few, double[] point, double radius, Found found) {
     found.size = 0;
     double[] position = new double[3];
-    for (int row = few.next(0); row != Rows.NONE && space.covers(row); row = few.next(row + 1)) {
-      if (space.position(row, position) && Grid.isWithin(position, 0, point, radius)) {
+    for (int row = few.next(0); row != Rows.NONE && covers(row); row = few.next(row + 1)) {
+      if (position(row, position) && Search.isWithin(position, point, radius)) {
         found.reserve(1)[found.size] = row;
         found.size++;
       }

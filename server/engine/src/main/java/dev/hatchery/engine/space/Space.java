@@ -6,12 +6,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where all entities were at one instant, with grids built as searches need them. Thread-safe. */
+/** Where all entities were at one instant, with grids built as readers need them. Thread-safe. */
 public final class Space {
   private static final int MAX_GRIDS = 6;
 
   private final Rows rows;
-  private final List<String> fields;
   private final List<ColumnKey> keys;
   private @Nullable Points points;
   private volatile List<Grid> grids = List.of();
@@ -19,7 +18,6 @@ public final class Space {
   /** Over frozen rows. Nothing is read until it is needed. */
   public Space(Rows rows, List<String> fields) {
     this.rows = rows;
-    this.fields = fields;
     keys = Points.keys(fields);
   }
 
@@ -28,34 +26,26 @@ public final class Space {
     return Points.read(rows, row, keys, into, 0);
   }
 
-  /** Whether the row existed at that instant. */
-  public boolean covers(int row) {
-    return row < rows.end();
-  }
-
-  /** The built grid that is nearest to suiting that radius, if there is any. */
-  @Nullable Grid closestGrid(double radius) {
-    Grid closest = null;
-    for (Grid grid : grids) {
-      closest = closest == null || grid.misfit(radius) < closest.misfit(radius) ? grid : closest;
-    }
-    return closest;
+  /** Finds the rows at most {@code radius} from a point's x, y and z. */
+  public Found search(double[] point, double radius) {
+    Grid grid = builtGrid(radius);
+    Found found = new Found();
+    Search search = new Search();
+    search.begin(point, radius, 0, found);
+    (grid != null ? grid : build(radius)).search(search, Integer.MAX_VALUE);
+    found.sort();
+    return found;
   }
 
   private @Nullable Grid builtGrid(double radius) {
-    Grid grid = closestGrid(radius);
+    Grid grid = Grid.closest(grids, radius);
     return grid != null && grid.suits(radius) ? grid : null;
-  }
-
-  public Grid grid(double radius) {
-    Grid grid = builtGrid(radius);
-    return grid != null ? grid : build(radius);
   }
 
   private synchronized Grid build(double radius) {
     Grid grid = builtGrid(radius);
     if (grid == null) {
-      points = points != null ? points : Points.ofAll(rows, fields);
+      points = points != null ? points : Points.ofAll(rows, keys);
       grid = new Grid(points, radius);
       grids = Stream.concat(Stream.of(grid), grids.stream()).limit(MAX_GRIDS).toList();
     }

@@ -1,0 +1,77 @@
+package dev.hatchery.engine.space;
+
+import dev.hatchery.engine.storage.ColumnKey;
+import dev.hatchery.engine.storage.Page;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.storage.WatchedNumbers;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The index that a world's scripts last searched, kept so that the next run pays only for what has
+ * moved. It is told of no change: it compares the rows that it is asked about with those that it
+ * last saw, so undo and compaction need no care. Nothing that a script can observe depends on it.
+ * Owned by the writer.
+ */
+public final class PositionIndex {
+  /** A world of up to this many is indexed as quickly as it is compared. */
+  private static final int FEW_ROWS = Page.SIZE / 2;
+
+  private static final int MAX_IDLE_TICKS = 128;
+
+  private record Kept(Layers layers, WatchedNumbers watched, List<ColumnKey> keys) {}
+
+  private @Nullable Kept kept;
+  private int idleTicks;
+
+  /** The tests spent on replaced entries, beyond a fair share, since the last fresh start. */
+  private long wasted;
+
+  /** The positions in those frozen rows. */
+  Layers at(Rows rows, List<ColumnKey> keys) {
+    Kept last = kept;
+    // A failure part of the way must not leave the layers and the watch out of step.
+    kept = null;
+    idleTicks = 0;
+    if (last != null && last.keys.equals(keys)) {
+      int[] changed = last.watched.advanceTo(rows, last.layers.maxChanges());
+      Layers layers = changed == null ? null : last.layers.after(changed, rows, keys);
+      if (layers != null) {
+        kept = new Kept(layers, last.watched, keys);
+        return layers;
+      }
+    }
+    return afresh(rows, keys);
+  }
+
+  /** The same in one layer. */
+  Layers afresh(Rows rows, List<ColumnKey> keys) {
+    kept = null;
+    wasted = 0;
+    Layers layers = new Layers(rows, keys);
+    if (rows.liveCount() > FEW_ROWS) {
+      kept = new Kept(layers, new WatchedNumbers(rows, keys), keys);
+    }
+    return layers;
+  }
+
+  /** Notes how much of a search went on replaced entries, and returns the total so far. */
+  long waste(Search search) {
+    wasted = Math.max(0, wasted + search.outdated - (search.boxed - search.outdated));
+    return wasted;
+  }
+
+  /** Lets go of an index that scripts have stopped using. */
+  public void countTick() {
+    if (kept != null && ++idleTicks > MAX_IDLE_TICKS) {
+      kept = null;
+    }
+  }
+
+  /** Lets go of an index that is mostly of entities which are gone. */
+  public void trimTo(int liveCount) {
+    if (kept != null && liveCount < kept.layers.baseRows / 2) {
+      kept = null;
+    }
+  }
+}
