@@ -37,6 +37,15 @@ public final class Lua {
     return compile(() -> Parser.expression(source, name, parameters), name);
   }
 
+  /**
+   * Whether a function, leaving aside those inside it, has an expression too large to compile
+   * whole. That is evaluated in parts, so its constructors and concatenations cost what the parts
+   * do.
+   */
+  public static boolean hasLargeExpression(FunctionNode function) {
+    return LuaThreads.call(() -> ChunkCompiler.hasLargeExpression(function));
+  }
+
   /** Makes a state with the standard libraries, under rules 1. */
   public static LuaState newState(LuaHost host) {
     return newState(host, 1);

@@ -90,7 +90,8 @@ class InspectionTest {
           for (boolean savepoints : List.of(false, true)) {
             Scripts own = new Scripts().withModule("writer", "t.a = 2").withModule("idle", "");
             LuaFunction function =
-                own.load("t = {a = 1} return function() " + body.replace("MANY", manyFields) + " end");
+                own.load(
+                    "t = {a = 1} return function() " + body.replace("MANY", manyFields) + " end");
             LuaTable table = (LuaTable) own.state.globals().get("t");
             own.state.beginRun(Budget.DEFAULT, savepoints);
             own.state.call(function);

@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UndoTest {
   /** Changes three old tables at random, and shows all of them, in order, when given no seed. */
@@ -50,9 +52,12 @@ class UndoTest {
   private final Scripts scripts = new Scripts();
   private final LuaState state = scripts.state;
 
-  @Test
-  void runsAndCallsAreUndoneExactly() {
-    LuaFunction shuffle = scripts.load(SHUFFLER);
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void runsAndCallsAreUndoneExactly(int rules) {
+    Scripts own = new Scripts(rules);
+    LuaState state = own.state;
+    LuaFunction shuffle = own.load(SHUFFLER);
     Dice dice = new Dice(1);
     state.beginRun(Budget.DEFAULT, false);
     Object loaded = state.call(shuffle);

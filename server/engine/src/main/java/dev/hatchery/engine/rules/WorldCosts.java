@@ -1,6 +1,6 @@
 package dev.hatchery.engine.rules;
 
-import dev.hatchery.lua.runtime.Costs;
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.HostTable;
 
 /**

@@ -2,6 +2,7 @@ package dev.hatchery.lua.compiler;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.FunctionNode;
@@ -37,6 +38,7 @@ final class Analysis {
   private final Set<Variable> read = new HashSet<>();
   private final Set<Variable> passedOn = new HashSet<>();
   private final Set<Variable> appendedTo = new HashSet<>();
+  private final Set<Variable> freeTables = new HashSet<>();
 
   Analysis(FunctionNode main) {
     discover(main, null);
@@ -44,6 +46,7 @@ final class Analysis {
       Body body = bodies.get(i);
       body.ops.forEach(op -> inspect(op, body));
     }
+    bodies.forEach(this::findFreeTables);
     Deque<Variable> spreading = new ArrayDeque<>(notNumbers);
     while (!spreading.isEmpty()) {
       for (Variable dependent : computedFrom.getOrDefault(spreading.pop(), List.of())) {
@@ -93,9 +96,9 @@ final class Analysis {
     return appendedTo.contains(variable);
   }
 
-  /** Whether its value is only ever indexed or measured, and so dies with it. */
-  boolean isConfined(Variable variable) {
-    return !passedOn.contains(variable) && !variable.captured() && !assigned.contains(variable);
+  /** Whether it is declared with one of its function's {@link Costs#FREE_TABLES}. */
+  boolean holdsFreeTable(Variable variable) {
+    return freeTables.contains(variable);
   }
 
   boolean isUsed(Variable variable) {
@@ -105,6 +108,26 @@ final class Analysis {
   /** The number that it always holds, or null. */
   @Nullable Double constant(Variable variable) {
     return assigned.contains(variable) ? null : literals.get(variable);
+  }
+
+  private void findFreeTables(Body body) {
+    int found = 0;
+    for (Op op : body.ops) {
+      if (op instanceof Op.Declare declare
+          && declare.source() instanceof Source.Value value
+          && value.expr() instanceof Expr.Table table
+          && table.fields().size() <= Costs.FREE_TABLE_FIELDS
+          && !Trees.endsInMultiple(table)
+          && isConfined(declare.variable())
+          && found++ < Costs.FREE_TABLES) {
+        freeTables.add(declare.variable());
+      }
+    }
+  }
+
+  /** Whether its value is only ever indexed or measured, and so dies with it. */
+  private boolean isConfined(Variable variable) {
+    return !passedOn.contains(variable) && !variable.captured() && !assigned.contains(variable);
   }
 
   private void discover(FunctionNode function, @Nullable Variable self) {

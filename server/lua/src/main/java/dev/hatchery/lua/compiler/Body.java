@@ -2,15 +2,19 @@ package dev.hatchery.lua.compiler;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.FunctionNode;
 import dev.hatchery.lua.syntax.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * {@link Lowering} fills it in.
  */
 final class Body {
-  /** A constructor of literals with more fields than this is kept as data, not compiled. */
-  private static final int DATA_FIELDS = 24;
 
   /** The operations from a variable's declaration to the end of its scope. */
   static final class Life {
@@ -46,6 +48,17 @@ final class Body {
   /** The sizes of the expressions that are too large for one operation. */
   final IdentityHashMap<Expr, Integer> largeSizes = new IdentityHashMap<>();
 
+  /** Whether any expression was too large for one operation. */
+  boolean hasLargeExpression;
+
+  /** The most variables, temporaries included, that are alive at once. */
+  int mostHeld;
+
+  /**
+   * The temporaries that hold an operand which {@link #isReadLate}; only rules 1 use their value.
+   */
+  final Set<Variable> readEarly = new HashSet<>();
+
   private final Map<Variable, Expr> standIns = new HashMap<>();
   private final IdentityHashMap<Expr.Vararg, Variable> heldResults = new IdentityHashMap<>();
   private final IdentityHashMap<Expr.Table, Integer> literalFields = new IdentityHashMap<>();
@@ -68,6 +81,7 @@ final class Body {
           lives.put(variable, new Life(ops.size() - 1));
         });
     inScope.add(variable);
+    mostHeld = Math.max(mostHeld, inScope.size());
   }
 
   /** Ends the lives of the variables that the work declares. */
@@ -118,8 +132,15 @@ final class Body {
         && lives.containsKey(name.variable());
   }
 
+  /** Whether an operator reads its left operand after it has evaluated the right. */
+  boolean readsLeftLate(Expr.Binary binary) {
+    return binary.op() != BinaryOp.CONCAT
+        && isReadLate(binary.left())
+        && !Trees.children(binary.right()).isEmpty();
+  }
+
   boolean isData(Expr expr) {
-    return expr instanceof Expr.Table table && literalFields(table) > DATA_FIELDS;
+    return expr instanceof Expr.Table table && literalFields(table) > Costs.DATA_FIELDS;
   }
 
   /** How many fields it has, nested ones too, or -1 if any is computed. */

@@ -2,15 +2,19 @@ package dev.hatchery.lua.compiler;
 
 import static org.objectweb.asm.Opcodes.ARETURN;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.Chunk;
 import dev.hatchery.lua.syntax.FunctionNode;
 
 /** Compiles a parsed chunk. It recurses as deeply as the tree. */
 public final class ChunkCompiler {
-  private static final long BYTES_PER_FUNCTION = 4096;
-  private static final long BYTES_PER_WEIGHT = 64;
 
   private ChunkCompiler() {}
+
+  /** Whether a function, leaving aside those inside it, has an expression evaluated in parts. */
+  public static boolean hasLargeExpression(FunctionNode function) {
+    return Lowering.lower(function, null).hasLargeExpression;
+  }
 
   public static Chunk compile(FunctionNode main, String name) {
     ChunkLoader loader = new ChunkLoader();
@@ -18,7 +22,9 @@ public final class ChunkCompiler {
     Factories factories = new Factories(analysis, loader);
     long bytes = 0;
     for (Body body : analysis.bodies) {
-      bytes += BYTES_PER_FUNCTION + BYTES_PER_WEIGHT * body.function.size();
+      bytes +=
+          Costs.COMPILED_FUNCTION_BYTES
+              + (long) Costs.COMPILED_BYTES_PER_STEP * body.function.size();
       FunctionClass.generate(name, analysis, body, loader, factories);
     }
     ClassBuilder chunk = new ClassBuilder("LuaChunk", CompiledChunk.class);

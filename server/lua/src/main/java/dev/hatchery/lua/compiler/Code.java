@@ -18,6 +18,7 @@ import static org.objectweb.asm.Opcodes.SIPUSH;
 
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.Meter;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.objectweb.asm.Label;
@@ -147,6 +148,17 @@ final class Code extends MethodVisitor {
     visitLabel(other);
     second.run();
     visitLabel(after);
+  }
+
+  /** Emits one piece of code for rules 1, and another for later rules. */
+  void byRules(Runnable rulesOne, Runnable later) {
+    either(
+        other -> {
+          callWithState(Meter.class, "underRulesOne");
+          jumpIf(false, other);
+        },
+        rulesOne,
+        later);
   }
 
   /** The bytes of a finished method. */

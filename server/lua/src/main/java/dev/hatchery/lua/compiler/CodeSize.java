@@ -3,7 +3,11 @@ package dev.hatchery.lua.compiler;
 import dev.hatchery.lua.syntax.Expr;
 import java.util.List;
 
-/** Upper estimates of the bytecode that operations compile to. */
+/**
+ * Upper estimates of the bytecode that operations compile to. They must not change: costs under
+ * rules 1 depend on where a function is cut, and under any rules on which expressions are evaluated
+ * in parts.
+ */
 final class CodeSize {
   /** HotSpot leaves a larger method to the interpreter. */
   static final int JIT_LIMIT = 8_000;

@@ -24,7 +24,6 @@ import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.Variable;
 import dev.hatchery.lua.value.LuaMath;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -86,7 +85,7 @@ final class ExpressionEmitter {
     } else if (expr instanceof Expr.Index || expr instanceof Expr.Global) {
       tables.get(expr);
     } else if (expr instanceof Expr.Binary binary && binary.op() == BinaryOp.CONCAT) {
-      concatenate(binary);
+      concatenate(binary, "of", "ofAll");
     } else if (expr instanceof Expr.Binary || expr instanceof Expr.Not) {
       code.either(
           no -> conditions.branch(expr, false, no),
@@ -165,7 +164,7 @@ final class ExpressionEmitter {
   /** Pushes both operands, unboxed or not. */
   void operands(Expr.Binary binary, boolean unboxed) {
     Consumer<Expr> push = unboxed ? this::unboxed : this::value;
-    if (unit.body().isReadLate(binary.left()) && !Trees.children(binary.right()).isEmpty()) {
+    if (unit.body().readsLeftLate(binary)) {
       int slot = variables.scratch();
       value(binary.right());
       code.visitVarInsn(ASTORE, slot);
@@ -174,6 +173,11 @@ final class ExpressionEmitter {
       if (unboxed) {
         code.callWithState(Unboxed.class, "of");
       }
+    } else if (binary.left() instanceof Expr.Name held
+        && unit.body().readEarly.contains(held.variable())
+        && !unit.trial()) {
+      code.byRules(() -> push.accept(held), () -> push.accept(unit.body().original(held)));
+      push.accept(binary.right());
     } else {
       push.accept(binary.left());
       push.accept(binary.right());
@@ -234,21 +238,16 @@ final class ExpressionEmitter {
     code.callWithState(Operators.class, "length");
   }
 
-  private void concatenate(Expr.Binary first) {
-    List<Expr> operands = new ArrayList<>();
-    Expr rest = first;
-    while (rest instanceof Expr.Binary binary && binary.op() == BinaryOp.CONCAT) {
-      operands.add(binary.left());
-      rest = binary.right();
-    }
-    operands.add(rest);
+  /** Joins a chain, by one method of {@link Concatenation} for two operands and one for more. */
+  void concatenate(Expr chain, String ofTwo, String ofMore) {
+    List<Expr> operands = Trees.concatenated(chain);
     if (operands.size() == 2) {
       operands.forEach(this::value);
     } else {
       code.array(operands.size(), i -> value(operands.get(i)));
     }
-    sites.at(first.line(), operands);
-    code.callWithState(Concatenation.class, operands.size() == 2 ? "of" : "ofAll");
+    sites.at(chain.line(), operands);
+    code.callWithState(Concatenation.class, operands.size() == 2 ? ofTwo : ofMore);
   }
 
   private void and(Expr.And and) {

@@ -38,12 +38,15 @@ final class FunctionClass {
 
   static void generate(
       String chunkName, Analysis analysis, Body body, ChunkLoader loader, Factories factories) {
-    Plan whole = new Plan(body, CodeSize.WORTH_TRYING);
-    if (whole.isSplit()
-        || !new FunctionClass(new Unit(chunkName, analysis, body, whole, factories)).write(loader)) {
-      Plan split = new Plan(body, CodeSize.SEGMENT);
-      new FunctionClass(new Unit(chunkName, analysis, body, split, factories)).write(loader);
+    Plan plan = new Plan(body, CodeSize.SEGMENT);
+    if (plan.isSplit()) {
+      Plan whole = new Plan(body, CodeSize.WORTH_TRYING);
+      Unit trial = new Unit(chunkName, analysis, body, whole, factories, true);
+      if (!whole.isSplit() && new FunctionClass(trial).write(loader)) {
+        plan = whole;
+      }
     }
+    new FunctionClass(new Unit(chunkName, analysis, body, plan, factories, false)).write(loader);
   }
 
   /** Gives the class to the loader, and says whether the JIT will accept it. */
@@ -139,7 +142,7 @@ final class FunctionClass {
       part.finish(loader);
       names.add(part.name);
     }
-    return new Segment.Chain(loader, names, unit.plan().frameSize());
+    return new Segment.Chain(loader, names, unit.plan().frameSize(), unit.body().mostHeld);
   }
 
   /** Every other entry point pads or cuts its arguments, and calls the one that has the code. */

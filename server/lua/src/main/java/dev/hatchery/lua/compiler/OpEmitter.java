@@ -2,14 +2,11 @@ package dev.hatchery.lua.compiler;
 
 import static org.objectweb.asm.Opcodes.ARETURN;
 import static org.objectweb.asm.Opcodes.ATHROW;
-import static org.objectweb.asm.Opcodes.DUP2;
 import static org.objectweb.asm.Opcodes.GOTO;
 import static org.objectweb.asm.Opcodes.ILOAD;
-import static org.objectweb.asm.Opcodes.ISTORE;
 import static org.objectweb.asm.Opcodes.POP;
 
 import dev.hatchery.lua.runtime.Calls;
-import dev.hatchery.lua.runtime.Concatenation;
 import dev.hatchery.lua.runtime.Iteration;
 import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.runtime.Meter;
@@ -140,10 +137,8 @@ final class OpEmitter {
     }
     if (source instanceof Source.Value value) {
       valueFor(variable, value.expr());
-      if (value.expr() instanceof Expr.Table table
-          && unit.analysis().isConfined(variable)
-          && segment == 0) {
-        emit.tables.forgive(table);
+      if (value.expr() instanceof Expr.Table table && unit.analysis().holdsFreeTable(variable)) {
+        emit.tables.forgive(table, segment == 0);
       }
     } else if (source instanceof Source.Bound bound) {
       emit.unboxed(bound.expr());
@@ -212,28 +207,12 @@ final class OpEmitter {
     Expr piece = Analysis.appendedPiece(store);
     if (!(store.target() instanceof Expr.Name name)) {
       emit.tables.set(store.target(), store.value());
-    } else if (piece != null && variables.isAccumulator(name.variable())) {
-      append(name, piece, store.value().line());
+    } else if (piece != null) {
+      new AppendEmitter(emit, name, piece, store.value().line()).append();
     } else {
       valueFor(name.variable(), store.value());
       variables.assign(name.variable());
     }
-  }
-
-  private void append(Expr.Name name, Expr piece, int line) {
-    int soleOwner = variables.soleOwnerSlot(name.variable());
-    int plain = variables.scratch();
-    variables.peek(name.variable());
-    emit.value(piece);
-    code.visitInsn(DUP2);
-    code.call(Concatenation.class, "arePlain");
-    code.visitVarInsn(ISTORE, plain);
-    code.visitVarInsn(ILOAD, soleOwner);
-    sites.at(line, name, piece);
-    code.callWithState(Concatenation.class, "append");
-    variables.assign(name.variable());
-    code.visitVarInsn(ILOAD, plain);
-    code.visitVarInsn(ISTORE, soleOwner);
   }
 
   private void valueFor(Variable variable, Expr value) {

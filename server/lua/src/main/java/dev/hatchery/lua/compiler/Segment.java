@@ -1,6 +1,7 @@
 package dev.hatchery.lua.compiler;
 
-import dev.hatchery.lua.runtime.Costs;
+import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.cost.RulesOneCosts;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaState;
 import java.util.List;
@@ -10,9 +11,6 @@ import org.jspecify.annotations.Nullable;
  * A part of a function that is too long for one JVM method. The compiler generates the subclasses.
  */
 public abstract class Segment {
-  /** A frame up to this long is part of the stack, which is bounded by depth instead of bytes. */
-  private static final int FREE_FRAME_SLOTS = 512;
-
   /** A jump to an operation in another segment. */
   record Exit(int segment, int entry) {}
 
@@ -26,16 +24,20 @@ public abstract class Segment {
 
     private final int frameSize;
 
-    Chain(ChunkLoader loader, List<String> classNames, int frameSize) {
+    /** Bounds the frame, whatever the cuts. It is never more than rules 1 charge. */
+    private final long heldBytes;
+
+    Chain(ChunkLoader loader, List<String> classNames, int frameSize, int mostHeld) {
       this.loader = loader;
       this.classNames = classNames;
       this.segments = new Segment[classNames.size()];
       this.frameSize = frameSize;
+      this.heldBytes = (long) Math.max(0, mostHeld - Costs.FREE_HELD_VALUES) * Costs.SLOT_BYTES;
     }
 
     /** Runs the function, which has been entered, and returns its results. */
     public @Nullable Object run(LuaState state, LuaClosure closure, @Nullable Object[] arguments) {
-      state.allocate((long) Math.max(0, frameSize - FREE_FRAME_SLOTS) * Costs.SLOT_BYTES);
+      state.allocate(state.underRulesOne() ? RulesOneCosts.frameBytes(frameSize) : heldBytes);
       @Nullable Object[] frame = new Object[frameSize];
       frame[Plan.ARGUMENTS] = arguments;
       Object outcome = segment(0).run(state, closure, frame, 0);
@@ -52,6 +54,13 @@ public abstract class Segment {
         segments[index] = segment;
       }
       return segment;
+    }
+  }
+
+  /** Gives back the bytes of a table, as rules 1 do only in a function's first segment. */
+  public static void forgive(LuaState state, long negativeBytes) {
+    if (!state.underRulesOne()) {
+      state.allocate(negativeBytes);
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.hatchery.lua.compiler;
 
-import dev.hatchery.lua.runtime.Costs;
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.FieldSite;
 import dev.hatchery.lua.runtime.Indexing;
 import dev.hatchery.lua.runtime.LuaState;
@@ -15,13 +15,7 @@ import java.util.Set;
 
 /** Emits reads and writes of fields and globals, and table constructors. */
 final class TableEmitter {
-  /** These bound the uncounted memory in each level of the stack. */
-  private static final int MAX_FORGIVEN_TABLES = 4;
-
-  private static final int MAX_FORGIVEN_FIELDS = 8;
-
   private final ExpressionEmitter emit;
-  private int forgiven;
 
   TableEmitter(ExpressionEmitter emit) {
     this.emit = emit;
@@ -90,16 +84,16 @@ final class TableEmitter {
     }
   }
 
-  /** Gives back the bytes of a table just made, which dies with its variable, if it is small. */
-  void forgive(Expr.Table table) {
+  /** Gives back the bytes of a table just made; see {@link Analysis#holdsFreeTable}. */
+  void forgive(Expr.Table table, boolean firstSegment) {
     int fields = table.fields().size();
-    if (fields <= MAX_FORGIVEN_FIELDS
-        && !Trees.endsInMultiple(table)
-        && forgiven++ < MAX_FORGIVEN_TABLES) {
-      int slots = distinctNames(table).size() == fields ? fields : listItems(table);
-      emit.code.state();
-      emit.code.visitLdcInsn((long) -(Costs.TABLE_BYTES + slots * Costs.SLOT_BYTES));
+    int slots = distinctNames(table).size() == fields ? fields : listItems(table);
+    emit.code.state();
+    emit.code.visitLdcInsn((long) -(Costs.TABLE_BYTES + slots * Costs.SLOT_BYTES));
+    if (firstSegment) {
       emit.code.call(Meter.class, "allocate");
+    } else {
+      emit.code.call(Segment.class, "forgive");
     }
   }
 

@@ -57,6 +57,7 @@ final class Temporaries {
     if (CodeSize.of(operands, body) <= CodeSize.OPERATION) {
       return operands;
     }
+    body.hasLargeExpression = true;
     return operands.size() == 1 ? List.of(takeApart(operands.get(0))) : holdAll(operands, open);
   }
 
@@ -82,9 +83,14 @@ final class Temporaries {
       body.add(end);
       return result;
     }
-    return children.isEmpty()
-        ? expr
-        : Trees.withChildren(expr, holdAll(children, expr.isMultiple() && children.size() > 1));
+    if (children.isEmpty()) {
+      return expr;
+    }
+    List<Expr> held = holdAll(children, expr.isMultiple() && children.size() > 1);
+    if (expr instanceof Expr.Binary binary && body.readsLeftLate(binary)) {
+      body.readEarly.add(((Expr.Name) held.get(0)).variable());
+    }
+    return Trees.withChildren(expr, held);
   }
 
   private Expr build(Expr.Table table) {

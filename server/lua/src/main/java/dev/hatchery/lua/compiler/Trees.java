@@ -1,5 +1,6 @@
 package dev.hatchery.lua.compiler;
 
+import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +69,18 @@ final class Trees {
       return new Expr.Negate(first, line);
     }
     return expr instanceof Expr.Length ? new Expr.Length(first, line) : new Expr.First(first, line);
+  }
+
+  /** The operands of a chain of {@code ..}; any other expression is a chain of one. */
+  static List<Expr> concatenated(Expr chain) {
+    List<Expr> operands = new ArrayList<>();
+    Expr rest = chain;
+    while (rest instanceof Expr.Binary binary && binary.op() == BinaryOp.CONCAT) {
+      operands.add(binary.left());
+      rest = binary.right();
+    }
+    operands.add(rest);
+    return operands;
   }
 
   static List<Expr> operands(Expr.Field field) {

@@ -4,8 +4,14 @@ import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.Prototype;
 import java.util.List;
 
-/** One function, ready to be compiled. */
-record Unit(String chunkName, Analysis analysis, Body body, Plan plan, Factories factories) {
+/**
+ * One function, ready to be compiled.
+ *
+ * @param trial whether the code is only to be measured. Its size decides whether the function is
+ *     split, which shows under rules 1, so a trial must stay byte for byte what 0.1.0 generates.
+ */
+record Unit(
+    String chunkName, Analysis analysis, Body body, Plan plan, Factories factories, boolean trial) {
   List<Op> ops(int segment) {
     return body.ops.subList(plan.start(segment), plan.start(segment + 1));
   }

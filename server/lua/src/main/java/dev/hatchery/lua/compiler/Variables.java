@@ -105,9 +105,20 @@ final class Variables {
     return slot(variable) + 1;
   }
 
+  /** Pushes the frame, and a variable's index in it. */
+  void pushFramePlace(Variable variable) {
+    code.load(SEGMENT_FRAME);
+    code.push(requireNonNull(plan.frameIndex(variable)));
+  }
+
   void load(Variable variable) {
-    peek(variable);
-    disown(variable);
+    if (isFrameAccumulator(variable)) {
+      pushFramePlace(variable);
+      code.call(FrameAccumulators.class, "share");
+    } else {
+      peek(variable);
+      disown(variable);
+    }
   }
 
   /** Loads it for a use that cannot keep the value. */
@@ -121,6 +132,9 @@ final class Variables {
     } else if (is(variable, Kind.MIXED)) {
       loadMixed(variable);
       code.call(Unboxed.class, "readBoxed");
+    } else if (isFrameAccumulator(variable)) {
+      pushFramePlace(variable);
+      code.call(FrameAccumulators.class, "peek");
     } else {
       loadRaw(variable);
       if (Analysis.needsCell(variable)) {
@@ -239,6 +253,10 @@ final class Variables {
       return Kind.NUMBER;
     }
     return analysis.isProbablyNumber(variable) ? Kind.MIXED : Kind.OBJECT;
+  }
+
+  private boolean isFrameAccumulator(Variable variable) {
+    return analysis.isAppendedTo(variable) && plan.frameIndex(variable) != null;
   }
 
   private boolean is(Variable variable, Kind kind) {

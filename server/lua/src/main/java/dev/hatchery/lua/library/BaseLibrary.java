@@ -1,5 +1,6 @@
 package dev.hatchery.lua.library;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.AnyTable;
 import dev.hatchery.lua.runtime.Args;
 import dev.hatchery.lua.runtime.Builtin;
@@ -22,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The global functions. */
 final class BaseLibrary {
-  private static final int PRINT_STEPS = 40;
-  private static final int PROTECT_STEPS = 6;
   private static final Double ZERO = 0.0;
 
   private BaseLibrary() {}
@@ -72,14 +71,14 @@ final class BaseLibrary {
   }
 
   private static Object pcall(LuaState state, @Nullable Object[] args) {
-    state.charge(PROTECT_STEPS);
+    state.charge(Costs.PROTECT_STEPS);
     Calls.Outcome outcome = Calls.protect(Args.any(args, 0), Varargs.from(args, 1, state), state);
     return Varargs.prepend(outcome.succeeded(), outcome.results(), state);
   }
 
   /** With no {@code debug} library, a handler cannot tell that the stack has already unwound. */
   private static Object xpcall(LuaState state, @Nullable Object[] args) {
-    state.charge(PROTECT_STEPS);
+    state.charge(Costs.PROTECT_STEPS);
     Object handler = Args.any(args, 1);
     Calls.Outcome outcome = Calls.protect(args[0], Varargs.from(args, 2, state), state);
     if (outcome.succeeded()) {
@@ -131,7 +130,7 @@ final class BaseLibrary {
       (i == 0 ? line : line.add('\t')).add(Values.display(args[i], state));
     }
     String bytes = line.finish();
-    state.charge(PRINT_STEPS + bytes.length());
+    state.charge(Costs.PRINT_STEPS + bytes.length());
     state.host().print(LuaStrings.toTextLossy(bytes));
     return LuaFunction.NONE;
   }
@@ -172,7 +171,7 @@ final class BaseLibrary {
     if (base < Character.MIN_RADIX || base > Character.MAX_RADIX) {
       throw Args.bad(1, "base out of range");
     }
-    state.charge(2L * digits.length());
+    state.charge((long) Costs.PARSE_SHORT_STEPS_PER_BYTE * digits.length());
     double number = NumberParser.parse(digits, base);
     return Double.isNaN(number) ? null : number;
   }

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.library;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.Args;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.LuaError;
@@ -44,7 +45,7 @@ final class Bit32Library {
 
   private static int fold(
       @Nullable Object[] args, int identity, IntBinaryOperator operator, LuaState state) {
-    state.charge(args.length);
+    state.charge((long) Costs.ARGUMENT_STEPS * args.length);
     int result = identity;
     for (int i = 0; i < args.length; i++) {
       result = operator.applyAsInt(result, bits(args, i, state));

@@ -1,14 +1,12 @@
 package dev.hatchery.lua.library;
 
-import dev.hatchery.lua.runtime.Costs;
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaStrings;
 import java.util.Arrays;
 
 /** A Lua string being built, which is charged for before it grows. */
 final class Buffer {
-  private static final int STEPS = 8;
-  private static final int PIECE_STEPS = 2;
 
   private final LuaState state;
   private byte[] bytes = new byte[48];
@@ -16,7 +14,7 @@ final class Buffer {
 
   Buffer(LuaState state) {
     this.state = state;
-    state.charge(STEPS);
+    state.charge(Costs.BUFFER_STEPS);
   }
 
   Buffer add(char c) {
@@ -48,7 +46,7 @@ final class Buffer {
 
   private void reserve(int more) {
     state.allocate(more);
-    state.charge(PIECE_STEPS + more / (Costs.COPIED_BYTES_PER_STEP / 2));
+    state.charge(Costs.BUFFER_PIECE_STEPS + more / Costs.BUFFERED_BYTES_PER_STEP);
     if (more > bytes.length - length) {
       state.checkLength((long) length + more);
       bytes =

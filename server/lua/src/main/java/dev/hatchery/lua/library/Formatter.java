@@ -1,5 +1,6 @@
 package dev.hatchery.lua.library;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.Args;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaState;
@@ -14,7 +15,6 @@ final class Formatter {
   private static final String FLAGS = "-+ #0";
   private static final int DEFAULT_PRECISION = 6;
   private static final int NO_PRECISION = -1;
-  private static final int ITEM_STEPS = 16;
 
   private final LuaState state;
   private final @Nullable Object[] args;
@@ -53,7 +53,7 @@ final class Formatter {
     if (++argument >= args.length) {
       throw Args.bad(argument, "no value");
     }
-    state.charge(ITEM_STEPS);
+    state.charge(Costs.FORMAT_ITEM_STEPS);
     readModifiers();
     char conversion = peek();
     position++;

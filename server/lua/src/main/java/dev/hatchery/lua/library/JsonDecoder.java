@@ -2,6 +2,7 @@ package dev.hatchery.lua.library;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.JsonNull;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaState;
@@ -15,7 +16,6 @@ import dev.hatchery.lua.value.LuaStrings;
  */
 final class JsonDecoder {
   private static final String BYTE_ORDER_MARK = LuaStrings.fromText("\uFEFF");
-  private static final int VALUE_STEPS = 8;
   private static final int END = -1;
 
   private final String text;
@@ -28,7 +28,7 @@ final class JsonDecoder {
   }
 
   static Object decode(String text, LuaState state) {
-    state.charge(text.length());
+    state.charge((long) Costs.JSON_STEPS_PER_BYTE * text.length());
     JsonDecoder decoder = new JsonDecoder(text, state);
     decoder.acceptWord(BYTE_ORDER_MARK);
     Object value = decoder.value(0);
@@ -39,7 +39,7 @@ final class JsonDecoder {
   }
 
   private Object value(int depth) {
-    state.charge(VALUE_STEPS);
+    state.charge(Costs.JSON_VALUE_STEPS);
     int first = nextToken();
     if (first == '{' || first == '[') {
       if (depth == JsonLibrary.MAX_DEPTH) {
@@ -135,7 +135,7 @@ final class JsonDecoder {
   }
 
   private String escape() {
-    state.charge(VALUE_STEPS);
+    state.charge(Costs.JSON_VALUE_STEPS);
     int letter = JsonLibrary.ESCAPES.indexOf(peek());
     if (letter >= 0) {
       position++;

@@ -1,7 +1,7 @@
 package dev.hatchery.lua.library;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.AnyTable;
-import dev.hatchery.lua.runtime.Costs;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of {@code json.encode}. Members are sorted, so equal values give equal text. */
 final class JsonEncoder {
-  private static final int KEY_STEPS = 12;
 
   private final LuaState state;
   private final Buffer out;
@@ -55,13 +54,14 @@ final class JsonEncoder {
       out.add(Long.toString((long) number));
     } else {
       String digits = NumberFormatter.exact(magnitude);
-      state.charge(3L * NumberFormatter.steps(number, digits.length()));
+      state.charge(
+          (long) Costs.JSON_FRACTION_FORMATS * NumberFormatter.steps(number, digits.length()));
       (number < 0 ? out.add('-') : out).add(digits);
     }
   }
 
   private void string(String bytes) {
-    state.charge(4 + bytes.length());
+    state.charge(Costs.JSON_STRING_STEPS + (long) Costs.JSON_STEPS_PER_BYTE * bytes.length());
     if (LuaStrings.toText(bytes) == null) {
       throw refusal("a string that is not valid UTF-8", "encode the bytes as text first");
     }
@@ -84,7 +84,7 @@ final class JsonEncoder {
   }
 
   private void table(AnyTable table) {
-    state.charge(KEY_STEPS + open.size());
+    state.charge(Costs.JSON_TABLE_STEPS + open.size());
     if (open.contains(table)) {
       throw refusal("a table that contains itself", "refer to it by a name or an id");
     }
@@ -126,8 +126,8 @@ final class JsonEncoder {
       if (!(key instanceof String name)) {
         throw mixedKeys();
       }
-      state.charge(KEY_STEPS);
-      comparing += 4 + name.length() / Costs.COPIED_BYTES_PER_STEP;
+      state.charge(Costs.JSON_KEY_STEPS);
+      comparing += Costs.JSON_KEY_ORDER_STEPS + name.length() / Costs.COPIED_BYTES_PER_STEP;
       names.add(name);
     }
     state.charge(comparing * (Integer.SIZE - Integer.numberOfLeadingZeros(names.size())));

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.library;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaStrings;
 import java.util.ArrayList;
@@ -12,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  * because stock Lua only complains when matching gets that far.
  */
 final class LuaPattern {
-  private static final int MAX_CACHED_LENGTH = 400;
-  private static final int PARSE_STEPS_PER_BYTE = 3;
-  private static final int ITEM_BYTES = 48;
 
   /** Recent patterns, by hash. Threads may race on it, and a hit is charged as a miss is. */
   private static final @Nullable LuaPattern[] CACHE = new LuaPattern[512];
@@ -59,9 +57,9 @@ final class LuaPattern {
   }
 
   static LuaPattern of(String source, LuaState state) {
-    state.charge((long) PARSE_STEPS_PER_BYTE * source.length());
-    if (source.length() > MAX_CACHED_LENGTH) {
-      state.allocate((long) ITEM_BYTES * source.length());
+    state.charge((long) Costs.PATTERN_PARSE_STEPS_PER_BYTE * source.length());
+    if (source.length() > Costs.FREE_PATTERN_LENGTH) {
+      state.allocate((long) Costs.PATTERN_BYTES_PER_BYTE * source.length());
       return new LuaPattern(source);
     }
     int slot = source.hashCode() & (CACHE.length - 1);

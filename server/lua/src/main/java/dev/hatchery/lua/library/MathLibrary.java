@@ -1,5 +1,6 @@
 package dev.hatchery.lua.library;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.Args;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.LuaError;
@@ -13,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code math}. With number arguments, it charges nothing beyond the static weight of the call. */
 final class MathLibrary {
-  /** {@code min} and {@code max} charge for arguments beyond these, which only a spread passes. */
-  private static final int FREE_ARGUMENTS = 16;
 
   private MathLibrary() {}
 
@@ -118,7 +117,7 @@ final class MathLibrary {
 
     private static double fold(
         DoubleBinaryOperator operator, @Nullable Object[] args, int count, LuaState state) {
-      state.charge(2L * Math.max(0, count - FREE_ARGUMENTS));
+      state.charge((long) Costs.EXTREME_ARGUMENT_STEPS * Math.max(0, count - Costs.FREE_VALUES));
       double result = Args.number(args, 0, state);
       for (int i = 1; i < count; i++) {
         result = operator.applyAsDouble(result, Args.number(args, i, state));

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.library;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.Operators;
@@ -11,8 +12,6 @@ import org.jspecify.annotations.Nullable;
  * change between releases and which throws on an inconsistent order; scripts can see both.
  */
 final class MergeSort {
-  private static final int COMPARISON_STEPS = 3;
-  private static final int CALL_STEPS = 4;
 
   private final @Nullable LuaFunction before;
   private final LuaState state;
@@ -50,7 +49,7 @@ final class MergeSort {
   }
 
   private boolean less(@Nullable Object a, @Nullable Object b) {
-    state.charge(before == null ? COMPARISON_STEPS : CALL_STEPS);
+    state.charge(before == null ? Costs.SORT_COMPARISON_STEPS : Costs.SORT_CALL_STEPS);
     return before == null
         ? Operators.less(a, b, state)
         : Values.isTruthy(LuaFunction.first(before.call(state, a, b)));

@@ -2,11 +2,11 @@ package dev.hatchery.lua.library;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.AnyTable;
 import dev.hatchery.lua.runtime.Args;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.Cell;
-import dev.hatchery.lua.runtime.Costs;
 import dev.hatchery.lua.runtime.Indexing;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaFunction;
@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** {@code string.find}, {@code match}, {@code gmatch} and {@code gsub}. */
 final class PatternFunctions {
   private static final String SPECIALS = "^$*+?.([%-";
-  private static final int CALL_STEPS = 8;
 
   private PatternFunctions() {}
 
@@ -35,7 +34,7 @@ final class PatternFunctions {
       int start = indexOf(subject, pattern, from, state);
       return start < 0 ? null : LuaFunction.results(start + 1.0, (double) start + pattern.length());
     }
-    state.charge(CALL_STEPS);
+    state.charge(Costs.PATTERN_CALL_STEPS);
     PatternMatcher matcher = new PatternMatcher(subject, pattern, state);
     if (!matcher.find(from)) {
       return null;
@@ -50,8 +49,8 @@ final class PatternFunctions {
   static Object gmatch(LuaState state, @Nullable Object[] args) {
     String subject = Args.string(args, 0, state);
     String pattern = Args.string(args, 1, state);
-    state.allocate(2L * Costs.TABLE_BYTES + (long) Costs.ENTRY_BYTES * pattern.length());
-    state.charge(CALL_STEPS);
+    state.allocate(Costs.GMATCH_BYTES + (long) Costs.GMATCH_BYTES_PER_BYTE * pattern.length());
+    state.charge(Costs.PATTERN_CALL_STEPS);
     // An anchor would stop the iteration, so a leading caret stands for itself.
     PatternMatcher matcher =
         new PatternMatcher(subject, pattern.startsWith("^") ? "%" + pattern : pattern, state);
@@ -95,14 +94,15 @@ final class PatternFunctions {
   /** Adds what replaces a match; false if the match is to stay. */
   private static boolean replace(
       Object replacement, PatternMatcher matcher, Buffer out, LuaState state) {
-    state.charge(replacement instanceof String ? 4 : CALL_STEPS);
+    state.charge(
+        replacement instanceof String ? Costs.TEMPLATE_STEPS : Costs.REPLACEMENT_CALL_STEPS);
     if (replacement instanceof String template) {
       int position = 0;
       for (int percent = template.indexOf('%');
           percent >= 0;
           percent = template.indexOf('%', position)) {
         char code = percent + 1 < template.length() ? template.charAt(percent + 1) : 0;
-        state.charge(2);
+        state.charge(Costs.TEMPLATE_ESCAPE_STEPS);
         out.add(template, position, percent);
         position = percent + 2;
         if (code == '0') {
@@ -138,7 +138,7 @@ final class PatternFunctions {
     while (plain < pattern.length() && SPECIALS.indexOf(pattern.charAt(plain)) < 0) {
       plain++;
     }
-    state.charge(2L * plain);
+    state.charge((long) Costs.PLAIN_CHECK_STEPS_PER_BYTE * plain);
     return plain == pattern.length();
   }
 
@@ -148,7 +148,7 @@ final class PatternFunctions {
     while (!text.isEmpty()) {
       int candidate = subject.indexOf(text.charAt(0), start);
       state.charge(
-          2
+          Costs.PLAIN_CANDIDATE_STEPS
               + ((candidate < 0 ? subject.length() : candidate) - start)
                   / Costs.COPIED_BYTES_PER_STEP);
       if (candidate < 0 || text.length() > subject.length() - candidate) {

@@ -1,6 +1,6 @@
 package dev.hatchery.lua.library;
 
-import dev.hatchery.lua.runtime.Costs;
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaState;
 import java.util.Arrays;
@@ -16,7 +16,6 @@ final class PatternMatcher {
   private static final int OPEN = -1;
   private static final int POSITION = -2;
   private static final int[] NO_CAPTURES = {};
-  private static final int SCANNED_BYTES_PER_STEP = 2;
 
   final String subject;
   private final LuaPattern pattern;
@@ -86,7 +85,7 @@ final class PatternMatcher {
     if (captureCount <= 1) {
       return capture(0);
     }
-    state.charge(2L * captureCount);
+    state.charge((long) Costs.CAPTURE_STEPS * captureCount);
     Object[] all = new Object[captureCount];
     Arrays.setAll(all, this::capture);
     return all;
@@ -100,7 +99,7 @@ final class PatternMatcher {
     LuaPattern.Item[] items = pattern.items;
     int at = from;
     for (int next = firstItem + 1; at != NO_MATCH && next <= items.length; next++) {
-      state.charge(2);
+      state.charge(Costs.PATTERN_ITEM_STEPS);
       LuaPattern.Item item = items[next - 1];
       boolean here = at < subject.length() && item.set().contains(subject.charAt(at));
       switch (item.kind()) {
@@ -185,7 +184,7 @@ final class PatternMatcher {
     if (index < 0) {
       throw new LuaError("invalid pattern capture");
     }
-    state.charge((captureCount - index) / 4);
+    state.charge((captureCount - index) / Costs.CAPTURES_SEARCHED_PER_STEP);
     captures[2 * index + 1] = at - captures[2 * index];
     int result = match(at, next, depth + 1);
     if (result == NO_MATCH) {
@@ -216,13 +215,13 @@ final class PatternMatcher {
       char c = subject.charAt(at);
       open += c == closing ? -1 : c == opening ? 1 : 0;
     }
-    state.charge(at - from);
+    state.charge((long) Costs.PATTERN_BALANCE_STEPS_PER_BYTE * (at - from));
     return open == 0 ? at : NO_MATCH;
   }
 
   private int skip(ByteSet set, int from, boolean member) {
     int to = set.skip(subject, from, member);
-    state.charge((to - from) / SCANNED_BYTES_PER_STEP);
+    state.charge((to - from) / Costs.PATTERN_SCANNED_BYTES_PER_STEP);
     return to;
   }
 

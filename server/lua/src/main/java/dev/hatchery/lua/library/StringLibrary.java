@@ -1,7 +1,7 @@
 package dev.hatchery.lua.library;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.Args;
-import dev.hatchery.lua.runtime.Costs;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaStrings;
@@ -64,7 +64,7 @@ final class StringLibrary {
     if (first >= last) {
       return first == last ? (Object) (double) string.charAt(first - 1) : LuaFunction.NONE;
     }
-    state.allocateValues(3L * (last - first + 1));
+    state.allocateNumbers(last - first + 1L);
     Object[] codes = new Object[last - first + 1];
     Arrays.setAll(codes, i -> (double) string.charAt(first - 1 + i));
     return codes;
@@ -72,7 +72,7 @@ final class StringLibrary {
 
   private static Object chars(LuaState state, @Nullable Object[] args) {
     byte[] bytes = newBytes(args.length, state);
-    state.charge(args.length);
+    state.charge((long) Costs.ARGUMENT_STEPS * args.length);
     for (int i = 0; i < args.length; i++) {
       int code = Args.integer(args, i, state);
       if (code < 0 || code > 0xFF) {

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.library;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.AnyTable;
 import dev.hatchery.lua.runtime.Args;
 import dev.hatchery.lua.runtime.LuaError;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** {@code table}. As in Lua 5.2, it honours {@code __len} and no other metamethod. */
 final class TableLibrary {
   private static final int MAX_RESULTS = 1_000_000;
-  private static final int ELEMENT_STEPS = 2;
 
   private TableLibrary() {}
 
@@ -50,7 +50,7 @@ final class TableLibrary {
     int last = Args.get(args, 3) == null ? length(table, state) : Args.integer(args, 3, state);
     Buffer joined = new Buffer(state);
     for (long i = first; i <= last; i++) {
-      state.charge(1);
+      state.charge(Costs.CONCAT_ELEMENT_STEPS);
       Object element = table.getAt((int) i);
       String text = Values.toText(element, state);
       if (text == null) {
@@ -126,7 +126,7 @@ final class TableLibrary {
     AnyTable table = Args.table(args, 0);
     double largest = 0;
     for (Object key = table.nextKey(null); key != null; key = table.nextKey(key)) {
-      state.charge(4 * ELEMENT_STEPS);
+      state.charge(Costs.MAXN_KEY_STEPS);
       largest = key instanceof Double number ? LuaMath.max(largest, number) : largest;
     }
     return largest;
@@ -146,7 +146,7 @@ final class TableLibrary {
   private static @Nullable Object[] read(AnyTable table, int first, int last, LuaState state) {
     long count = Math.max(0, (long) last - first + 1);
     state.allocateValues(count);
-    state.charge(count * ELEMENT_STEPS);
+    state.charge(count * Costs.ELEMENT_STEPS);
     @Nullable Object[] elements = new Object[(int) count];
     for (int i = 0; i < count; i++) {
       elements[i] = table.getAt(first + i);

@@ -1,12 +1,12 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.Costs;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A variable that closures share and assign to. It belongs to one state. */
 public final class Cell {
-  private static final int BYTES = 48;
 
   final long birth;
   private @Nullable Object value;
@@ -14,7 +14,7 @@ public final class Cell {
   private boolean savedInCall;
 
   private Cell(@Nullable Object value, LuaState state) {
-    state.allocate(BYTES);
+    state.allocate(Costs.CELL_BYTES);
     this.birth = state.journal.nextBirth();
     this.value = value;
   }

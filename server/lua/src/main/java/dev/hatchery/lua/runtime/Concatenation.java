@@ -2,6 +2,7 @@ package dev.hatchery.lua.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.lua.cost.Costs;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code ..} operator. */
@@ -14,11 +15,7 @@ public final class Concatenation {
 
   /** Joins three or more operands, from the right. */
   public static @Nullable Object ofAll(@Nullable Object[] operands, LuaState state) {
-    int plain = operands.length;
-    while (plain > 0 && isPlain(operands[plain - 1])) {
-      plain--;
-    }
-    int next = Math.min(plain, operands.length - 1);
+    int next = Math.min(plainFrom(operands), operands.length - 1);
     Object result = next == operands.length - 1 ? operands[next] : join(operands, next, state);
     while (--next >= 0) {
       result = pair(operands[next], result, next, false, state);
@@ -27,17 +24,56 @@ public final class Concatenation {
   }
 
   /**
+   * The piece in {@code s = s .. a .. b}, for {@link #append} alone. Strings and numbers are left
+   * as an array, so that the statement makes one string, as any other chain does.
+   */
+  public static @Nullable Object piece(@Nullable Object a, @Nullable Object b, LuaState state) {
+    return arePlain(a, b) && !state.underRulesOne() ? LuaFunction.results(a, b) : of(a, b, state);
+  }
+
+  /** {@link #piece} for any number of operands. */
+  public static @Nullable Object pieceOfAll(@Nullable Object[] operands, LuaState state) {
+    return plainFrom(operands) == 0 && !state.underRulesOne() ? operands : ofAll(operands, state);
+  }
+
+  /**
    * {@code s = s .. piece}. If {@code s} alone holds the string that the last such statement made,
    * that string is garbage from here on, and only the growth counts as memory.
    */
   public static @Nullable Object append(
       @Nullable Object s, @Nullable Object piece, boolean soleOwner, LuaState state) {
-    return pair(s, piece, 0, soleOwner, state);
+    if (!(piece instanceof Object[] pieces)) {
+      return pair(s, piece, 0, soleOwner, state);
+    }
+    if (!isPlain(s)) {
+      return pair(s, join(pieces, 0, state), 0, false, state);
+    }
+    String[] parts = new String[1 + pieces.length];
+    parts[0] = text(s, state);
+    long growth = 0;
+    for (int i = 0; i < pieces.length; i++) {
+      parts[i + 1] = text(pieces[i], state);
+      growth += parts[i + 1].length();
+    }
+    long length = parts[0].length() + growth;
+    state.allocateString(length, soleOwner ? growth - Costs.STRING_BYTES : length);
+    return String.join("", parts);
   }
 
-  /** Whether joining them makes a string without a metamethod. */
+  /**
+   * Whether joining them makes a string without a metamethod; {@code b} may be a {@link #piece}.
+   */
   public static boolean arePlain(@Nullable Object a, @Nullable Object b) {
-    return isPlain(a) && isPlain(b);
+    return isPlain(a) && (isPlain(b) || b instanceof Object[]);
+  }
+
+  /** Where the strings and numbers at the end begin. */
+  private static int plainFrom(@Nullable Object[] operands) {
+    int plain = operands.length;
+    while (plain > 0 && isPlain(operands[plain - 1])) {
+      plain--;
+    }
+    return plain;
   }
 
   private static @Nullable Object pair(

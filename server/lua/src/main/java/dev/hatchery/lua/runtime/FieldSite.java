@@ -1,5 +1,6 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.value.LuaStrings;
 import org.jspecify.annotations.Nullable;
 

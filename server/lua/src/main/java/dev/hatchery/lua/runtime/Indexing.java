@@ -1,5 +1,7 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.cost.RulesOneCosts;
 import org.jspecify.annotations.Nullable;
 
 /** {@code target[key]} with computed keys, and with {@code __index} and {@code __newindex}. */
@@ -91,7 +93,7 @@ public final class Indexing {
         return;
       }
       if (handler instanceof LuaFunction function) {
-        state.charge(2 * Costs.LOOKUP_STEPS);
+        state.charge(Costs.METAMETHOD_CALL_STEPS);
         function.call(state, target, key, value);
         return;
       }
@@ -119,7 +121,11 @@ public final class Indexing {
 
   private static void chargeHostKey(AnyTable table, @Nullable Object key, LuaState state) {
     if (table instanceof HostTable && key instanceof String name) {
-      state.charge(name.length() / Costs.HASHED_BYTES_PER_STEP);
+      if (name.length() > Costs.FREE_KEY_LENGTH) {
+        state.charge(name.length() / Costs.HASHED_BYTES_PER_STEP);
+      } else if (state.underRulesOne()) {
+        state.charge(RulesOneCosts.shortHostKeySteps(name.length()));
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.Costs;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  * table directly, with no calls.
  */
 public abstract class Iteration {
-  private static final int CALL_STEPS = 8;
 
   /** {@code next}. */
   public static final Builtin NEXT = new Builtin("next", Iteration::nextPair);
@@ -114,7 +114,7 @@ public abstract class Iteration {
 
     @Override
     public boolean next(LuaState state) {
-      state.charge(CALL_STEPS);
+      state.charge(Costs.ITERATOR_CALL_STEPS);
       key = table.nextKey(key);
       value = Indexing.rawGet(table, key, state);
       return key != null;
@@ -161,7 +161,7 @@ public abstract class Iteration {
 
     @Override
     public boolean next(LuaState state) {
-      state.charge(CALL_STEPS);
+      state.charge(Costs.ITERATOR_CALL_STEPS);
       results = function.call(state, subject, get(0));
       return get(0) != null;
     }

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.RulesOneCosts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Journal {
   private static final long NO_RUN = -1;
-  private static final int RECORD_STEPS = 20;
 
   final List<Undo> runLog = new ArrayList<>();
   final List<Undo> callLog = new ArrayList<>();
@@ -153,14 +153,10 @@ final class Journal {
     LuaTable table = (LuaTable) storage;
     noteStored(value);
     if (table.undo == null && outlivesRun(table.birth)) {
-      table.state.charge(RECORD_STEPS);
-      table.undo = new TableUndo(table, false);
-      runLog.add(table.undo);
+      runLog.add(startRecord(table, false));
     }
     if (savepoints && (table.undo == null || !table.undo.forCall)) {
-      table.state.charge(RECORD_STEPS);
-      table.undo = new TableUndo(table, true);
-      callLog.add(table.undo);
+      callLog.add(startRecord(table, true));
     }
     TableUndo undo = table.undo;
     if (undo != null) {
@@ -171,6 +167,15 @@ final class Journal {
         undo.blame(field);
       }
     }
+    return undo;
+  }
+
+  private static TableUndo startRecord(LuaTable table, boolean forCall) {
+    if (table.state.underRulesOne()) {
+      table.state.charge(RulesOneCosts.UNDO_RECORD_STEPS);
+    }
+    TableUndo undo = new TableUndo(table, forCall);
+    table.undo = undo;
     return undo;
   }
 

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.Costs;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

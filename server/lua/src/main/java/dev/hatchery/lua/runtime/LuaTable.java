@@ -2,6 +2,7 @@ package dev.hatchery.lua.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.lua.cost.Costs;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LuaTable extends TableStorage {
   private static final int DOUBLING_LIMIT = 1 << 16;
-  private static final int SLOTS_PER_STEP = 4;
 
   private boolean array;
 
@@ -263,7 +263,8 @@ public final class LuaTable extends TableStorage {
     TableUndo log = beforeChange(null, value);
     if (length == sequence.length) {
       int growth = length < DOUBLING_LIMIT ? Math.max(4, length) : length / 4;
-      chargeGrowth((long) growth * Costs.SLOT_BYTES, 4 + length / SLOTS_PER_STEP);
+      chargeGrowth(
+          (long) growth * Costs.SLOT_BYTES, Costs.GROW_STEPS + length / Costs.SLOTS_PER_STEP);
       sequence = Arrays.copyOf(sequence, length + growth);
     }
     store(log, sequence, length++, value);
@@ -305,14 +306,18 @@ public final class LuaTable extends TableStorage {
   }
 
   private void chargeSkipped(int slots) {
-    if (slots >= SLOTS_PER_STEP) {
-      state.charge(slots / SLOTS_PER_STEP);
+    if (slots >= Costs.SLOTS_PER_STEP) {
+      state.charge(slots / Costs.SLOTS_PER_STEP);
     }
   }
 
   /** Charges for shifting a range of the sequence, and saves it if it may have to be restored. */
   private void beforeShift(int from, int to) {
-    state.charge(2 + (to - from) / (to - from > LARGE ? 1 : 2 * SLOTS_PER_STEP));
+    int slotsPerStep =
+        to - from > Costs.LARGE_TABLE_ENTRIES
+            ? Costs.LARGE_SHIFTED_SLOTS_PER_STEP
+            : Costs.SHIFTED_SLOTS_PER_STEP;
+    state.charge(Costs.SHIFT_STEPS + (to - from) / slotsPerStep);
     for (int slot = from; slot < to; slot++) {
       TableUndo log = beforeChange(null, null);
       if (log == null || !log.save(sequence, slot, sequence[slot])) {

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.Costs;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and calls metamethods. Only ordinary tables and strings have metatables. */
@@ -35,7 +36,7 @@ public final class Metamethods {
 
   static @Nullable Object call(
       Object handler, @Nullable Object a, @Nullable Object b, LuaState state) {
-    state.charge(2 * Costs.LOOKUP_STEPS);
+    state.charge(Costs.METAMETHOD_CALL_STEPS);
     return LuaFunction.first(Calls.handler(handler).call(state, a, b));
   }
 }

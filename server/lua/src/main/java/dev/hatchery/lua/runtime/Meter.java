@@ -1,5 +1,8 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.cost.RulesOneCosts;
+
 /**
  * The part of a {@link LuaState} that counts steps, bytes and depth. Outside a run or a load,
  * nothing is limited.
@@ -12,7 +15,6 @@ public abstract class Meter {
   public static final int LARGE_FRAMES = 8;
 
   private static final int CHECKPOINT_STEPS = 100_000;
-  private static final int FREE_VALUES = 16;
   private static final int MAX_LENGTH = 1 << 29;
   private static final Budget UNLIMITED = new Budget(1L << 62, 1L << 62, 1L << 62, 0);
 
@@ -49,6 +51,11 @@ public abstract class Meter {
     return rules;
   }
 
+  /** Whether {@link RulesOneCosts} apply. */
+  public final boolean underRulesOne() {
+    return rules == 1;
+  }
+
   /** Counts steps against the run. */
   public final void charge(long steps) {
     slice -= steps;
@@ -74,7 +81,7 @@ public abstract class Meter {
   public final void allocateString(long length, long newBytes) {
     allocate(Costs.STRING_BYTES + newBytes);
     checkLength(length);
-    charge(4 + length / Costs.COPIED_BYTES_PER_STEP);
+    charge(Costs.STRING_STEPS + length / Costs.COPIED_BYTES_PER_STEP);
   }
 
   /** Refuses a string or a list that no budget could make room for. */
@@ -87,11 +94,20 @@ public abstract class Meter {
 
   /** Counts the bytes and steps of making a list of arguments or results. */
   public final void allocateValues(long count) {
-    if (count > FREE_VALUES) {
-      allocate(count * Costs.SLOT_BYTES / 2);
+    if (count > Costs.FREE_VALUES) {
+      allocate(count * Costs.VALUE_BYTES);
       checkLength(count);
+      charge(count * Costs.VALUE_STEPS);
+    } else if (underRulesOne()) {
+      charge(RulesOneCosts.shortListSteps(count));
     }
-    charge(count);
+  }
+
+  /** {@link #allocateValues} for a list of numbers that must be made too. */
+  public final void allocateNumbers(long count) {
+    if (count > Costs.FREE_VALUES || underRulesOne()) {
+      allocateValues(count * Costs.NEW_NUMBER_VALUES);
+    }
   }
 
   /** The steps used by the current run or load, or else by the last one. */

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.value.LuaStrings;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -10,7 +11,6 @@ import java.util.TreeSet;
 final class Modules {
   private static final Set<String> LIBRARIES =
       Set.of("_G", "string", "table", "math", "bit32", "json");
-  private static final int LOAD_STEPS = 100;
 
   /** Each module's result, by name. Being a table, it is undone with the run that adds to it. */
   final LuaTable loaded;
@@ -33,12 +33,15 @@ final class Modules {
     if (known != null) {
       return known;
     }
-    state.charge(LOAD_STEPS + name.length());
+    state.charge(Costs.MODULE_LOAD_STEPS + name.length());
     String text = LuaStrings.toTextLossy(name);
     Chunk chunk = state.host.module(text);
     // A run keeps nothing, so the modules that it fails to find cannot matter later.
     if ((chunk != null || !state.journal.running()) && requested.add(text)) {
-      state.allocate(state.journal.running() ? 0 : Costs.ENTRY_BYTES + 2L * text.length());
+      state.allocate(
+          state.journal.running()
+              ? 0
+              : Costs.ENTRY_BYTES + (long) Costs.MODULE_NAME_BYTES_PER_CHAR * text.length());
     }
     if (chunk != null) {
       return load(name, text, chunk);

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.value.LuaMath;
 import java.util.Objects;
@@ -134,7 +135,8 @@ public final class Operators {
   }
 
   private static int compare(String a, String b, LuaState state) {
-    state.charge(2 + Math.min(a.length(), b.length()) / Costs.COPIED_BYTES_PER_STEP);
+    state.charge(
+        Costs.STRING_ORDER_STEPS + Math.min(a.length(), b.length()) / Costs.COPIED_BYTES_PER_STEP);
     return a.compareTo(b);
   }
 

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.Costs;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,11 +15,6 @@ import org.jspecify.annotations.Nullable;
  * Arrays are replaced, never rearranged, when they grow or compact, which keeps undo simple.
  */
 abstract class TableStorage extends AnyTable {
-  /** From this many entries on, a lookup is likely to miss the processor's caches. */
-  static final int LARGE = 1 << 15;
-
-  private static final int LARGE_LOOKUP_STEPS = 40;
-  private static final int INSERT_STEPS = 10;
 
   final LuaState state;
   final long birth;
@@ -94,8 +90,8 @@ abstract class TableStorage extends AnyTable {
 
   /** {@link #find} for a key that a script computed, at the cost of hashing it. */
   final int lookUp(Object key) {
-    if (used > LARGE) {
-      state.charge(LARGE_LOOKUP_STEPS);
+    if (used > Costs.LARGE_TABLE_ENTRIES) {
+      state.charge(Costs.LARGE_LOOKUP_STEPS);
     }
     if (key instanceof String string && string.length() > Costs.FREE_KEY_LENGTH) {
       state.charge(string.length() / Costs.HASHED_BYTES_PER_STEP);
@@ -115,8 +111,8 @@ abstract class TableStorage extends AnyTable {
 
   /** {@link #lookUp} for a number. */
   final int lookUpNumber(double key) {
-    if (used > LARGE) {
-      state.charge(LARGE_LOOKUP_STEPS);
+    if (used > Costs.LARGE_TABLE_ENTRIES) {
+      state.charge(Costs.LARGE_LOOKUP_STEPS);
     }
     if (!numberKeys) {
       return -1;
@@ -141,7 +137,7 @@ abstract class TableStorage extends AnyTable {
   }
 
   private void append(int removedAt, Object key, Object value, @Nullable String field) {
-    state.charge(INSERT_STEPS);
+    state.charge(Costs.NEW_KEY_STEPS);
     TableUndo log = beforeChange(field, value);
     if (log != null) {
       state.journal.noteStored(key);
@@ -192,7 +188,13 @@ abstract class TableStorage extends AnyTable {
       capacity = Math.max(4, Integer.highestOneBit(capacity + capacity / 2) * 2);
       chargeGrowth((long) (capacity - keys.length) * Costs.ENTRY_BYTES, 0);
     }
-    state.charge(capacity + (used > LARGE ? 12L : 2L) * live);
+    state.charge(
+        capacity
+            + (long)
+                    (used > Costs.LARGE_TABLE_ENTRIES
+                        ? Costs.LARGE_REHASH_STEPS
+                        : Costs.REHASH_STEPS)
+                * live);
     @Nullable Object[] newKeys = new Object[capacity];
     @Nullable Object[] newValues = new Object[capacity];
     int next = 0;

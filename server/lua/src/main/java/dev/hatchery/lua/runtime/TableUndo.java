@@ -2,6 +2,7 @@ package dev.hatchery.lua.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.lua.cost.RulesOneCosts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A table as it was when a run or a call first changed it: its fields, and the old contents of each
  * array slot written since. Once there have been more changes than copying would cost, the table is
  * given copies of its arrays and the log stops. So undo costs no more than the changes did, and no
- * more memory than the table.
+ * more memory than the table. That is why it need not be charged for.
  */
 final class TableUndo extends Undo {
   private static final int MAX_FIELDS = 16;
@@ -129,7 +130,9 @@ final class TableUndo extends Undo {
   }
 
   private void detach() {
-    table.state.charge((table.sequence.length + table.keys.length) / 4);
+    if (table.state.underRulesOne()) {
+      table.state.charge(RulesOneCosts.undoCopySteps(table.sequence.length + table.keys.length));
+    }
     table.sequence = table.sequence.clone();
     table.values = table.values.clone();
     if (!table.sharedKeys) {
@@ -166,10 +169,20 @@ final class TableUndo extends Undo {
     table.restoreArrayMark(array);
     table.metatable = metatable;
     if (outer != null) {
-      outer.writes.subList(outerWrites, outer.writes.size()).clear();
-      outer.allowance = outerAllowance;
+      outer.rewind(outerWrites, outerAllowance);
     }
     release();
+  }
+
+  /** Takes the run's record back to where it was before a call that has been undone. */
+  private void rewind(int oldWrites, int oldAllowance) {
+    writes.subList(oldWrites, writes.size()).clear();
+    if (allowance < 0 && oldAllowance >= 0 && !table.state.underRulesOne()) {
+      // The call's copies went with it. Copy for good, or each failing call could copy again.
+      detach();
+    } else {
+      allowance = oldAllowance;
+    }
   }
 
   @Override

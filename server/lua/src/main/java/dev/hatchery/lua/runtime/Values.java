@@ -1,13 +1,12 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.value.NumberFormatter;
 import dev.hatchery.lua.value.NumberParser;
 import org.jspecify.annotations.Nullable;
 
 /** Questions and conversions that apply to any Lua value. */
 public final class Values {
-  /** What the text of a number or an object is charged as. */
-  private static final int SHORT_TEXT_LENGTH = 12;
 
   private Values() {}
 
@@ -58,7 +57,7 @@ public final class Values {
       throw new LuaError("'__tostring' must return a string");
     }
     if (!(shown instanceof String)) {
-      state.allocateString(SHORT_TEXT_LENGTH);
+      state.allocateString(Costs.SHORT_TEXT_LENGTH);
     }
     return text != null ? text : describe(value);
   }

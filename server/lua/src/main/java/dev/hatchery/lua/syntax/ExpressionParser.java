@@ -1,5 +1,6 @@
 package dev.hatchery.lua.syntax;
 
+import dev.hatchery.lua.cost.Costs;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -71,7 +72,7 @@ final class ExpressionParser {
       return node(new Expr.Name(local, line));
     }
     Variable environment = scopes.resolve(ENVIRONMENT);
-    scopes.weigh(Weights.INDEX + Weights.literal(name));
+    scopes.weigh(Costs.INDEX_STEPS + literalWeight(name));
     return environment == null
         ? new Expr.Global(name, line)
         : new Expr.Index(new Expr.Name(environment, line), new Expr.Str(name, line), line);
@@ -80,7 +81,7 @@ final class ExpressionParser {
   /** The field of a target named by the next token. */
   Expr.Index field(Expr target) {
     int line = tokens.line();
-    scopes.weigh(Weights.INDEX);
+    scopes.weigh(Costs.INDEX_STEPS);
     return new Expr.Index(target, literal(Token.NAME), line);
   }
 
@@ -102,7 +103,7 @@ final class ExpressionParser {
     Token token = tokens.take().token();
     Expr right = expression(token == Token.CARET ? UNARY_PRECEDENCE : token.precedence());
     grow();
-    scopes.weigh(token == Token.CARET ? Weights.POWER : Weights.NODE);
+    scopes.weigh(token == Token.CARET ? Costs.POWER_STEPS : Costs.NODE_STEPS);
     return switch (token) {
       case AND -> new Expr.And(left, right, line);
       case OR -> new Expr.Or(left, right, line);
@@ -186,12 +187,12 @@ final class ExpressionParser {
       }
       case OPEN_BRACKET -> {
         int keyLine = tokens.line();
-        scopes.weigh(Weights.INDEX);
+        scopes.weigh(Costs.INDEX_STEPS);
         yield new Expr.Index(target, bracketed(), keyLine);
       }
       case COLON -> {
         tokens.take();
-        scopes.weigh(Weights.INDEX);
+        scopes.weigh(Costs.INDEX_STEPS);
         yield new Expr.MethodCall(target, literal(Token.NAME).value(), arguments(), line);
       }
       case OPEN_PAREN, OPEN_BRACE, STRING -> new Expr.Call(target, arguments(), line);
@@ -200,7 +201,7 @@ final class ExpressionParser {
   }
 
   private List<Expr> arguments() {
-    scopes.weigh(Weights.CALL);
+    scopes.weigh(Costs.CALL_STEPS);
     if (tokens.token() == Token.STRING || tokens.token() == Token.OPEN_BRACE) {
       return List.of(simple());
     }
@@ -232,7 +233,7 @@ final class ExpressionParser {
       }
     }
     tokens.close(Token.CLOSE_BRACE, Token.OPEN_BRACE, line);
-    scopes.weighData(Weights.TABLE);
+    scopes.weighData(Costs.TABLE_STEPS);
     return new Expr.Table(List.copyOf(fields), line);
   }
 
@@ -245,21 +246,25 @@ final class ExpressionParser {
 
   private Expr.Str literal(Token token) {
     Lexer.Lexeme lexeme = tokens.expect(token);
-    scopes.weighData(Weights.literal(lexeme.text()));
+    scopes.weighData(literalWeight(lexeme.text()));
     return new Expr.Str(lexeme.text(), lexeme.line());
   }
 
   private Expr node(Expr expr) {
-    scopes.weigh(Weights.NODE);
+    scopes.weigh(Costs.NODE_STEPS);
     return expr;
   }
 
   private Expr datum(Expr literal) {
-    scopes.weighData(Weights.NODE);
+    scopes.weighData(Costs.NODE_STEPS);
     return literal;
   }
 
   private void grow() {
     tokens.checkLimit(++height, MAX_HEIGHT, "operators in one chain");
+  }
+
+  private static int literalWeight(String text) {
+    return Costs.NODE_STEPS + text.length() / Costs.LITERAL_BYTES_PER_STEP;
   }
 }

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.syntax;
 
+import dev.hatchery.lua.cost.Costs;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -44,8 +45,8 @@ final class Scopes {
     final List<Variable> locals = new ArrayList<>();
     final Set<Variable> upvalues = new LinkedHashSet<>();
     final Deque<Block> blocks = new ArrayDeque<>();
-    int weight = Weights.ENTRY;
-    int size = Weights.ENTRY;
+    int weight = Costs.ENTRY_STEPS;
+    int size = Costs.ENTRY_STEPS;
     int loops;
     int labels;
 
@@ -67,9 +68,9 @@ final class Scopes {
   void beginFunction(List<Variable> parameters, boolean vararg) {
     tokens.checkLimit(++functionCount, MAX_FUNCTIONS, "functions");
     functions.push(new Function(vararg));
-    code += Weights.FUNCTION_CODE;
-    if (code > Weights.WARM_CODE) {
-      weighData(Weights.FUNCTION_CODE);
+    code += Costs.FUNCTION_CODE_STEPS;
+    if (code > Costs.WARM_CODE_STEPS) {
+      weighData(Costs.FUNCTION_CODE_STEPS);
     }
     beginBlock();
     parameters.forEach(this::declare);
@@ -132,7 +133,7 @@ final class Scopes {
 
   void weigh(int weight) {
     code += weight;
-    weighData(code > Weights.WARM_CODE ? Weights.COLD_FACTOR * weight : weight);
+    weighData(code > Costs.WARM_CODE_STEPS ? Costs.COLD_FACTOR * weight : weight);
   }
 
   void weighData(int weight) {
@@ -151,7 +152,7 @@ final class Scopes {
 
   /** Takes the weight added since {@code before} away from the code around, and returns it. */
   int endLoop(int before) {
-    weigh(Weights.ENTRY);
+    weigh(Costs.ENTRY_STEPS);
     int weight = function().weight - before;
     function().weight = before;
     function().loops--;
@@ -214,7 +215,7 @@ final class Scopes {
     if (label == null) {
       block.gotos.computeIfAbsent(name, unused -> new ArrayList<>()).add(pending);
     } else {
-      pending.jump.resolve(label.id, Weights.ENTRY + pending.point.weight - label.point.weight);
+      pending.jump.resolve(label.id, Costs.ENTRY_STEPS + pending.point.weight - label.point.weight);
     }
   }
 

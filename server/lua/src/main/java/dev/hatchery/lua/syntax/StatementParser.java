@@ -1,5 +1,6 @@
 package dev.hatchery.lua.syntax;
 
+import dev.hatchery.lua.cost.Costs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -45,7 +46,7 @@ final class StatementParser {
     String title =
         "function " + (name == null ? "<" + chunkName + ":" + line + ">" : "'" + name + "'");
     FunctionNode function = scopes.endFunction(title, parameters, body, line);
-    scopes.weigh(Weights.CLOSURE + function.upvalues().size());
+    scopes.weigh(Costs.CLOSURE_STEPS + function.upvalues().size());
     return new Expr.Closure(function, line);
   }
 
@@ -57,7 +58,7 @@ final class StatementParser {
       if (tokens.token() == Token.DOUBLE_COLON) {
         labels(body);
       } else if (!tokens.accept(Token.SEMICOLON)) {
-        scopes.weigh(Weights.NODE);
+        scopes.weigh(Costs.NODE_STEPS);
         Stat stat = statement();
         body.add(stat);
         if (stat instanceof Stat.Return) {
@@ -100,7 +101,7 @@ final class StatementParser {
     if (op != null) {
       assignable(first, parenthesised);
       tokens.take();
-      scopes.weigh(Weights.NODE + Weights.INDEX);
+      scopes.weigh(Costs.NODE_STEPS + Costs.INDEX_STEPS);
       return new Stat.CompoundAssign(first, op, expression(), line);
     }
     if (tokens.token() != Token.ASSIGN && tokens.token() != Token.COMMA) {
@@ -183,9 +184,9 @@ final class StatementParser {
       throw tokens.unexpected(variables.size() == 1 ? "'=' or 'in' expected" : "'in' expected");
     }
     List<Expr> values = expressions.list();
-    scopes.weigh(Weights.CALL);
+    scopes.weigh(Costs.CALL_STEPS);
     int start = scopes.weight();
-    scopes.weigh(Weights.INDEX + variables.size());
+    scopes.weigh(Costs.INDEX_STEPS + variables.size());
     List<Stat> body = loopBody(variables, Token.FOR, line);
     return new Stat.GenericFor(variables, values, body, scopes.endLoop(start), line);
   }
@@ -230,7 +231,7 @@ final class StatementParser {
     List<Variable> variables = expressions.separated(this::newVariable);
     List<Expr> values = tokens.accept(Token.ASSIGN) ? expressions.list() : List.of();
     variables.forEach(scopes::declare);
-    scopes.weigh(Weights.NODE * variables.size());
+    scopes.weigh(Costs.NODE_STEPS * variables.size());
     return new Stat.Local(variables, values, line);
   }
 

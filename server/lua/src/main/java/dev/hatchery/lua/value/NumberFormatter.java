@@ -1,5 +1,6 @@
 package dev.hatchery.lua.value;
 
+import dev.hatchery.lua.cost.Costs;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;
@@ -38,13 +39,15 @@ public final class NumberFormatter {
 
   /** The steps that {@link #format} costs. */
   public static int steps(double x) {
-    return isShortWhole(x) ? 8 : steps(x, DEFAULT_PRECISION);
+    return isShortWhole(x) ? Costs.FORMAT_WHOLE_STEPS : steps(x, DEFAULT_PRECISION);
   }
 
   /** The steps that writing so many digits costs: many, or far from 1, they need big decimals. */
   public static int steps(double x, int digits) {
     int exponent = x == 0 || !Double.isFinite(x) ? 0 : Math.abs(Math.getExponent(x));
-    return exponent < 26 && digits <= DEFAULT_PRECISION ? 40 : 200 + 4 * (exponent + digits);
+    return exponent <= Costs.FORMAT_SHORT_BINARY_EXPONENT && digits <= Costs.FORMAT_SHORT_DIGITS
+        ? Costs.FORMAT_SHORT_STEPS
+        : Costs.FORMAT_LONG_STEPS + Costs.FORMAT_LONG_STEPS_PER_DIGIT * (exponent + digits);
   }
 
   /** {@code %.Nf}. */

@@ -1,5 +1,7 @@
 package dev.hatchery.lua.value;
 
+import dev.hatchery.lua.cost.Costs;
+
 /** Reads numbers as Lua 5.2 does, in source and in {@code tonumber}. */
 public final class NumberParser {
   private static final int EXACT_DIGITS = 15;
@@ -41,8 +43,10 @@ public final class NumberParser {
   /** The steps that parsing costs: long digit strings and exponents need big integers. */
   public static long steps(String text) {
     boolean simple =
-        text.length() <= EXACT_DIGITS && text.indexOf('e') < 0 && text.indexOf('E') < 0;
-    return simple ? 8 + 2L * text.length() : 200 + 12L * text.length();
+        text.length() <= Costs.PARSE_SHORT_LENGTH && text.indexOf('e') < 0 && text.indexOf('E') < 0;
+    return simple
+        ? Costs.PARSE_SHORT_STEPS + (long) Costs.PARSE_SHORT_STEPS_PER_BYTE * text.length()
+        : Costs.PARSE_LONG_STEPS + (long) Costs.PARSE_LONG_STEPS_PER_BYTE * text.length();
   }
 
   private double decimal() {

@@ -50,6 +50,13 @@ class CodeSizeTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"s ..= s", "s = s .. s .. s", "s = s + s + s + s", "t(s, s)", "s[s] = s"})
+  void statementsOnAnAccumulatorInAFrame(String statement) {
+    String locals = "local a, t = ... " + "local b = 1 ".repeat(150) + "local s = '' s ..= a ";
+    assertThat(largestMethod(locals + (statement + " ").repeat(800))).isBetween(800, JIT_LIMIT);
+  }
+
   @Test
   void generatedPrograms() {
     for (int seed = 0; seed < 200; seed += 20) {

@@ -1,0 +1,5 @@
+/** What Lua's work and memory are charged as. It depends on no other package. */
+@NullMarked
+package dev.hatchery.lua.cost;
+
+import org.jspecify.annotations.NullMarked;
