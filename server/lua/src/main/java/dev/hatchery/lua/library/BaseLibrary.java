@@ -9,6 +9,7 @@ import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.Indexing;
 import dev.hatchery.lua.runtime.Iteration;
 import dev.hatchery.lua.runtime.LuaError;
+import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
@@ -33,11 +34,9 @@ final class BaseLibrary {
         .function("assert", BaseLibrary::check)
         .function("error", BaseLibrary::error)
         .function("getmetatable", BaseLibrary::getMetatable)
-        .function(
-            "ipairs",
-            (state, args) -> iterate(args, "__ipairs", Iteration.NEXT_ELEMENT, ZERO, state))
+        .function(new Iterate("ipairs", "__ipairs", Iteration.NEXT_ELEMENT, ZERO))
         .function(Iteration.NEXT)
-        .function("pairs", (state, args) -> iterate(args, "__pairs", Iteration.NEXT, null, state))
+        .function(new Iterate("pairs", "__pairs", Iteration.NEXT, null))
         .function("pcall", BaseLibrary::pcall)
         .function("print", BaseLibrary::print)
         .function(
@@ -50,10 +49,10 @@ final class BaseLibrary {
         .function("rawset", BaseLibrary::rawSet)
         .function("require", (state, args) -> state.require(Args.string(args, 0, state)))
         .function("select", BaseLibrary::select)
-        .function("setmetatable", BaseLibrary::setMetatable)
+        .function(new SetMetatable())
         .function("tonumber", BaseLibrary::toNumber)
         .function("tostring", (state, args) -> Values.display(Args.any(args, 0), state))
-        .function("type", (state, args) -> Values.typeName(Args.any(args, 0)))
+        .function(new Type())
         .function("unpack", TableLibrary::unpack)
         .function("xpcall", BaseLibrary::xpcall);
   }
@@ -104,11 +103,16 @@ final class BaseLibrary {
               ? "a stored value cannot be a metatable"
               : "nil or table expected");
     }
+    replaceMetatable(table, (LuaTable) args[1], state);
+    return table;
+  }
+
+  private static void replaceMetatable(
+      LuaTable table, @Nullable LuaTable metatable, LuaState state) {
     if (Metamethods.of(table, "__metatable", state) != null) {
       throw new LuaError("cannot change a protected metatable");
     }
-    table.setMetatable((LuaTable) args[1]);
-    return table;
+    table.setMetatable(metatable);
   }
 
   private static Object iterate(
@@ -121,7 +125,11 @@ final class BaseLibrary {
     if (handler == null) {
       return LuaFunction.results(step, Args.table(args, 0), control);
     }
-    return Arrays.copyOf(LuaFunction.all(Calls.handler(handler).call(state, args[0])), 3);
+    return iterateBy(handler, args[0], state);
+  }
+
+  private static Object iterateBy(Object handler, @Nullable Object subject, LuaState state) {
+    return Arrays.copyOf(LuaFunction.all(Calls.handler(handler).call(state, subject)), 3);
   }
 
   private static Object print(LuaState state, @Nullable Object[] args) {
@@ -174,5 +182,69 @@ final class BaseLibrary {
     state.charge((long) Costs.PARSE_SHORT_STEPS_PER_BYTE * digits.length());
     double number = NumberParser.parse(digits, base);
     return Double.isNaN(number) ? null : number;
+  }
+
+  private static final class Iterate extends Builtin {
+    private final String event;
+    private final Builtin step;
+    private final @Nullable Object control;
+
+    Iterate(String name, String event, Builtin step, @Nullable Object control) {
+      super(name, (state, args) -> iterate(args, event, step, control, state));
+      this.event = event;
+      this.step = step;
+      this.control = control;
+    }
+
+    @Override
+    public @Nullable Object call(LuaState state, @Nullable Object a) {
+      if (a instanceof AnyTable && enter(state)) {
+        try {
+          Object handler = Metamethods.of(a, event, state);
+          Object results =
+              handler == null ? results(step, a, control) : iterateBy(handler, a, state);
+          leave(state);
+          return results;
+        } catch (LuaException error) {
+          throw failed(error);
+        }
+      }
+      return super.call(state, a);
+    }
+  }
+
+  private static final class SetMetatable extends Builtin {
+    SetMetatable() {
+      super("setmetatable", BaseLibrary::setMetatable);
+    }
+
+    @Override
+    public @Nullable Object call(LuaState state, @Nullable Object a, @Nullable Object b) {
+      if (a instanceof LuaTable table && b instanceof LuaTable metatable && enter(state)) {
+        try {
+          replaceMetatable(table, metatable, state);
+          leave(state);
+          return table;
+        } catch (LuaException error) {
+          throw failed(error);
+        }
+      }
+      return super.call(state, a, b);
+    }
+  }
+
+  private static final class Type extends Builtin {
+    Type() {
+      super("type", (state, args) -> Values.typeName(Args.any(args, 0)));
+    }
+
+    @Override
+    public @Nullable Object call(LuaState state, @Nullable Object a) {
+      if (!enter(state)) {
+        return super.call(state, a);
+      }
+      leave(state);
+      return Values.typeName(a);
+    }
   }
 }

@@ -4,6 +4,7 @@ import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.Args;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.LuaError;
+import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaMath;
@@ -43,7 +44,7 @@ final class MathLibrary {
         .function("modf", (state, args) -> modf(Args.number(args, 0, state)))
         .function(new Binary("pow", LuaMath::pow, false))
         .function(new Unary("rad", LuaMath::rad))
-        .function("random", MathLibrary::random)
+        .function(new Random())
         .function("randomseed", (state, args) -> LuaFunction.NONE)
         .function(new Unary("round", LuaMath::round))
         .function(new Unary("sign", LuaMath::sign))
@@ -147,6 +148,63 @@ final class MathLibrary {
       return Double.isNaN(x + low + high)
           ? super.callUnboxed(state, x, low, high)
           : LuaMath.clamp(x, low, high);
+    }
+  }
+
+  private static final class Random extends Builtin {
+    Random() {
+      super("math.random", MathLibrary::random);
+    }
+
+    @Override
+    public @Nullable Object call(LuaState state) {
+      if (enter(state)) {
+        try {
+          double draw = state.nextRandom();
+          leave(state);
+          return draw;
+        } catch (LuaException error) {
+          throw failed(error);
+        }
+      }
+      return super.call(state);
+    }
+
+    @Override
+    public @Nullable Object call(LuaState state, @Nullable Object a) {
+      return a instanceof Double high && 1 <= high && enter(state)
+          ? (Object) between(1, high, state)
+          : super.call(state, a);
+    }
+
+    @Override
+    public @Nullable Object call(LuaState state, @Nullable Object a, @Nullable Object b) {
+      return a instanceof Double low && b instanceof Double high && low <= high && enter(state)
+          ? (Object) between(low, high, state)
+          : super.call(state, a, b);
+    }
+
+    @Override
+    public double callUnboxed(LuaState state, double high) {
+      return 1 <= high && enter(state) ? between(1, high, state) : super.callUnboxed(state, high);
+    }
+
+    @Override
+    public double callUnboxed(LuaState state, double low, double high) {
+      return low <= high && enter(state)
+          ? between(low, high, state)
+          : super.callUnboxed(state, low, high);
+    }
+
+    /** Finishes a call that has been entered. */
+    private double between(double low, double high, LuaState state) {
+      try {
+        double draw = state.nextRandom();
+        leave(state);
+        return LuaRandom.between(draw, low, high);
+      } catch (LuaException error) {
+        throw failed(error);
+      }
     }
   }
 }

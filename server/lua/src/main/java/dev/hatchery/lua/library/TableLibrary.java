@@ -3,7 +3,9 @@ package dev.hatchery.lua.library;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.AnyTable;
 import dev.hatchery.lua.runtime.Args;
+import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.LuaError;
+import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
@@ -24,11 +26,11 @@ final class TableLibrary {
   static Library create() {
     return new Library("table")
         .function("concat", TableLibrary::concat)
-        .function("insert", TableLibrary::insert)
+        .function(new Insert())
         .function("maxn", TableLibrary::maxn)
         .function("move", TableLibrary::move)
         .function("pack", TableLibrary::pack)
-        .function("remove", TableLibrary::remove)
+        .function(new Remove())
         .function("sort", TableLibrary::sort)
         .function("unpack", TableLibrary::unpack);
   }
@@ -73,22 +75,31 @@ final class TableLibrary {
       throw new LuaError("wrong number of arguments to 'insert'");
     }
     int position = args.length == 2 ? length + 1 : Args.integer(args, 1, state);
+    insertAt(table, length, position, args[args.length - 1], state);
+    return LuaFunction.NONE;
+  }
+
+  private static void insertAt(
+      AnyTable table, int length, int position, @Nullable Object value, LuaState state) {
     if (position < 1 || position - 1 > length) {
       throw Args.bad(1, "position out of bounds");
     }
     if (length == table.length()) {
-      table.insert(position, args[args.length - 1]);
+      table.insert(position, value);
     } else {
       write(table, position + 1, read(table, position, length, state));
-      table.setAt(position, args[args.length - 1]);
+      table.setAt(position, value);
     }
-    return LuaFunction.NONE;
   }
 
   private static @Nullable Object remove(LuaState state, @Nullable Object[] args) {
     AnyTable table = Args.table(args, 0);
     int length = length(table, state);
-    int position = Args.integer(args, 1, length, state);
+    return removeAt(table, length, Args.integer(args, 1, length, state), state);
+  }
+
+  private static @Nullable Object removeAt(
+      AnyTable table, int length, int position, LuaState state) {
     if (position != length && (position < 1 || position - 1 > length)) {
       throw Args.bad(0, "position out of bounds");
     }
@@ -177,5 +188,76 @@ final class TableLibrary {
       throw new LuaError("object length is not a number");
     }
     return length.intValue();
+  }
+
+  private static final class Insert extends Builtin {
+    Insert() {
+      super("table.insert", TableLibrary::insert);
+    }
+
+    @Override
+    public @Nullable Object call(LuaState state, @Nullable Object a, @Nullable Object b) {
+      if (a instanceof AnyTable table && enter(state)) {
+        try {
+          int length = length(table, state);
+          insertAt(table, length, length + 1, b, state);
+          leave(state);
+          return NONE;
+        } catch (LuaException error) {
+          throw failed(error);
+        }
+      }
+      return super.call(state, a, b);
+    }
+
+    @Override
+    public @Nullable Object call(
+        LuaState state, @Nullable Object a, @Nullable Object b, @Nullable Object c) {
+      if (a instanceof AnyTable table && b instanceof Double position && enter(state)) {
+        try {
+          insertAt(table, length(table, state), position.intValue(), c, state);
+          leave(state);
+          return NONE;
+        } catch (LuaException error) {
+          throw failed(error);
+        }
+      }
+      return super.call(state, a, b, c);
+    }
+  }
+
+  private static final class Remove extends Builtin {
+    Remove() {
+      super("table.remove", TableLibrary::remove);
+    }
+
+    @Override
+    public @Nullable Object call(LuaState state, @Nullable Object a) {
+      if (a instanceof AnyTable table && enter(state)) {
+        try {
+          int length = length(table, state);
+          Object removed = removeAt(table, length, length, state);
+          leave(state);
+          return removed;
+        } catch (LuaException error) {
+          throw failed(error);
+        }
+      }
+      return super.call(state, a);
+    }
+
+    @Override
+    public @Nullable Object call(LuaState state, @Nullable Object a, @Nullable Object b) {
+      if (a instanceof AnyTable table && b instanceof Double position && enter(state)) {
+        try {
+          Object removed = removeAt(table, length(table, state), position.intValue(), state);
+          leave(state);
+          return removed;
+        } catch (LuaException error) {
+          throw failed(error);
+        }
+      }
+      return super.call(state, a, b);
+    }
   }
 }

@@ -4,7 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A function written in Java. A subclass may override the fixed-arity entry points with fast paths,
- * and leave the rest to {@code super}.
+ * and leave the rest to {@code super}. A fast path that can fail or call back must do as {@link
+ * #invoke} does: {@link #enter}, then {@link #leave} or {@link #failed}.
  */
 public class Builtin extends LuaFunction {
   /** What a built-in function does. {@link Args} checks the arguments. */
@@ -30,16 +31,32 @@ public class Builtin extends LuaFunction {
 
   @Override
   public final @Nullable Object invoke(LuaState state, @Nullable Object[] arguments) {
-    if (!state.enter(0, Meter.SMALL_FRAMES)) {
+    if (!enter(state)) {
       return Calls.onBigStack(this, arguments, state);
     }
     try {
       Object results = body.run(state, arguments);
-      state.depth--;
+      leave(state);
       return results;
     } catch (LuaException error) {
-      error.leaveBuiltin(name);
-      throw error;
+      throw failed(error);
     }
+  }
+
+  /**
+   * Adds a level to the call depth. If false, it has done nothing, and {@link #invoke} must run.
+   */
+  protected static boolean enter(LuaState state) {
+    return state.enter(0, Meter.SMALL_FRAMES);
+  }
+
+  protected static void leave(LuaState state) {
+    state.depth--;
+  }
+
+  /** Tells an error that it unwinds this function. */
+  protected final LuaException failed(LuaException error) {
+    error.leaveBuiltin(name);
+    return error;
   }
 }
