@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which column: a top-level field, or one member of an object in it.
  *
- * @param member null for the field itself
+ * @param member null for the field itself; for one further in, see {@link #child}
  */
 public record ColumnKey(String field, @Nullable String member) {
   // No field is named "id" or "eid", which leaves these keys for what a row holds besides fields.
@@ -18,12 +18,24 @@ public record ColumnKey(String field, @Nullable String member) {
   static final ColumnKey GROUPS = new ColumnKey("id", "groups");
   static final ColumnKey OVERFLOW = new ColumnKey("id", "overflow");
 
+  /** Joins the names on the way to a nested member. It is half a character, so no text has it. */
+  static final char SEPARATOR = '\uD800';
+
   /** Reads {@code pos.x} as a member, and anything without a dot as a field. */
   public static ColumnKey parse(String path) {
     int dot = path.indexOf('.');
     return dot < 0
         ? new ColumnKey(path, null)
         : new ColumnKey(path.substring(0, dot), path.substring(dot + 1));
+  }
+
+  /** The key of a member of the object that this key reaches. */
+  public ColumnKey child(String name) {
+    return new ColumnKey(field, member == null ? name : pathTo(member, name));
+  }
+
+  static String pathTo(String parent, String name) {
+    return parent + SEPARATOR + name;
   }
 
   static int hash(String field, @Nullable String member) {

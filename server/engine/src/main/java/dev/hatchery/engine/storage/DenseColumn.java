@@ -1,5 +1,7 @@
 package dev.hatchery.engine.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,11 @@ public final class DenseColumn extends Column {
       references[slot] = reference;
     }
     return true;
+  }
+
+  /** Replaces what a cell refers to. */
+  void replaceReference(int slot, Object reference) {
+    requireNonNull(references)[slot] = reference;
   }
 
   @Override

@@ -11,13 +11,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides where a store keeps each field: in its page's column for that field, or else in the row's
  * overflow object. An object with a few members, some of them numbers, is spread over a column for
- * each member, so that kernels can reach {@code pos.x}. None of this shows in what is read back.
+ * each member, and so are such objects inside it, so that fast code can reach {@code body.pos.x}.
+ * None of this shows in what is read back.
  */
 final class FieldWriter {
   private static final int MAX_SPREAD_MEMBERS = 16;
 
   /** Spread objects leave the last of a page's columns to plain fields. */
   private static final int MAX_COLUMNS_WITH_MEMBERS = Page.MAX_COLUMNS * 3 / 4;
+
+  /** Objects inside others leave room for the members of those around them. */
+  private static final int MAX_COLUMNS_WITH_NESTED = Page.MAX_COLUMNS / 2;
+
+  private static final int MAX_SPREAD_DEPTH = 4;
 
   private final Store store;
   private final Journal journal;
@@ -48,34 +54,41 @@ final class FieldWriter {
       setOverflow(row, overflow.with(field, value));
       return old == null;
     }
-    Shape oldShape =
-        column != null && column.reference(row & Page.MASK) instanceof Shape shape ? shape : null;
-    JsonObject spread =
-        value instanceof JsonObject object && spreads(page, field, object, component)
-            ? object
+    place(row, field, null, value, component, component == null ? null : component.type(), 1);
+    return old == null;
+  }
+
+  /** Puts a field's value, or that of the member at a path, in its column or columns. */
+  private void place(
+      int row,
+      String field,
+      @Nullable String path,
+      @Nullable Object value,
+      @Nullable ComponentDef component,
+      @Nullable FieldType type,
+      int depth) {
+    Page page = store.page(row >> Page.BITS);
+    Column column = page.column(field, path);
+    Shape shape =
+        value instanceof JsonObject object
+            ? spread(page, field, path, object, component, depth)
             : null;
-    if (oldShape != null) {
-      for (String member : oldShape.members) {
-        if (spread == null || spread.get(member) == null) {
-          put(row, field, member, null, null);
+    if (column != null
+        && column.reference(row & Page.MASK) instanceof Shape old
+        && !old.equals(shape)) {
+      for (int i = 0; i < old.members.length; i++) {
+        if (shape == null || shape.pathOf(old.members[i]) == null) {
+          place(row, field, old.paths[i], null, null, null, depth + 1);
         }
       }
     }
-    for (int i = 0; spread != null && i < spread.size(); i++) {
-      put(
-          row,
-          field,
-          spread.key(i),
-          spread.value(i),
-          component == null ? null : component.fields().get(spread.key(i)));
+    if (shape != null && value instanceof JsonObject object) {
+      for (int i = 0; i < object.size(); i++) {
+        FieldType memberType = component == null ? null : component.fields().get(object.key(i));
+        place(row, field, shape.paths[i], object.value(i), null, memberType, depth + 1);
+      }
     }
-    put(
-        row,
-        field,
-        null,
-        spread == null ? value : shapeOf(field, spread),
-        component == null ? null : component.type());
-    return old == null;
+    put(row, field, path, shape == null ? value : shape, type);
   }
 
   void fill(int row, JsonObject data, Map<String, ComponentDef> components) {
@@ -118,29 +131,48 @@ final class FieldWriter {
         null);
   }
 
-  private static boolean spreads(
-      Page page, String field, JsonObject object, @Nullable ComponentDef component) {
-    if (object.size() > MAX_SPREAD_MEMBERS && (component == null || component.type() != null)) {
-      return false;
+  /** The shape under which to spread the object, or null to keep it whole. */
+  private @Nullable Shape spread(
+      Page page,
+      String field,
+      @Nullable String path,
+      JsonObject object,
+      @Nullable ComponentDef component,
+      int depth) {
+    boolean isRecord = component != null && component.type() == null;
+    if (!hasScalar(object, isRecord ? Integer.MAX_VALUE : MAX_SPREAD_MEMBERS, depth)) {
+      return null;
     }
-    boolean anyScalar = false;
-    int newColumns = 0;
-    for (int i = 0; i < object.size(); i++) {
-      anyScalar |= !Cell.isReference(Cell.of(object.value(i)));
-      newColumns += page.column(field, object.key(i)) == null ? 1 : 0;
-    }
-    return anyScalar
-        && (newColumns == 0 || page.columnCount() + newColumns <= MAX_COLUMNS_WITH_MEMBERS);
-  }
-
-  private Shape shapeOf(String field, JsonObject object) {
-    int bucket = field.hashCode() & (recentShapes.length - 1);
+    int bucket = ColumnKey.hash(field, path) & (recentShapes.length - 1);
     Shape shape = recentShapes[bucket];
-    if (shape == null || !shape.describes(object)) {
-      shape = new Shape(object);
+    if (shape == null || !shape.describes(object, path)) {
+      if (object.keys().stream().anyMatch(key -> key.indexOf(ColumnKey.SEPARATOR) >= 0)) {
+        return null;
+      }
+      shape = new Shape(object, path);
       recentShapes[bucket] = shape;
     }
-    return shape;
+    int newColumns = 0;
+    for (String member : shape.paths) {
+      newColumns += page.column(field, member) == null ? 1 : 0;
+    }
+    int room = path == null ? MAX_COLUMNS_WITH_MEMBERS : MAX_COLUMNS_WITH_NESTED;
+    return newColumns == 0 || page.columnCount() + newColumns <= room ? shape : null;
+  }
+
+  /** Whether spreading the object would give a number or a boolean a column. */
+  private static boolean hasScalar(JsonObject object, int maxMembers, int depth) {
+    for (int i = 0;
+        depth <= MAX_SPREAD_DEPTH && object.size() <= maxMembers && i < object.size();
+        i++) {
+      Object value = object.value(i);
+      if (value instanceof JsonObject inner
+          ? hasScalar(inner, MAX_SPREAD_MEMBERS, depth + 1)
+          : !Cell.isReference(Cell.of(value))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void put(

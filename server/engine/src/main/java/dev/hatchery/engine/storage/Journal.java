@@ -100,6 +100,7 @@ final class Journal {
   void freeze() {
     frozenAt = store.clock++;
     layout++;
+    store.forgetCachedColumns();
     ownsPageArray = false;
   }
 
@@ -138,6 +139,7 @@ final class Journal {
   }
 
   private void enter(@Nullable Savepoint savepoint) {
+    store.forgetCachedColumns();
     current = savepoint;
     stamp = savepoint == null ? 0 : savepoint.stamp;
     end = savepoint == null ? 0 : savepoint.end;
@@ -185,8 +187,7 @@ final class Journal {
     Column target = column;
     if (isFrozen(column) || (column.savedFor < stamp && row < end)) {
       if (isFrozen(column) || countWrite(column) > CELLS_BEFORE_COPY) {
-        target = column instanceof DenseColumn dense ? dense.copy(!isFrozen(dense)) : column.copy();
-        replace(row >> Page.BITS, column, target);
+        target = copy(row >> Page.BITS, column);
       } else {
         entries.add(
             new OldCell(
@@ -195,7 +196,16 @@ final class Journal {
     }
     if (!target.tryPut(slot, cell, reference)) {
       ownPage(row >> Page.BITS).put(target, slot, cell, reference, type);
+      store.forgetCachedColumns(row >> Page.BITS);
     }
+  }
+
+  /** Puts a copy in the column's place, which can then be written with no more ado. */
+  Column copy(int page, Column column) {
+    Column copy =
+        column instanceof DenseColumn dense ? dense.copy(!isFrozen(dense)) : column.copy();
+    replace(page, column, copy);
+    return copy;
   }
 
   /** Notes what some ascending rows' cells were, before numbers or booleans among them changed. */
@@ -223,6 +233,7 @@ final class Journal {
           new OldColumn(page << Page.BITS, old == null ? 0 : old.savedFor, old, replacement));
     }
     ownPage(page).put(replacement);
+    store.forgetCachedColumns(page);
   }
 
   /** The page, copied first if it is frozen. Its columns may still be. */

@@ -76,7 +76,8 @@ public sealed class Rows permits Store {
     return pages[row >> Page.BITS].id(row & Page.MASK);
   }
 
-  final int archetype(int row) {
+  /** A number for the row's set of tags, which means that set until the store commits. */
+  public final int archetype(int row) {
     return pages[row >> Page.BITS].archetypes.index(row & Page.MASK);
   }
 
@@ -213,9 +214,15 @@ public sealed class Rows permits Store {
   private static JsonObject assemble(Page page, String field, Shape shape, int slot) {
     Object[] members = new Object[shape.members.length];
     for (int i = 0; i < members.length; i++) {
-      members[i] = requireNonNull(requireNonNull(page.column(field, shape.members[i])).value(slot));
+      members[i] = memberValue(page, field, shape.paths[i], slot);
     }
     return JsonObject.wrap(shape.members, members);
+  }
+
+  /** The stored value of a member that a spread object has. */
+  static Object memberValue(Page page, String field, String path, int slot) {
+    Object value = requireNonNull(requireNonNull(page.column(field, path)).value(slot));
+    return value instanceof Shape shape ? assemble(page, field, shape, slot) : value;
   }
 
   public final JsonObject data(int row) {

@@ -2,19 +2,31 @@ package dev.hatchery.engine.storage;
 
 import dev.hatchery.engine.value.JsonObject;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in a field's cell for an object whose members are in columns of their own. */
+/** Stands in a cell for an object whose members are in columns of their own. */
 final class Shape {
   /** Sorted, and never changed. */
   final String[] members;
 
-  Shape(JsonObject object) {
+  /** Each member's {@link ColumnKey#member}. */
+  final String[] paths;
+
+  private final @Nullable String path;
+
+  /** The path is that of the object's own column; null for a whole field. */
+  Shape(JsonObject object, @Nullable String path) {
+    this.path = path;
     members = object.keys().toArray(new String[0]);
+    paths = path == null ? members : new String[members.length];
+    for (int i = 0; path != null && i < members.length; i++) {
+      paths[i] = ColumnKey.pathTo(path, members[i]);
+    }
   }
 
-  boolean describes(JsonObject object) {
-    if (object.size() != members.length) {
+  boolean describes(JsonObject object, @Nullable String objectPath) {
+    if (object.size() != members.length || !Objects.equals(path, objectPath)) {
       return false;
     }
     for (int i = 0; i < members.length; i++) {
@@ -25,6 +37,13 @@ final class Shape {
     return true;
   }
 
+  /** The path of a member's column, or null if the object has no such member. */
+  @Nullable String pathOf(String member) {
+    int index = Arrays.binarySearch(members, member);
+    return index < 0 ? null : paths[index];
+  }
+
+  /** Only shapes of one column are compared, and those have the same path. */
   @Override
   public boolean equals(@Nullable Object other) {
     return this == other || (other instanceof Shape shape && Arrays.equals(members, shape.members));

@@ -20,6 +20,9 @@ public final class Store extends Rows {
   /** A world of up to this many pages is in the cache already. */
   private static final int CACHED_PAGES = 16;
 
+  private static final ColumnCache[] NO_CACHES = {};
+
+  private ColumnCache[] caches = NO_CACHES;
   private final Selections selections = new Selections(this);
   private final ArchetypeTable table;
   private final Journal journal;
@@ -76,6 +79,9 @@ public final class Store extends Rows {
     if (pageCount == 0 || pages[pageCount - 1].size() == Page.SIZE) {
       journal.setPage(pageCount, new Page(clock, id));
       pageCount++;
+      for (ColumnCache cache : caches) {
+        cache.makeRoom(pageCount);
+      }
     }
     int row = ((pageCount - 1) << Page.BITS) + journal.ownPage(pageCount - 1).append(id);
     setArchetype(row, table.indexOf(tags));
@@ -93,6 +99,7 @@ public final class Store extends Rows {
     Page page = journal.ownPage(pageCount - 1);
     int copies = (int) Math.min(wanted, Page.SIZE - page.size());
     page.repeatLast(copies, components);
+    forgetCachedColumns(pageCount - 1);
     for (int i = 1; i <= copies; i++) {
       selections.changed(row + i);
     }
@@ -198,6 +205,40 @@ public final class Store extends Rows {
         page = NONE;
       }
     }
+  }
+
+  public ColumnCache newCache(ColumnKey key) {
+    return new ColumnCache(this, journal, key.interned());
+  }
+
+  /** Keeps those caches right until {@link #detach}, which must come before the store commits. */
+  public void attach(ColumnCache[] inUse) {
+    caches = inUse;
+    for (ColumnCache cache : caches) {
+      cache.makeRoom(pageCount);
+    }
+  }
+
+  public void detach() {
+    forgetCachedColumns();
+    caches = NO_CACHES;
+  }
+
+  void forgetCachedColumns() {
+    for (ColumnCache cache : caches) {
+      cache.forgetAll();
+    }
+  }
+
+  void forgetCachedColumns(int page) {
+    for (ColumnCache cache : caches) {
+      cache.forget(page);
+    }
+  }
+
+  /** Goes up whenever a row may have changed its tags. */
+  public long tagChanges() {
+    return selections.count();
   }
 
   public CellList cellList(ColumnKey key, int[] ascendingRows) {

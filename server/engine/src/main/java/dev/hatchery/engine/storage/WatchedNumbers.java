@@ -33,17 +33,18 @@ public final class WatchedNumbers {
 
   public WatchedNumbers(Rows frozen, List<ColumnKey> numberKeys) {
     Set<ColumnKey> holders = new LinkedHashSet<>(List.of(ColumnKey.OVERFLOW));
+    Set<ColumnKey> own = new LinkedHashSet<>(numberKeys);
     for (ColumnKey key : numberKeys) {
       String member = key.member();
-      if (member != null) {
-        holders.add(new ColumnKey(key.field(), null));
-        if (member.contains(".")) {
-          holders.add(new ColumnKey(key.field(), member.substring(0, member.indexOf('.'))));
-        }
+      ColumnKey nested = new ColumnKey(key.field(), null);
+      for (String name : member == null ? new String[0] : member.split("\\.", -1)) {
+        holders.add(nested);
+        nested = nested.child(name);
       }
+      own.add(nested);
     }
-    numbers = numberKeys.size();
-    keys = Stream.concat(numberKeys.stream(), holders.stream()).toArray(ColumnKey[]::new);
+    numbers = own.size();
+    keys = Stream.concat(own.stream(), holders.stream()).toArray(ColumnKey[]::new);
     resize(frozen.pageCount);
     for (int index = 0; index < frozen.pageCount; index++) {
       remember(index, frozen.page(index));

@@ -3,7 +3,6 @@ package dev.hatchery.engine.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.model.Names;
-import java.util.Arrays;
 
 /** What must hold of any rows between transactions. */
 public final class StorageInvariants {
@@ -65,9 +64,12 @@ public final class StorageInvariants {
         if (column.key.member() == null) {
           require(page.overflow(slot).get(column.key.field()) == null, "a field is in one place");
         } else if (!Names.isId(column.key.field())) {
+          String path = column.key.member();
+          int cut = path.lastIndexOf(ColumnKey.SEPARATOR);
+          Column parent = page.column(column.key.field(), cut < 0 ? null : path.substring(0, cut));
           require(
-              page.column(column.key.field(), null).reference(slot) instanceof Shape shape
-                  && Arrays.binarySearch(shape.members, column.key.member()) >= 0,
+              parent.reference(slot) instanceof Shape shape
+                  && path.equals(shape.pathOf(path.substring(cut + 1))),
               "a member has its object");
         }
       }
