@@ -9,9 +9,8 @@ import dev.hatchery.lua.runtime.Meter;
 import dev.hatchery.lua.runtime.TableBuilder;
 import dev.hatchery.lua.runtime.TableLayout;
 import dev.hatchery.lua.syntax.Expr;
-import java.util.LinkedHashSet;
+import dev.hatchery.lua.syntax.TableForm;
 import java.util.List;
-import java.util.Set;
 
 /** Emits reads and writes of fields and globals, and table constructors. */
 final class TableEmitter {
@@ -64,7 +63,7 @@ final class TableEmitter {
 
   void construct(Expr.Table table) {
     List<Expr> values = table.fields().stream().map(Expr.Field::value).toList();
-    List<String> names = distinctNames(table);
+    List<String> names = TableForm.names(table);
     if (emit.unit.body().isData(table)) {
       emit.code.constant(table, Expr.Table.class);
       finish(table, TableBuilder.class, "fromLiterals");
@@ -87,7 +86,7 @@ final class TableEmitter {
   /** Gives back the bytes of a table just made; see {@link Analysis#holdsFreeTable}. */
   void forgive(Expr.Table table, boolean firstSegment) {
     int fields = table.fields().size();
-    int slots = distinctNames(table).size() == fields ? fields : listItems(table);
+    int slots = TableForm.names(table).size() == fields ? fields : listItems(table);
     emit.code.state();
     emit.code.visitLdcInsn((long) -(Costs.TABLE_BYTES + slots * Costs.SLOT_BYTES));
     if (firstSegment) {
@@ -146,15 +145,5 @@ final class TableEmitter {
 
   private static int listItems(Expr.Table table) {
     return (int) table.fields().stream().filter(field -> field.key() == null).count();
-  }
-
-  private static List<String> distinctNames(Expr.Table table) {
-    Set<String> names = new LinkedHashSet<>();
-    for (Expr.Field field : table.fields()) {
-      if (field.key() instanceof Expr.Str key) {
-        names.add(key.value());
-      }
-    }
-    return List.copyOf(names);
   }
 }

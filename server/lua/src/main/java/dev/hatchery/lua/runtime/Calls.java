@@ -109,8 +109,7 @@ public final class Calls {
   /** Other calls are made at once, so that their errors get the caller's line. */
   private static boolean runsLua(LuaFunction function, LuaState state) {
     return function instanceof LuaClosure
-        || (function instanceof ThroughMetatable object
-            && object.handler(state) instanceof LuaClosure);
+        || (function instanceof ThroughMetatable object && object.callsLua(state));
   }
 
   private static final class Deferred extends LuaFunction {
@@ -133,6 +132,14 @@ public final class Calls {
     ThroughMetatable(@Nullable Object value, int operand) {
       this.value = value;
       this.operand = operand;
+    }
+
+    /** Only rules 1 charge for this, since whether it is asked depends on the caller's caller. */
+    boolean callsLua(LuaState state) {
+      LuaTable metatable = Metamethods.metatable(value, state);
+      Object handler =
+          state.rules() == 1 || metatable == null ? handler(state) : metatable.getField("__call");
+      return handler instanceof LuaClosure;
     }
 
     @Nullable Object handler(LuaState state) {

@@ -140,7 +140,8 @@ public final class Operators {
     return a.compareTo(b);
   }
 
-  private static double apply(BinaryOp op, double a, double b) {
+  /** An arithmetic operator on numbers. */
+  public static double apply(BinaryOp op, double a, double b) {
     return switch (op) {
       case ADD -> a + b;
       case SUBTRACT -> a - b;
@@ -152,7 +153,8 @@ public final class Operators {
     };
   }
 
-  private static String event(BinaryOp op) {
+  /** The name of an arithmetic operator's metamethod. */
+  public static String event(BinaryOp op) {
     return switch (op) {
       case ADD -> "__add";
       case SUBTRACT -> "__sub";
