@@ -141,7 +141,7 @@ final class BatchWriter {
     if (expression == null || expression.isBlank()) {
       return rows;
     }
-    Where where = new Where(expression, null, pacer);
+    Where where = new Where(expression, null, pacer, state.ledger().rules());
     int[] matches =
         where.search(
             store,

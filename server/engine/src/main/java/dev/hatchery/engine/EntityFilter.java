@@ -3,6 +3,7 @@ package dev.hatchery.engine;
 import dev.hatchery.engine.model.Filter;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.engine.script.Where;
 import dev.hatchery.engine.storage.Matcher;
 import dev.hatchery.engine.storage.Rows;
@@ -21,7 +22,10 @@ public final class EntityFilter {
 
   EntityFilter(Filter filter, @Nullable String player) {
     query = filter.query();
-    where = filter.where() == null ? null : new Where(filter.where(), player, () -> {});
+    where =
+        filter.where() == null
+            ? null
+            : new Where(filter.where(), player, () -> {}, RulesVersion.newest());
   }
 
   /** The ascending ids of all matches. */

@@ -6,12 +6,13 @@ import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
 import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.V17;
 
+import dev.hatchery.engine.script.GeneratedClasses;
 import java.lang.invoke.MethodHandles;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 
-/** A hidden class being written, which implements one interface and unloads with its instance. */
+/** A hidden class being written, which implements one interface. */
 final class GeneratedClass<T> {
   static final String NAME = Type.getInternalName(Kernel.class) + "Code";
 
@@ -34,15 +35,6 @@ final class GeneratedClass<T> {
   }
 
   T instantiate() {
-    try {
-      return face.cast(
-          MethodHandles.lookup()
-              .defineHiddenClass(type.toByteArray(), true)
-              .lookupClass()
-              .getDeclaredConstructor()
-              .newInstance());
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("a kernel could not be defined", e);
-    }
+    return GeneratedClasses.instantiate(MethodHandles.lookup(), type.toByteArray(), face);
   }
 }

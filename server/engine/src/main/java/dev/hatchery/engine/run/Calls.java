@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.Query;
-import dev.hatchery.engine.script.Script;
 import dev.hatchery.engine.script.ScriptErrors;
 import dev.hatchery.engine.script.Session;
 import dev.hatchery.engine.state.WorldState;
@@ -43,6 +42,7 @@ final class Calls {
       Runner runner,
       LoadedSystem system,
       Session session,
+      LuaFunction function,
       boolean undoable,
       long runKey,
       double dt) {
@@ -53,9 +53,8 @@ final class Calls {
     this.undoable = undoable;
     this.runKey = runKey;
     this.dt = dt;
-    Script script = requireNonNull(system.script);
-    lua = script.lua();
-    function = script.function();
+    this.function = function;
+    lua = requireNonNull(system.script).lua();
   }
 
   /** Whether a run that skips its failures has no steps left for more calls. */

@@ -10,6 +10,7 @@ import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.SystemStatus;
 import dev.hatchery.engine.script.Script;
+import dev.hatchery.engine.specializer.SpecializedSystem;
 import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.value.LuaRandom;
@@ -27,6 +28,12 @@ final class LoadedSystem {
   /** A kernel that gives way this many runs in a row is worth telling its author about. */
   private static final int SLOW_RUNS_BEFORE_WARNING = 3;
 
+  /** With a larger share of the matches left over by a kernel, specialized code is quicker. */
+  private static final int LEFT_OVER_RATIO = 48;
+
+  private static final int MIN_LEFT_OVER = 16;
+  private static final int KERNEL_REST = 63;
+
   final SystemDef definition;
   final @Nullable Query query;
   final long nameKey;
@@ -39,6 +46,9 @@ final class LoadedSystem {
 
   final SystemStatus.@Nullable Obstacle obstacle;
 
+  /** Null if it may not be specialized. */
+  final @Nullable SpecializedSystem specialized;
+
   /** Whether it, or code that it may reach, mentions {@code near}. */
   boolean needsSpace;
 
@@ -49,6 +59,7 @@ final class LoadedSystem {
   private long lastNanos;
   private long totalNanos;
   private int slowRuns;
+  private int kernelRest;
 
   /** Weak, since a plan holds on to columns that the world may since have replaced. */
   private WeakReference<@Nullable Plan> lastPlan = new WeakReference<>(null);
@@ -60,7 +71,9 @@ final class LoadedSystem {
       @Nullable Query query,
       @Nullable Script script,
       @Nullable ColumnLoop loop,
-      SystemStatus.@Nullable Obstacle obstacle) {
+      SystemStatus.@Nullable Obstacle obstacle,
+      @Nullable SpecializedSystem specialized) {
+    this.specialized = specialized;
     this.definition = definition;
     this.query = query;
     this.script = script;
@@ -113,6 +126,25 @@ final class LoadedSystem {
     if (warnings.size() < MAX_WARNINGS) {
       warnings.add(warning);
     }
+  }
+
+  /** Whether to try its kernel in this run. */
+  boolean isKernelDue() {
+    return kernelRest == 0;
+  }
+
+  /** Hears how many matches its kernel could not do, and rests it for some runs if many. */
+  void kernelLeft(int leftOver, int matches) {
+    if (specialized != null
+        && leftOver >= MIN_LEFT_OVER
+        && (long) leftOver * LEFT_OVER_RATIO > matches) {
+      kernelRest = KERNEL_REST;
+    }
+  }
+
+  /** Hears that specialized code did a whole run, or could not. */
+  void ranSpecialized(boolean kept) {
+    kernelRest = kept ? Math.max(0, kernelRest - 1) : 0;
   }
 
   /** Notes why its kernel was of little use in this run, or null if it was of use. */

@@ -16,6 +16,7 @@ import dev.hatchery.engine.model.ModuleDef;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Near;
 import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.engine.model.Schedule;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.SystemStatus;
@@ -24,14 +25,17 @@ import dev.hatchery.engine.plugin.NativeSystem;
 import dev.hatchery.engine.script.Library;
 import dev.hatchery.engine.script.Script;
 import dev.hatchery.engine.script.Where;
+import dev.hatchery.engine.specializer.SpecializedSystem;
 import dev.hatchery.engine.state.Ledger;
 import dev.hatchery.lua.runtime.Chunk;
+import dev.hatchery.lua.runtime.LuaClosure;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +47,7 @@ public final class Program {
   /**
    * What loading needs from outside the world.
    *
-   * @param kernels whether to compile kernels
+   * @param kernels whether to compile the fast tiers
    */
   public record Tools(Map<String, NativeSystem> natives, Runnable pacer, boolean kernels) {}
 
@@ -55,6 +59,7 @@ public final class Program {
   private final Map<String, LoadedSystem> systems = new LinkedHashMap<>();
   private final Map<String, Script> initializers = new HashMap<>();
   private final Timetable timetable;
+  private final int rules;
   private final boolean modulesUseSpace;
   private long loadSteps;
   private long loadBytes;
@@ -77,9 +82,12 @@ public final class Program {
     library = known.recompile(definitions);
     limits = ledger.settings().limits();
     components = ledger.components();
-    Program reusable = old != null && old.limits.equals(limits) ? old : null;
+    rules = ledger.rules();
+    Program reusable = old != null && old.limits.equals(limits) && old.rules == rules ? old : null;
     modulesUseSpace =
-        definitions.modules().stream().anyMatch(module -> module.script().contains("near"));
+        rules > RulesVersion.FIRST
+            ? library.modulesMention("near")
+            : definitions.modules().stream().anyMatch(module -> module.script().contains("near"));
     for (ComponentDef component : definitions.components()) {
       if (component.init() != null) {
         initializers.put(
@@ -112,16 +120,23 @@ public final class Program {
         .forEach(
             system ->
                 system.needsSpace =
-                    system.definition.script() != null && usesSpace(system.definition.script()));
+                    system.script != null
+                        && usesSpace(system.script, requireNonNull(system.definition.script())));
   }
 
   /**
    * Noting the positions costs a copy of each column that is then written, so it is done only at
-   * need.
+   * need. Rules 1 judged that by the script's text, comments and all.
    */
-  boolean usesSpace(String source) {
-    return source.contains("near")
-        || (modulesUseSpace && (source.contains("require") || source.contains("invoke")));
+  boolean usesSpace(Script script, String source) {
+    Predicate<String> mentions =
+        rules > RulesVersion.FIRST ? script.chunk()::mentions : source::contains;
+    return mentions.test("near")
+        || (modulesUseSpace && (mentions.test("require") || mentions.test("invoke")));
+  }
+
+  Script.Setting scriptSetting() {
+    return new Script.Setting(library, rules, tools.pacer);
   }
 
   private LoadedSystem load(SystemDef definition, @Nullable Program old) {
@@ -145,7 +160,19 @@ public final class Program {
             ? Kernel.compile(script, definition, components, limits)
             : new Kernel.Attempt(null, new SystemStatus.Obstacle(1, "kernels are turned off"));
     return new LoadedSystem(
-        definition, definition.query(), script, attempt.kernel(), attempt.obstacle());
+        definition,
+        definition.query(),
+        script,
+        attempt.kernel(),
+        attempt.obstacle(),
+        specialize(script, definition));
+  }
+
+  /** Old rules only replay history, and their costs tell how the general tier works inside. */
+  private @Nullable SpecializedSystem specialize(Script script, SystemDef definition) {
+    return tools.kernels && rules > RulesVersion.FIRST && script.function() instanceof LuaClosure
+        ? new SpecializedSystem(script, definition, components)
+        : null;
   }
 
   private LoadedSystem loadNative(SystemDef definition) {
@@ -160,7 +187,8 @@ public final class Program {
           definition);
     }
     Query query = definition.query() != null ? definition.query() : Query.parse(plugin.query());
-    return new LoadedSystem(definition, query, null, new NativeLoop(plugin, components), null);
+    return new LoadedSystem(
+        definition, query, null, new NativeLoop(plugin, components), null, null);
   }
 
   private Script script(Definition definition, @Nullable Program old, @Nullable Script before) {
@@ -172,7 +200,7 @@ public final class Program {
       return counted(before);
     }
     try {
-      return counted(Script.load(chunk, library, limits, tools.pacer));
+      return counted(Script.load(chunk, scriptSetting(), limits, !restoring));
     } catch (HatcheryException e) {
       throw Library.blame(e, definition);
     }
@@ -184,7 +212,7 @@ public final class Program {
   public void vet(Definition definition, Report report) {
     try {
       if (definition instanceof ModuleDef module) {
-        Script.tryModule(module.name(), library, limits, tools.pacer)
+        Script.tryModule(module.name(), scriptSetting(), limits)
             .drainPrinted(line -> report.print(null, line));
       } else if (definition instanceof ViewDef view) {
         Stream.of(

@@ -248,13 +248,14 @@ public final class Runner {
   /** Runs a chunk once, and returns its first result. */
   public @Nullable Object eval(String source, JsonArray arguments, double dt) {
     state.countRun();
-    Script script = Script.ofEval(source, program.library(), program.tools().pacer());
+    Script script = Script.ofEval(source, program.scriptSetting());
     Session session = new Session(state, entities, positions, script);
     long key = keyOf(0);
     script.lua().setRandomKey(key);
     Budget budget = Script.budget(limits(), steps.forRun());
     try (Session.Entry unused =
-        session.enter(script, new EvalHost(key, dt), budget, false, program.usesSpace(source))) {
+        session.enter(
+            script, new EvalHost(key, dt), budget, false, program.usesSpace(script, source))) {
       Object result = session.evaluate(script.function(), arguments);
       session.storeViews();
       return result;

@@ -18,9 +18,13 @@ import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.script.Script;
 import dev.hatchery.engine.script.ScriptErrors;
 import dev.hatchery.engine.script.Session;
+import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.site.WrongGuess;
 import dev.hatchery.engine.space.Pairs;
+import dev.hatchery.engine.specializer.SpecializedSystem;
 import dev.hatchery.engine.state.WorldState;
 import dev.hatchery.engine.storage.RowSet;
+import dev.hatchery.engine.storage.Selection;
 import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.runtime.Budget;
 import dev.hatchery.lua.runtime.LuaException;
@@ -32,9 +36,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of one system. A kernel's pass is used when the outcome is sure to be the general tier's;
- * on any doubt it is undone and the general tier does the whole run, so errors and steps are always
- * its own.
+ * One run of one system. A kernel's pass, or else specialized code, is used when the outcome is
+ * sure to be the general tier's; on any doubt it is undone and the general tier does the whole run,
+ * so errors and steps are always its own.
  */
 final class SystemRun implements Session.Host {
 
@@ -50,6 +54,11 @@ final class SystemRun implements Session.Host {
 
   private long stepsUsed;
   private int nestedRuns;
+
+  /** Set while specialized code runs, until its run is sure to be kept. */
+  private boolean doubtful;
+
+  private @Nullable WrongGuess wrongGuess;
 
   SystemRun(
       Runner runner,
@@ -86,7 +95,7 @@ final class SystemRun implements Session.Host {
     if (!(system.loop instanceof Kernel kernel)) {
       return new Pass(system.plan(state.store()), new double[] {dt}, key, Long.MAX_VALUE);
     }
-    if (!mayUseKernel()) {
+    if (!mayUseKernel() || (outer == null && !system.isKernelDue())) {
       return null;
     }
     Plan plan = system.plan(state.store());
@@ -134,6 +143,7 @@ final class SystemRun implements Session.Host {
         return leftOver.length == 0;
       }
       runner.gaveWay.add(system);
+      system.kernelLeft(pass.matches(), pass.matches());
     }
     Kernel pairKernel = system.pairKernel();
     if (pairKernel != null && mayUseKernel()) {
@@ -145,9 +155,87 @@ final class SystemRun implements Session.Host {
     SystemDef definition = system.definition;
     if (definition.on().isEmpty()
         || events.stream().anyMatch(event -> definition.on().contains(event.name()))) {
-      withCalls(budget, system.needsSpace, calls -> callAll(calls, events, removed));
+      runScript(events, removed);
     }
     return false;
+  }
+
+  private void runScript(List<Event> events, List<Entity> removed) {
+    SpecializedSystem specialized = system.specialized;
+    boolean tried =
+        specialized != null
+            && outer == null
+            && !capsCalls()
+            && budget.startDepth() < Budget.MAX_DEPTH - SpecializedSystem.HIDDEN_DEPTH
+            && specialized.prepare(state.store());
+    boolean kept = tried && runSpecialized(requireNonNull(specialized), events, removed);
+    system.ranSpecialized(kept);
+    if (kept) {
+      return;
+    }
+    int errors = runner.report().mark().errors();
+    boolean failed = true;
+    try {
+      withCalls(budget, system.needsSpace, calls -> callAll(calls, events, removed));
+      failed = runner.report().mark().errors() > errors;
+    } finally {
+      if (tried) {
+        requireNonNull(specialized).undone(wrongGuess, failed);
+      }
+    }
+  }
+
+  /** Says whether the run was kept. No call has a savepoint, since any failure undoes them all. */
+  private boolean runSpecialized(
+      SpecializedSystem specialized, List<Event> events, List<Entity> removed) {
+    Script script = requireNonNull(system.script);
+    Session session = newSession(script);
+    Budget deeper =
+        new Budget(
+            budget.steps(),
+            budget.callBytes(),
+            budget.keptBytes(),
+            budget.startDepth() + SpecializedSystem.HIDDEN_DEPTH);
+    int depth = state.depth();
+    Report.Mark mark = runner.report().mark();
+    state.begin();
+    doubtful = true;
+    try (Session.Entry unused = session.enter(script, this, deeper, false, system.needsSpace);
+        SpecializedRun run = specialized.begin(session, key, dt)) {
+      try {
+        SpecializedCalls code = new SpecializedCalls(specialized.code(), run);
+        Calls calls = new Calls(runner, system, session, code.function, false, key, dt);
+        if (specialized.takesRows()) {
+          Selection matches = state.store().select(requireNonNull(system.query).condition());
+          code.onMatches(calls, matches, specialized.matchesPerCall());
+          calls.finish();
+        } else {
+          callAll(calls, events, removed);
+        }
+        run.flush();
+        doubtful = script.lua().stepsLeft() < 0 || !run.stayedClearOfSizeLimit();
+      } catch (WrongGuess wrong) {
+        wrongGuess = wrong;
+      } catch (HatcheryException | LuaException failure) {
+        // The general tier will meet this or an earlier failure, and word it.
+      }
+      doubtful |= !specialized.assumptionsHeld();
+    }
+    boolean kept = !doubtful;
+    doubtful = false;
+    if (kept) {
+      state.release();
+      specialized.kept();
+    } else {
+      state.rollBackTo(depth);
+      runner.report().resetTo(mark);
+      nestedRuns = 0;
+    }
+    return kept;
+  }
+
+  private Session newSession(Script script) {
+    return new Session(state, runner.entities, runner.positions, script);
   }
 
   private boolean runPairs(Kernel kernel) {
@@ -204,6 +292,7 @@ final class SystemRun implements Session.Host {
         2 * leftOver.length > pass.matches()
             ? "most of its entities reach an effect, or lack a number in a field that it uses"
             : null);
+    system.kernelLeft(leftOver.length, pass.matches());
     if (leftOver.length > 0) {
       return finishLeftOver(pass, leftOver, kernel, budget.steps() - steps);
     }
@@ -279,10 +368,10 @@ final class SystemRun implements Session.Host {
 
   private boolean withCalls(Budget allowed, boolean needsSpace, Predicate<Calls> body) {
     Script script = requireNonNull(system.script);
-    Session session =
-        outer != null ? outer : new Session(state, runner.entities, runner.positions, script);
+    Session session = outer != null ? outer : newSession(script);
     try (Session.Entry unused = session.enter(script, this, allowed, skipsCalls(), needsSpace)) {
-      return body.test(new Calls(runner, system, session, skipsCalls(), key, dt));
+      return body.test(
+          new Calls(runner, system, session, script.function(), skipsCalls(), key, dt));
     } catch (LuaException betweenCalls) {
       throw ScriptErrors.toEngine(betweenCalls, state.ledger().settings().limits());
     }
@@ -291,7 +380,9 @@ final class SystemRun implements Session.Host {
   @Override
   public void ended(long stepsLeft, List<String> changedVariables) {
     stepsUsed = budget.steps() - stepsLeft;
-    changedVariables.forEach(this::warnOfVariable);
+    if (!doubtful) {
+      changedVariables.forEach(this::warnOfVariable);
+    }
   }
 
   private void warnOfVariable(String variable) {

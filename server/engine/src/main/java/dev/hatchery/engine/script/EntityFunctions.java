@@ -107,12 +107,16 @@ final class EntityFunctions {
   private static Object delete(Session session, @Nullable Object[] arguments) {
     int row = session.arguments.row(arguments, 0);
     if (row != Rows.NONE) {
-      session.values.lua.charge(WorldCosts.DELETE);
-      session.views.storeRow(row);
-      session.entities.delete(row);
-      session.retags++;
+      delete(session, row);
     }
     return LuaFunction.NONE;
+  }
+
+  static void delete(Session session, int liveRow) {
+    session.values.lua.charge(WorldCosts.DELETE);
+    session.views.storeRow(liveRow);
+    session.entities.delete(liveRow);
+    session.retags++;
   }
 
   private static Object retag(Session session, @Nullable Object[] arguments, boolean adds) {

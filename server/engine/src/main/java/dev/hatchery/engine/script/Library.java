@@ -6,7 +6,6 @@ import dev.hatchery.engine.model.Definition;
 import dev.hatchery.engine.model.Definitions;
 import dev.hatchery.engine.model.ModuleDef;
 import dev.hatchery.engine.model.SystemDef;
-import dev.hatchery.lua.Lua;
 import dev.hatchery.lua.runtime.Chunk;
 import java.text.Normalizer;
 import java.util.HashMap;
@@ -42,17 +41,17 @@ public final class Library {
           next,
           module,
           module.script(),
-          source -> Lua.compile(source, MODULE_PREFIX + module.name()));
+          source -> Chunks.module(source, MODULE_PREFIX + module.name()));
     }
     for (ComponentDef component : definitions.components()) {
       add(
           next,
           component,
           component.init(),
-          source -> Lua.compileSystem(source, "init of " + component.name()));
+          source -> Chunks.function(source, "init of " + component.name()));
     }
     for (SystemDef system : definitions.systems()) {
-      add(next, system, system.script(), source -> Lua.compileSystem(source, system.name()));
+      add(next, system, system.script(), source -> Chunks.function(source, system.name()));
     }
     return new Library(next);
   }
@@ -72,7 +71,7 @@ public final class Library {
           key,
           known != null && known.source.equals(source)
               ? known
-              : new Compiled(source, ScriptErrors.compiling(() -> compiler.apply(source))));
+              : new Compiled(source, compiler.apply(source)));
     } catch (HatcheryException e) {
       throw blame(e, definition);
     }
@@ -97,6 +96,15 @@ public final class Library {
   /** What the compiled code takes, by a fixed estimate. */
   public long bytes() {
     return chunks.values().stream().mapToLong(compiled -> compiled.chunk.bytes()).sum();
+  }
+
+  /** Whether any module has that name or string in its syntax tree. */
+  public boolean modulesMention(String name) {
+    return chunks.entrySet().stream()
+        .anyMatch(
+            entry ->
+                entry.getKey().kind == Definition.Kind.MODULE
+                    && entry.getValue().chunk.mentions(name));
   }
 
   /** The module that a script asks for, however its name is composed. */

@@ -16,7 +16,7 @@ final class LiveEntity extends EntityHandle {
 
   final int row;
   private final Session session;
-  private final Tags readOnly;
+  final Tags readOnly;
 
   LiveEntity(Session session, int row, Tags readOnly) {
     this.session = session;

@@ -6,7 +6,6 @@ import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.space.Found;
 import dev.hatchery.engine.space.Points;
 import dev.hatchery.engine.space.Searcher;
-import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.cost.Costs;
@@ -41,33 +40,17 @@ final class QueryFunctions {
     table.accept("group_enable", QueryFunctions::enableGroups);
   }
 
-  /** The iterator of one loop, whose members were fixed when it began. */
-  private static final class Loop implements Builtin.Body {
-    private final Session session;
-    private final Arguments.UsedQuery used;
-    private final RowSet members;
-    private int from;
-
-    Loop(Session session, Arguments.UsedQuery used) {
-      this.session = session;
-      this.used = used;
-      members = used.selection.members();
-    }
-
-    @Override
-    public @Nullable Object run(LuaState lua, @Nullable Object[] arguments) {
-      for (int row = members.next(from); row != Rows.NONE; row = members.next(from)) {
-        lua.charge(WorldCosts.SELECT_PER_MEMBER);
-        from = row + 1;
-        if (used.selection.matches(row)) {
-          return session.handle(row, used.query.readOnly());
-        }
-      }
-      return null;
-    }
+  private static Object select(Session session, @Nullable Object[] arguments) {
+    MatchCursor matches = beginLoop(session, arguments);
+    return new Builtin(
+        "world.select",
+        (lua, unused) -> {
+          int row = matches.next(lua);
+          return row == Rows.NONE ? null : session.handle(row, matches.readOnly);
+        });
   }
 
-  private static Object select(Session session, @Nullable Object[] arguments) {
+  static MatchCursor beginLoop(Session session, @Nullable Object[] arguments) {
     Arguments.UsedQuery used = session.arguments.query(arguments, 0);
     // Members are copied when an archetype changes while a loop holds them.
     boolean copied = used.lentAtRetags != session.retags;
@@ -75,11 +58,11 @@ final class QueryFunctions {
     session.values.lua.charge(
         WorldCosts.SELECT
             + (copied ? session.store.liveCount() / WorldCosts.COPIED_MEMBERS_PER_STEP : 0));
-    Loop loop = new Loop(session, used);
+
     session.values.lua.allocate(
         WorldCosts.SELECT_BYTES
             + (copied ? session.store.liveCount() / WorldCosts.COPIED_MEMBERS_PER_BYTE : 0));
-    return new Builtin("world.select", loop);
+    return new MatchCursor(session.store, used);
   }
 
   private static @Nullable Object first(Session session, @Nullable Object[] arguments) {

@@ -31,7 +31,7 @@ public final class ResourceTable extends HostTable {
   public @Nullable Object get(Object key) {
     Session session = script.session();
     String name = nameOf(session, key);
-    Object stored = name == null ? null : session.state.ledger().resources().get(name);
+    Object stored = name == null ? null : session.resource(name);
     if (name != null && StoredValues.isContainer(stored)) {
       return session.views.open(RootView.RESOURCE, name);
     }

@@ -28,9 +28,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Script implements LuaHost {
   private static final int MAX_LINES_AT_LOAD = 1000;
+  private static final Budget UNLIMITED = new Budget(1L << 61, 1L << 61, 1L << 61, 0);
+
+  /**
+   * What a world lends to each of its scripts.
+   *
+   * @param pacer is called every so often, to let other work run
+   */
+  public record Setting(Library library, int rules, Runnable pacer) {}
 
   private final List<String> printedAtLoad = new ArrayList<>();
-  private final LuaState lua = Lua.newState(this);
+  private final Chunk chunk;
+  private final LuaState lua;
   private final Runnable pacer;
   private Library library;
   private @Nullable LuaFunction function;
@@ -40,16 +49,22 @@ public final class Script implements LuaHost {
   /** Set while it runs with a world. */
   private @Nullable Session session;
 
-  private Script(Library library, Runnable pacer) {
-    this.library = library;
-    this.pacer = pacer;
+  private Script(Chunk chunk, Setting setting) {
+    this.chunk = chunk;
+    library = setting.library;
+    pacer = setting.pacer;
+    lua = Lua.newState(this, setting.rules);
     lua.globals().set("world", new WorldTable(this));
   }
 
-  /** Runs a top level that must return a function. */
-  public static Script load(Chunk chunk, Library library, Limits limits, Runnable pacer) {
-    Script script = new Script(library, pacer);
-    if (!(script.loadChunk(chunk, limits) instanceof LuaFunction function)) {
+  /**
+   * Runs a top level that must return a function.
+   *
+   * @param budgeted false for one that the world has accepted before, and so must load again
+   */
+  public static Script load(Chunk chunk, Setting setting, Limits limits, boolean budgeted) {
+    Script script = new Script(chunk, setting);
+    if (!(script.runTopLevel(limits, budgeted) instanceof LuaFunction function)) {
       throw new HatcheryException(
           ErrorCode.SCRIPT_ERROR,
           "the script must be a function without a name, as in 'function(e, dt) ... end', or end by returning one");
@@ -59,23 +74,23 @@ public final class Script implements LuaHost {
   }
 
   /** Runs a module's top level by itself, so that its errors show when it is defined. */
-  public static Script tryModule(String name, Library library, Limits limits, Runnable pacer) {
-    Script script = new Script(library, pacer);
-    script.loadChunk(Lua.compile("return require('" + name + "')", "require"), limits);
+  public static Script tryModule(String name, Setting setting, Limits limits) {
+    Script script = new Script(Chunks.module("return require('" + name + "')", "require"), setting);
+    script.runTopLevel(limits, true);
     return script;
   }
 
   /** A chunk whose top level is itself the function to call. */
-  public static Script ofEval(String source, Library library, Runnable pacer) {
-    Script script = new Script(library, pacer);
-    script.function =
-        ScriptErrors.compiling(() -> Lua.compile(source, "eval")).instantiate(script.lua);
+  public static Script ofEval(String source, Setting setting) {
+    Script script = new Script(Chunks.request(source, "eval"), setting);
+    script.function = script.chunk.instantiate(script.lua);
     return script;
   }
 
-  private @Nullable Object loadChunk(Chunk chunk, Limits limits) {
+  private @Nullable Object runTopLevel(Limits limits, boolean budgeted) {
     try {
-      Object result = lua.load(chunk, budget(limits, limits.get(Limit.STEPS_PER_RUN)));
+      Object result =
+          lua.load(chunk, budgeted ? budget(limits, limits.get(Limit.STEPS_PER_RUN)) : UNLIMITED);
       loadedBytes = lua.bytesOfLastLoad();
       loadedSteps = lua.stepsUsed();
       return result;
@@ -94,6 +109,10 @@ public final class Script implements LuaHost {
   /** The script that a built-in function was called from. */
   static Script of(LuaState lua) {
     return (Script) lua.host();
+  }
+
+  public Chunk chunk() {
+    return chunk;
   }
 
   public LuaState lua() {

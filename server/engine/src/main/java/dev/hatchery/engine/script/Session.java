@@ -61,6 +61,9 @@ public final class Session {
   /** Counts spawns, deletions and retags, by which catching up a query is charged. */
   long retags;
 
+  /** Set while specialized code runs. */
+  WorldAccess.@Nullable ResourceCache resourceCache;
+
   private final Map<String, ComponentDef> components;
   private final boolean hasComponents;
   private final PositionIndex positions;
@@ -283,6 +286,18 @@ public final class Session {
     }
   }
 
+  /** A resource's stored value, or null. */
+  @Nullable Object resource(String name) {
+    flushResources();
+    return state.ledger().resources().get(name);
+  }
+
+  private void flushResources() {
+    if (resourceCache != null) {
+      resourceCache.flush();
+    }
+  }
+
   /** A script's assignment to a resource. */
   void assignResource(String name, @Nullable Object stored) {
     JsonObject resources = state.ledger().resources();
@@ -308,6 +323,9 @@ public final class Session {
       state.setResource(isNew ? Names.check("resource", name) : name, stored);
     } catch (HatcheryException e) {
       throw ScriptErrors.toLua(e);
+    }
+    if (resourceCache != null) {
+      resourceCache.reload(name);
     }
   }
 
@@ -344,6 +362,7 @@ public final class Session {
   void runNested(String system) {
     strayed |= confinedEnd > 0;
     views.storeAll();
+    flushResources();
     requireNonNull(host).runNested(system, this, values.lua);
   }
 

@@ -5,62 +5,40 @@ import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.state.Ledger;
 import dev.hatchery.engine.storage.Rows;
-import dev.hatchery.lua.Lua;
 import dev.hatchery.lua.runtime.BudgetExceeded;
 import dev.hatchery.lua.runtime.Chunk;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaRandom;
 import dev.hatchery.lua.value.LuaStrings;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled {@code where} expression. Used by one thread at a time. */
 public final class Where {
-  private static final int CACHED_EXPRESSIONS = 256;
-  private static final int MAX_CACHED_CHARS = 2048;
-
-  /** Clients repeat their filters, and a fresh class would start cold each time. */
-  private static final Map<String, Chunk> RECENT = new LinkedHashMap<>(16, 0.75f, true);
-
   private final Script script;
   private final @Nullable String player;
 
   /** Compiles the expression. It sees {@code e}, and {@code player} if there is one. */
-  public Where(String expression, @Nullable String player, Runnable pacer) {
-    script = Script.load(compile(expression), Library.EMPTY, Limits.UNSET, pacer);
+  public Where(String expression, @Nullable String player, Runnable pacer, int rules) {
+    script =
+        Script.load(
+            compile(expression),
+            new Script.Setting(Library.EMPTY, rules, pacer),
+            Limits.UNSET,
+            true);
     script.lua().globals().set("world", null);
     this.player = player == null ? null : LuaStrings.fromText(player);
   }
 
   /** Compiles the expression, or throws {@code script_syntax}. */
   public static Chunk compile(String expression) {
-    synchronized (RECENT) {
-      Chunk known = RECENT.get(expression);
-      if (known != null) {
-        return known;
-      }
-    }
-    Chunk chunk;
     try {
-      chunk =
-          ScriptErrors.compiling(
-              () -> Lua.compileExpression(expression, "where", List.of("e", "player")));
+      return Chunks.where(expression);
     } catch (HatcheryException e) {
       throw e.with(problem -> problem.withField("where"));
     }
-    synchronized (RECENT) {
-      if (expression.length() <= MAX_CACHED_CHARS
-          && RECENT.put(expression, chunk) == null
-          && RECENT.size() > CACHED_EXPRESSIONS) {
-        RECENT.remove(RECENT.keySet().iterator().next());
-      }
-    }
-    return chunk;
   }
 
   /** Runs a search with a test of rows, all under one budget of steps. */

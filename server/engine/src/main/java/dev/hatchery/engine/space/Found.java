@@ -31,6 +31,10 @@ public final class Found {
     return rows[index];
   }
 
+  public int[] toArray() {
+    return Arrays.copyOf(rows, size);
+  }
+
   public void clear() {
     size = 0;
   }

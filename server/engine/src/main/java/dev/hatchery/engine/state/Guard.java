@@ -19,6 +19,9 @@ final class Guard {
   private long entitiesAtStart;
   private long deadBytesAtStart;
 
+  /** The most that any check in this command has seen. */
+  private long peakBytes;
+
   Guard(Limits limits) {
     this.limits = limits;
     maxBytes = limits.get(Limit.WORLD_BYTES);
@@ -41,13 +44,25 @@ final class Guard {
     bytesAtStart = bytes;
     entitiesAtStart = rows.liveCount();
     deadBytesAtStart = rows.deadBytes();
+    peakBytes = 0;
   }
 
   /** Deleted rows are freed only when the command commits, so they are held to the limit too. */
   void checkSize(long bytes, Rows rows) {
-    if (Math.max(bytes, rows.deadBytes() - deadBytesAtStart) > Math.max(maxBytes, bytesAtStart)) {
+    long size = size(bytes, rows);
+    peakBytes = Math.max(peakBytes, size);
+    if (size > Math.max(maxBytes, bytesAtStart)) {
       throw limits.exceeded(Limit.WORLD_BYTES);
     }
+  }
+
+  /** Whether that many more bytes would have fitted at every check in this command, and now. */
+  boolean hasHadRoomFor(long more, long bytes, Rows rows) {
+    return Math.max(peakBytes, size(bytes, rows)) + more <= Math.max(maxBytes, bytesAtStart);
+  }
+
+  private long size(long bytes, Rows rows) {
+    return Math.max(bytes, rows.deadBytes() - deadBytesAtStart);
   }
 
   /** Refuses entities that would not fit, before any is made. */

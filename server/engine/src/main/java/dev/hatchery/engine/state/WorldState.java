@@ -108,6 +108,11 @@ public final class WorldState {
     guard.checkSize(bytes(), store);
   }
 
+  /** Whether that many more bytes would have fitted all through this command. */
+  public boolean hasHadRoomFor(long more) {
+    return guard.hasHadRoomFor(more, bytes(), store);
+  }
+
   /** Sets a resource to a stored value, or removes it by null. */
   public void setResource(String name, @Nullable Object value) {
     guard.checkDepth(name, value);

@@ -1,0 +1,42 @@
+package dev.hatchery.engine.run;
+
+import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.specializer.SpecializedCode;
+import dev.hatchery.engine.storage.RowSet;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.storage.Selection;
+import dev.hatchery.lua.runtime.Builtin;
+import dev.hatchery.lua.runtime.LuaFunction;
+
+/** Offers a system's specialized code as the function that {@link Calls} calls, for one run. */
+final class SpecializedCalls {
+  final LuaFunction function;
+  private final SpecializedRun run;
+  private int count = 1;
+
+  SpecializedCalls(SpecializedCode code, SpecializedRun run) {
+    this.run = run;
+    function =
+        new Builtin(
+            "the system",
+            (lua, arguments) -> {
+              run.takeArguments(arguments);
+              code.run(run, count);
+              return LuaFunction.NONE;
+            });
+  }
+
+  /**
+   * Calls code that takes rows on each match. So many matches count as one call, which can only
+   * overstate the bytes of each.
+   */
+  void onMatches(Calls calls, Selection matches, int matchesPerCall) {
+    RowSet members = matches.members();
+    int[] rows = new int[Math.min(matchesPerCall, members.count())];
+    run.takeRows(rows, matches);
+    for (int next = members.next(0); next != Rows.NONE; next = members.next(rows[count - 1] + 1)) {
+      count = members.list(next, rows);
+      calls.once();
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.hatchery.engine.script;
+
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.state.WorldState;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.storage.Store;
+import dev.hatchery.lua.runtime.HostTable;
+import dev.hatchery.lua.runtime.LuaState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session as specialized code uses it: entities are rows, and no handle or view is made unless it
+ * is asked for. Each method does, and charges, what the general tier's does once it has checked its
+ * arguments.
+ */
+public final class WorldAccess {
+  /** What keeps resources' values aside during a run. */
+  public interface ResourceCache {
+    /** Stores what it has changed. */
+    void flush();
+
+    /** Hears that the resource was set by other means. */
+    void reload(String name);
+  }
+
+  public final WorldState state;
+  public final Store store;
+  public final LuaState lua;
+  private final Session session;
+  private final Views views;
+
+  public WorldAccess(Session session, ResourceCache resources) {
+    this.session = session;
+    state = session.state;
+    store = session.store;
+    lua = session.values.lua;
+    views = session.views;
+    session.resourceCache = resources;
+  }
+
+  /** The row of a handle with that many read-only fields; {@link Rows#NONE} for any other value. */
+  public static int rowOfHandle(@Nullable Object value, int readOnlyFields) {
+    return value instanceof LiveEntity entity && entity.readOnly.size() == readOnlyFields
+        ? entity.row
+        : Rows.NONE;
+  }
+
+  /** The row of any handle of a live or lately deleted entity; otherwise {@link Rows#NONE}. */
+  public static int rowOfAnyHandle(@Nullable Object value) {
+    return value instanceof LiveEntity entity ? entity.row : Rows.NONE;
+  }
+
+  public HostTable handle(int row, Tags readOnly) {
+    return new LiveEntity(session, row, readOnly);
+  }
+
+  public String toLuaString(String text) {
+    return session.values.toLuaString(text);
+  }
+
+  /** The text of a Lua string, or null if it is not UTF-8. */
+  public @Nullable String toText(String bytes) {
+    return session.values.toText(bytes);
+  }
+
+  /** Whether any entity's field has a view, whose contents then count instead of the store's. */
+  public boolean hasEntityViews() {
+    return views.coverEntities();
+  }
+
+  public @Nullable HostTable entityView(int row, String field) {
+    return views.find(row, field);
+  }
+
+  public @Nullable HostTable resourceView(String name) {
+    return views.find(RootView.RESOURCE, name);
+  }
+
+  /** Changes whenever {@link #resourceView} may have another answer. */
+  public int resourceViewVersion() {
+    return views.resourceVersion;
+  }
+
+  /** Which count of {@link #moves} covers the fields and the resource of that name. */
+  public static int moveIndex(String name) {
+    return Views.moveIndex(name);
+  }
+
+  /** Changes whenever an array or object under such a name is stored, removed or moved. */
+  public int moves(int index) {
+    return views.moves[index];
+  }
+
+  public int viewMark() {
+    return views.mark();
+  }
+
+  /** Lets go of the views that were opened since a mark, as the end of a call does. */
+  public void endCall(int mark) {
+    session.endCall(mark);
+  }
+
+  /**
+   * Whether the world has stayed so far below its size limit that it cannot matter when views were
+   * stored, which differs between the tiers.
+   */
+  public boolean stayedClearOfSizeLimit() {
+    return state.hasHadRoomFor(views.addedBytes());
+  }
+
+  /** The tags that a Lua string lists. */
+  public Tags tags(String list) {
+    return session.arguments.tags(list);
+  }
+
+  public void retag(int liveRow, Tags change, boolean adds) {
+    session.retag(liveRow, change, adds);
+  }
+
+  public void delete(int liveRow) {
+    EntityFunctions.delete(session, liveRow);
+  }
+
+  /** Begins {@code world.select}. */
+  public MatchCursor select(@Nullable Object[] arguments) {
+    return QueryFunctions.beginLoop(session, arguments);
+  }
+
+  /** The rows that {@code world.near} finds. */
+  public int[] near(@Nullable Object[] arguments) {
+    QueryFunctions.findNear(session, arguments);
+    return session.found.toArray();
+  }
+}

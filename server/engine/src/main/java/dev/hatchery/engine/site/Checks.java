@@ -1,0 +1,195 @@
+package dev.hatchery.engine.site;
+
+import dev.hatchery.engine.script.WorldAccess;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.lua.runtime.HostTable;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.runtime.Operators;
+import dev.hatchery.lua.value.LuaRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tests and conversions of values in specialized code. One that takes a {@code guess} throws {@link
+ * WrongGuess} with it, if the value is of another kind.
+ *
+ * <p>A <em>mixed</em> value is a double and an object. It is the double if the object is {@link
+ * #NUMBER}, and otherwise the object, which is then no number.
+ */
+public final class Checks {
+  public static final Object NUMBER = new Object();
+
+  /** With no more values than this on either side, joining two lists costs no steps. */
+  public static final int FEW_VALUES = 8;
+
+  private Checks() {}
+
+  public static WrongGuess wrong(int guess) {
+    return new WrongGuess(guess);
+  }
+
+  public static void require(boolean holds, int guess) {
+    if (!holds) {
+      throw new WrongGuess(guess);
+    }
+  }
+
+  public static void requireEqual(int a, int b, int guess) {
+    if (a != b) {
+      throw new WrongGuess(guess);
+    }
+  }
+
+  public static void requireRow(int row, int guess) {
+    if (row < 0) {
+      throw new WrongGuess(guess);
+    }
+  }
+
+  public static void requireNotNil(@Nullable Object value, int guess) {
+    if (value == null) {
+      throw new WrongGuess(guess);
+    }
+  }
+
+  /** Takes the object of a mixed value. */
+  public static void requireNumber(@Nullable Object other, int guess) {
+    if (other != NUMBER) {
+      throw new WrongGuess(guess);
+    }
+  }
+
+  public static double number(@Nullable Object value, int guess) {
+    if (value instanceof Double number) {
+      return number;
+    }
+    throw new WrongGuess(guess);
+  }
+
+  /** The row of a handle that may write all its fields. */
+  public static int entity(@Nullable Object value, int guess) {
+    int row = WorldAccess.rowOfHandle(value, 0);
+    requireRow(row, guess);
+    return row;
+  }
+
+  /** An ordinary table with no metatable. */
+  public static LuaTable plainTable(@Nullable Object value, int guess) {
+    if (value instanceof LuaTable table && table.metatable() == null) {
+      return table;
+    }
+    throw new WrongGuess(guess);
+  }
+
+  /** An element of a plain table's sequence, as {@code ipairs} reads it: null at the end. */
+  public static @Nullable Object listed(LuaTable table, int position) {
+    return position <= table.length() ? table.getAt(position) : null;
+  }
+
+  public static @Nullable Object element(LuaTable table, double key) {
+    return Double.isNaN(key) ? table.get(key) : table.getNumbered(key);
+  }
+
+  public static @Nullable Object entry(LuaTable table, @Nullable Object key) {
+    return key == null ? null : table.get(key);
+  }
+
+  /** A field of an entity's handle. */
+  public static @Nullable Object field(Object handle, String name) {
+    return ((HostTable) handle).getField(name);
+  }
+
+  /** {@code #value}, where that needs no metamethod. */
+  public static int length(@Nullable Object value, int guess) {
+    if (value instanceof String string) {
+      return string.length();
+    }
+    return value instanceof HostTable host ? host.length() : plainTable(value, guess).length();
+  }
+
+  /** Whether a numeric {@code for} goes on. */
+  public static boolean isWithin(double counter, double limit, double step) {
+    return step > 0 ? counter <= limit : counter >= limit;
+  }
+
+  /** {@code math.random(low, high)}, given its draw. */
+  public static double between(double draw, double low, double high, int guess) {
+    require(low <= high, guess);
+    return LuaRandom.between(draw, low, high);
+  }
+
+  /** Takes results, which must be exactly one value. */
+  public static @Nullable Object oneResult(@Nullable Object results, int guess) {
+    if (results instanceof Object[] all) {
+      require(all.length == 1, guess);
+      return all[0];
+    }
+    return results;
+  }
+
+  public static void requireFewResults(@Nullable Object results, int guess) {
+    require(!(results instanceof Object[] all) || all.length <= FEW_VALUES, guess);
+  }
+
+  public static @Nullable Object box(double number, @Nullable Object other) {
+    return other == NUMBER ? (Object) number : other;
+  }
+
+  /** The double of a value as a mixed one. */
+  public static double numberPart(@Nullable Object value) {
+    return value instanceof Double number ? number : 0;
+  }
+
+  /** The object of a value as a mixed one. */
+  public static @Nullable Object otherPart(@Nullable Object value) {
+    return value instanceof Double ? NUMBER : value;
+  }
+
+  public static boolean equalsNumber(@Nullable Object value, double number) {
+    return value instanceof Double boxed && boxed == number;
+  }
+
+  public static boolean mixedEqualsNumber(double value, @Nullable Object other, double number) {
+    return other == NUMBER && value == number;
+  }
+
+  public static boolean mixedEqual(
+      double a, @Nullable Object otherA, double b, @Nullable Object otherB, LuaState lua) {
+    if (otherA == NUMBER || otherB == NUMBER) {
+      return otherA == otherB && a == b;
+    }
+    return equal(otherA, otherB, lua);
+  }
+
+  /** Most strings that differ are told apart by their hashes, which they remember. */
+  public static boolean equalsString(@Nullable Object value, String constant, int hash) {
+    return value == constant
+        || (value instanceof String string
+            && string.length() == constant.length()
+            && string.hashCode() == hash
+            && string.equals(constant));
+  }
+
+  public static boolean equalsTruth(@Nullable Object value, boolean truth) {
+    return value instanceof Boolean flag && flag == truth;
+  }
+
+  public static boolean equal(@Nullable Object a, @Nullable Object b, LuaState lua) {
+    int rowA = WorldAccess.rowOfAnyHandle(a);
+    int rowB = WorldAccess.rowOfAnyHandle(b);
+    return rowA != Rows.NONE && rowB != Rows.NONE ? rowA == rowB : Operators.equal(a, b, lua);
+  }
+
+  /** Whether the value is the entity at that row, or nil for {@link Rows#NONE}. */
+  public static boolean isEntity(int row, @Nullable Object value) {
+    return row == Rows.NONE ? value == null : WorldAccess.rowOfAnyHandle(value) == row;
+  }
+
+  /** A row of what {@code world.near} found, or {@link Rows#NONE} for nil. */
+  public static int rowAt(int[] rows, double key) {
+    int position = (int) key;
+    return position == key && position >= 1 && position <= rows.length
+        ? rows[position - 1]
+        : Rows.NONE;
+  }
+}

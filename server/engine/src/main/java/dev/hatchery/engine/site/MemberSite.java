@@ -1,0 +1,157 @@
+package dev.hatchery.engine.site;
+
+import dev.hatchery.engine.model.FieldType;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.storage.Cell;
+import dev.hatchery.engine.storage.ColumnCache;
+import dev.hatchery.lua.runtime.HostTable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What fixed names reach in any entity, such as {@code body} or {@code body.pos.x}. Where objects
+ * are spread, that has a column of its own. A view of the field overrides all its columns.
+ */
+public final class MemberSite extends RootSite {
+  private final String field;
+  private final @Nullable MemberSite parent;
+  private final MemberName name;
+  private final ColumnCache column;
+
+  /** The type that a component gives it, if any. */
+  private final @Nullable FieldType type;
+
+  /** How many names follow the field's. */
+  private final int depth;
+
+  /** Without a parent, the name is the field's. Names are plain. */
+  public MemberSite(
+      @Nullable MemberSite parent, String name, ColumnCache column, @Nullable FieldType type) {
+    this.parent = parent;
+    this.name = new MemberName(name);
+    this.column = column;
+    this.type = type == FieldType.ANY || type == FieldType.DOUBLE ? null : type;
+    field = parent == null ? name : parent.field;
+    depth = parent == null ? 0 : parent.depth + 1;
+  }
+
+  /** Whether {@link #setNumber} will do, rather than {@link #setTypedNumber}. */
+  public boolean takesAnyNumber() {
+    return type == null;
+  }
+
+  public double number(int row, int parentGuess, int guess) {
+    double cell = column.cell(row);
+    return Double.isNaN(cell) || world.hasEntityViews()
+        ? Checks.number(value(row, parentGuess), guess)
+        : cell;
+  }
+
+  /** Requires an array or an object. */
+  public void requireContainer(int row, int parentGuess, int guess) {
+    Checks.require(isPresent(row, parentGuess, guess), guess);
+  }
+
+  /** Requires an array, an object or nil. */
+  public boolean isPresent(int row, int parentGuess, int guess) {
+    if (Cell.isReference(column.cell(row))
+        && !(column.reference(row) instanceof String)
+        && !world.hasEntityViews()) {
+      return true;
+    }
+    return StoredNodes.optionalNode(value(row, parentGuess), guess) != null;
+  }
+
+  @Override
+  public @Nullable Object value(int row, int guess) {
+    HostTable view = openView(row);
+    double cell = view == null ? column.cell(row) : Cell.ABSENT;
+    if (Cell.isReference(cell)) {
+      Object reference = column.reference(row);
+      return ColumnCache.isSpread(reference)
+          ? new StoredNodes.Spread(column, row, reference)
+          : reference instanceof String text ? world.toLuaString(text) : reference;
+    }
+    return otherValue(row, cell, view, guess);
+  }
+
+  private @Nullable Object otherValue(int row, double cell, @Nullable HostTable view, int guess) {
+    if (!Cell.isAbsent(cell)) {
+      return Cell.isNumber(cell) ? (Object) cell : Boolean.valueOf(Cell.isTrue(cell));
+    }
+    return parent == null ? view : StoredNodes.member(parent.value(row, guess), name, world, guess);
+  }
+
+  @Override
+  HostTable view(int row, int guess) {
+    return StoredNodes.asView(owner(row, guess).getField(name.text), guess);
+  }
+
+  /** Below the field alone. */
+  public void setNumber(int row, double number, int guess) {
+    if (!world.hasEntityViews()
+        && Math.abs(number) <= Double.MAX_VALUE
+        && column.replaceNumberQuickly(row, number + 0.0)) {
+      world.lua.charge(WorldCosts.replaceScalar(depth));
+    } else {
+      setTypedNumber(row, number, guess);
+    }
+  }
+
+  public void setTypedNumber(int row, double number, int guess) {
+    double stored = type == null ? number + 0.0 : type.isNumber() ? type.fit(number) : Double.NaN;
+    if (!(Double.isFinite(stored) && replace(row, stored))) {
+      owner(row, guess).setField(name.text, number);
+    }
+  }
+
+  public void set(int row, @Nullable Object value, int guess) {
+    if (value instanceof Double number) {
+      setTypedNumber(row, number, guess);
+    } else if (!(value instanceof Boolean truth
+        && (type == null || type == FieldType.BOOL)
+        && replace(row, Cell.of(truth)))) {
+      owner(row, guess).setField(name.text, value);
+    }
+  }
+
+  private boolean replace(int row, double cell) {
+    if (openView(row) != null || !column.replaceScalar(row, cell)) {
+      return false;
+    }
+    world.lua.charge(WorldCosts.replaceScalar(depth));
+    return true;
+  }
+
+  @Override
+  boolean replaceScalar(int row, PathSite path, Object scalar) {
+    if (openView(row) != null || !Cell.isReference(column.cell(row))) {
+      return false;
+    }
+    Object old = column.reference(row);
+    boolean done;
+    if (ColumnCache.isSpread(old)) {
+      String member = path.onlyMember();
+      done =
+          member != null
+              && !path.mayBeTyped()
+              && scalar instanceof Double number
+              && column.replaceMember(row, old, member, number);
+    } else {
+      Object changed = path.replaced(old, scalar);
+      done = changed != null && column.replaceReference(row, changed, 0);
+    }
+    if (done) {
+      world.lua.charge(WorldCosts.replaceScalar(depth + path.length()));
+    }
+    return done;
+  }
+
+  private @Nullable HostTable openView(int row) {
+    return world.hasEntityViews() ? world.entityView(row, field) : null;
+  }
+
+  private HostTable owner(int row, int guess) {
+    return parent == null ? world.handle(row, Tags.NONE) : parent.view(row, guess);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.hatchery.engine.site;
+
+import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.WorldAccess;
+import dev.hatchery.lua.runtime.HostTable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One resource during a run. A number that replaces a number stays here until anything else reads
+ * the resources, so that adding up into one does not copy them each time.
+ */
+public final class ResourceSite extends RootSite {
+  private final String name;
+  private final HostTable table;
+
+  /** NaN unless the resource is a number. */
+  private double number;
+
+  private boolean unstored;
+  private @Nullable Object stored;
+  private @Nullable HostTable view;
+  private int viewVersion;
+
+  /** Takes a plain name, and {@code world.res}. */
+  public ResourceSite(String name, HostTable table) {
+    this.name = name;
+    this.table = table;
+  }
+
+  @Override
+  void begin(WorldAccess access) {
+    super.begin(access);
+    reloadIfNamed(name);
+    findView();
+  }
+
+  @Override
+  void end() {
+    super.end();
+    stored = null;
+    view = null;
+  }
+
+  void reloadIfNamed(String changed) {
+    if (changed.equals(name)) {
+      stored = world.state.ledger().resources().get(name);
+      number = stored instanceof Double boxed ? boxed : Double.NaN;
+      unstored = false;
+    }
+  }
+
+  void flush() {
+    if (unstored) {
+      unstored = false;
+      world.state.setResource(name, number);
+    }
+  }
+
+  /** The number, or NaN for anything else. */
+  public double cell() {
+    return number;
+  }
+
+  /** The Lua value, when it is no number. */
+  public @Nullable Object other() {
+    return stored == null || stored instanceof Boolean ? stored : table.getField(name);
+  }
+
+  public double number(int guess) {
+    if (Double.isNaN(number)) {
+      throw new WrongGuess(guess);
+    }
+    return number;
+  }
+
+  @Override
+  public @Nullable Object value(int row, int guess) {
+    if (viewVersion != world.resourceViewVersion()) {
+      findView();
+    }
+    // Only arrays and objects are asked for, so any other value will do for a wrong guess.
+    return view != null ? view : stored;
+  }
+
+  @Override
+  HostTable view(int row, int guess) {
+    return value(row, guess) instanceof HostTable open
+        ? open
+        : StoredNodes.asView(table.getField(name), guess);
+  }
+
+  public void setNumber(double value) {
+    if (Double.isNaN(number) || !Double.isFinite(value)) {
+      table.setField(name, value);
+    } else {
+      world.lua.charge(WorldCosts.WRITE_RESOURCE);
+      number = value + 0.0;
+      unstored = true;
+    }
+  }
+
+  public void set(@Nullable Object value) {
+    if (value instanceof Double boxed) {
+      setNumber(boxed);
+    } else {
+      table.setField(name, value);
+    }
+  }
+
+  private void findView() {
+    view = world.resourceView(name);
+    viewVersion = world.resourceViewVersion();
+  }
+}

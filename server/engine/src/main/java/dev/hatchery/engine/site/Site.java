@@ -1,0 +1,19 @@
+package dev.hatchery.engine.site;
+
+import dev.hatchery.engine.script.WorldAccess;
+
+/** A part of one system's specialized code that uses the world, during that system's runs. */
+public abstract class Site {
+  /** Null between runs, so that no session is kept alive. */
+  @SuppressWarnings("NullAway.Init")
+  WorldAccess world;
+
+  void begin(WorldAccess access) {
+    world = access;
+  }
+
+  @SuppressWarnings("NullAway")
+  void end() {
+    world = null;
+  }
+}

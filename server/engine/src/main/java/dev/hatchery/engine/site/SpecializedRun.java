@@ -1,0 +1,198 @@
+package dev.hatchery.engine.site;
+
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.script.MatchCursor;
+import dev.hatchery.engine.script.Session;
+import dev.hatchery.engine.script.WorldAccess;
+import dev.hatchery.engine.storage.ColumnCache;
+import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.storage.Selection;
+import dev.hatchery.engine.storage.Store;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.value.LuaRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a system's specialized code: the calls that it is to make, and the {@code world}
+ * functions that need no site of their own. The code's sites are ready until it is closed.
+ */
+public final class SpecializedRun implements AutoCloseable, WorldAccess.ResourceCache {
+  private static final int[] NO_ROWS = {};
+
+  private final WorldAccess world;
+  private final Store store;
+  private final LuaState lua;
+  private final Site[] sites;
+  private final ResourceSite[] resources;
+  private final long randomKey;
+  private final double dt;
+
+  private @Nullable Object[] arguments = LuaFunction.NONE;
+  private int[] rows = NO_ROWS;
+  private @Nullable Selection selection;
+  private long tagChangesAtStart;
+  private int viewMark;
+
+  public SpecializedRun(
+      Session session,
+      Site[] sites,
+      ResourceSite[] resources,
+      ColumnCache[] columns,
+      long randomKey,
+      double dt) {
+    this.sites = sites;
+    this.resources = resources;
+    this.randomKey = randomKey;
+    this.dt = dt;
+    world = new WorldAccess(session, this);
+    store = world.store;
+    lua = world.lua;
+    store.attach(columns);
+    for (Site site : sites) {
+      site.begin(world);
+    }
+  }
+
+  @Override
+  public void close() {
+    for (Site site : sites) {
+      site.end();
+    }
+    store.detach();
+  }
+
+  @Override
+  public void flush() {
+    for (ResourceSite resource : resources) {
+      resource.flush();
+    }
+  }
+
+  @Override
+  public void reload(String name) {
+    for (ResourceSite resource : resources) {
+      resource.reloadIfNamed(name);
+    }
+  }
+
+  public boolean stayedClearOfSizeLimit() {
+    return world.stayedClearOfSizeLimit();
+  }
+
+  /** Has the code call the system on rows from that buffer, which are all matches as of now. */
+  public void takeRows(int[] buffer, Selection matches) {
+    rows = buffer;
+    selection = matches;
+    tagChangesAtStart = store.tagChanges();
+  }
+
+  /** Has the code call the system with those arguments. */
+  public void takeArguments(@Nullable Object[] given) {
+    arguments = given;
+  }
+
+  // What follows is called by generated code.
+
+  public LuaState begin() {
+    viewMark = world.viewMark();
+    return lua;
+  }
+
+  /** The row for a call, or {@link Rows#NONE} if it no longer matches. */
+  public int row(int call) {
+    int row = rows[call];
+    return store.tagChanges() == tagChangesAtStart || (selection != null && selection.matches(row))
+        ? row
+        : Rows.NONE;
+  }
+
+  /** Starts the random stream of the call on that row. */
+  public void seed(int row) {
+    lua.setRandomKey(LuaRandom.key(randomKey, store.id(row)));
+  }
+
+  public void endCall() {
+    if (world.hasEntityViews()) {
+      world.endCall(viewMark);
+    }
+  }
+
+  public @Nullable Object argument(int index) {
+    return arguments[index];
+  }
+
+  public int argumentRow(int index) {
+    return WorldAccess.rowOfAnyHandle(arguments[index]);
+  }
+
+  /** Takes what the code has counted by itself. */
+  public void spend(int steps, int bytes) {
+    lua.charge(steps);
+    lua.allocate(bytes);
+  }
+
+  public WorldAccess world() {
+    return world;
+  }
+
+  public double dt() {
+    return dt;
+  }
+
+  public double tick() {
+    return (double) world.state.ledger().tick();
+  }
+
+  public double id(int row) {
+    return (double) store.id(row);
+  }
+
+  public @Nullable Object handle(int row, Tags readOnly) {
+    return row == Rows.NONE ? null : world.handle(row, readOnly);
+  }
+
+  public int moves(int index) {
+    return world.moves(index);
+  }
+
+  /** The live row with that id, or {@link Rows#NONE}. */
+  public int rowOfId(double id) {
+    return id == (long) id ? store.rowOf((long) id) : Rows.NONE;
+  }
+
+  /** The same for an entity or an id. */
+  public int rowOf(@Nullable Object value, int guess) {
+    if (value instanceof Double id) {
+      return rowOfId(id);
+    }
+    int row = WorldAccess.rowOfAnyHandle(value);
+    Checks.requireRow(row, guess);
+    return ifLive(row);
+  }
+
+  public int rowOfOptional(@Nullable Object value, int guess) {
+    return value == null ? Rows.NONE : rowOf(value, guess);
+  }
+
+  public int ifLive(int row) {
+    return row != Rows.NONE && store.isLive(row) ? row : Rows.NONE;
+  }
+
+  public void delete(int liveRowOrNone) {
+    if (liveRowOrNone != Rows.NONE) {
+      world.delete(liveRowOrNone);
+    }
+  }
+
+  public MatchCursor select(@Nullable Object[] given) {
+    return world.select(given);
+  }
+
+  public int[] near(@Nullable Object[] given) {
+    int[] found = world.near(given);
+    lua.skipBirth();
+
+    return found;
+  }
+}

@@ -1,0 +1,332 @@
+package dev.hatchery.engine.specializer;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.hatchery.engine.site.SpecializedRun;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Type;
+
+/**
+ * The bytecode of one {@link SpecializedCode}. The operand stack is empty at every jump but those
+ * inside one short sequence, so that the JIT can enter a running loop.
+ *
+ * <p>Steps and bytes that are known while compiling are added up here, and go to two JVM locals
+ * before each jump. Those go to the state now and then, which is soon enough: only the total
+ * matters to a run that is kept.
+ */
+final class Assembler {
+  static final int RUN = 1;
+  static final int CALLS = 2;
+  static final int LUA = 3;
+  private static final int STEPS = 4;
+  private static final int BYTES = 5;
+  private static final String NAME = Type.getInternalName(SpecializedCode.class) + "Impl";
+
+  /** The JIT leaves longer methods to the interpreter. */
+  private static final int MAX_METHOD_BYTES = 7950;
+
+  private static final int STEPS_BETWEEN_CHECKS = 30_000;
+
+  private record MethodName(Class<?> owner, String name) {}
+
+  private record Callee(int opcode, String owner, String descriptor) {}
+
+  private record Constant(Object value, Class<?> type) {}
+
+  private static final Map<MethodName, Callee> CALLEES = new ConcurrentHashMap<>();
+
+  /** A place to jump to. */
+  static final class Target {
+    private final Label label = new Label();
+    private boolean used;
+  }
+
+  private final ClassWriter writer =
+      new ClassWriter(ClassWriter.COMPUTE_FRAMES) {
+        /** Two types meet in a local only where it is dead, or is used as an object. */
+        @Override
+        protected String getCommonSuperClass(String a, String b) {
+          return Type.getInternalName(Object.class);
+        }
+      };
+  private final MethodVisitor method;
+  private final List<Constant> constants = new ArrayList<>();
+  private final IdentityHashMap<Object, Integer> constantIndexes = new IdentityHashMap<>();
+
+  private int nextLocal = BYTES + 1;
+
+  /** No local below this is freed, whatever scope ends. */
+  private int pinned;
+
+  private int steps;
+  private int bytes;
+  private boolean reachable = true;
+
+  Assembler() {
+    String[] faces = {Type.getInternalName(SpecializedCode.class)};
+    writer.visit(V17, ACC_FINAL, NAME, null, Type.getInternalName(Object.class), faces);
+    method =
+        writer.visitMethod(
+            ACC_PUBLIC, "run", "(" + Type.getDescriptor(SpecializedRun.class) + "I)V", null, null);
+    run();
+    call(SpecializedRun.class, "begin");
+    store(ASTORE, LUA);
+    clearCounts();
+  }
+
+  void instruction(int opcode) {
+    method.visitInsn(opcode);
+  }
+
+  void load(int opcode, int local) {
+    method.visitVarInsn(opcode, local);
+  }
+
+  void store(int opcode, int local) {
+    method.visitVarInsn(opcode, local);
+  }
+
+  /** Stores the top of the stack in a new local. */
+  int keep(int opcode) {
+    int local = newLocals(opcode == DSTORE ? 2 : 1);
+    store(opcode, local);
+    return local;
+  }
+
+  void increment(int local) {
+    method.visitIincInsn(local, 1);
+  }
+
+  void run() {
+    load(ALOAD, RUN);
+  }
+
+  void push(int value) {
+    if (value >= -1 && value <= 5) {
+      instruction(ICONST_0 + value);
+    } else if (value == (short) value) {
+      method.visitIntInsn(value == (byte) value ? BIPUSH : SIPUSH, value);
+    } else {
+      method.visitLdcInsn(value);
+    }
+  }
+
+  void push(double value) {
+    method.visitLdcInsn(value);
+  }
+
+  void getStatic(Class<?> owner, String field, Class<?> type) {
+    method.visitFieldInsn(GETSTATIC, Type.getInternalName(owner), field, Type.getDescriptor(type));
+  }
+
+  /** Pushes an object of this world's. Each object must always be asked for as the same type. */
+  void constant(Object value, Class<?> type) {
+    int index = constantIndexes.computeIfAbsent(value, unused -> constants.size());
+    if (index == constants.size()) {
+      constants.add(new Constant(value, type));
+    }
+    load(ALOAD, 0);
+    method.visitFieldInsn(
+        GETFIELD, NAME, "k" + index, Type.getDescriptor(constants.get(index).type));
+  }
+
+  void constant(Object value) {
+    constant(value, value.getClass());
+  }
+
+  void type(int opcode, Class<?> type) {
+    method.visitTypeInsn(opcode, Type.getInternalName(type));
+  }
+
+  void boxNumber() {
+    method.visitMethodInsn(
+        INVOKESTATIC, "java/lang/Double", "valueOf", "(D)Ljava/lang/Double;", false);
+  }
+
+  void boxTruth() {
+    method.visitMethodInsn(
+        INVOKESTATIC, "java/lang/Boolean", "valueOf", "(Z)Ljava/lang/Boolean;", false);
+  }
+
+  /** Calls a public method of a class. With overloads, add the count of parameters: "log/2". */
+  void call(Class<?> owner, String name) {
+    Callee callee = CALLEES.computeIfAbsent(new MethodName(owner, name), Assembler::find);
+    int slash = name.indexOf('/');
+    method.visitMethodInsn(
+        callee.opcode,
+        callee.owner,
+        slash < 0 ? name : name.substring(0, slash),
+        callee.descriptor,
+        false);
+  }
+
+  private static Callee find(MethodName wanted) {
+    List<Method> matches =
+        Arrays.stream(wanted.owner.getMethods())
+            .filter(
+                found ->
+                    wanted.name.equals(found.getName())
+                        || wanted.name.equals(found.getName() + "/" + found.getParameterCount()))
+            .filter(found -> !found.isBridge())
+            .toList();
+    if (matches.size() != 1) {
+      throw new IllegalArgumentException(matches.size() + " methods match " + wanted);
+    }
+    return new Callee(
+        Modifier.isStatic(matches.get(0).getModifiers()) ? INVOKESTATIC : INVOKEVIRTUAL,
+        Type.getInternalName(wanted.owner),
+        Type.getMethodDescriptor(matches.get(0)));
+  }
+
+  int newLocals(int count) {
+    nextLocal += count;
+    return nextLocal - count;
+  }
+
+  int localsMark() {
+    return nextLocal;
+  }
+
+  void freeLocals(int mark) {
+    nextLocal = Math.max(mark, pinned);
+  }
+
+  /** Keeps the locals in use, until {@link #unpin} is given what {@link #pinMark} said before. */
+  void pin() {
+    pinned = nextLocal;
+  }
+
+  int pinMark() {
+    return pinned;
+  }
+
+  void unpin(int mark) {
+    pinned = mark;
+  }
+
+  boolean isReachable() {
+    return reachable;
+  }
+
+  void jump(int opcode, Target target) {
+    settleCounts();
+    target.used |= reachable;
+    method.visitJumpInsn(opcode, target.label);
+    reachable &= opcode != GOTO;
+  }
+
+  /** Throws what is on the stack. */
+  void throwIt() {
+    instruction(ATHROW);
+    reachable = false;
+    steps = 0;
+    bytes = 0;
+  }
+
+  void place(Target target) {
+    settleCounts();
+    method.visitLabel(target.label);
+    reachable |= target.used;
+  }
+
+  /** Places a target that later code may jump back to. */
+  void placeLabel(Target target) {
+    target.used = true;
+    place(target);
+  }
+
+  void charge(long moreSteps) {
+    steps += (int) moreSteps;
+  }
+
+  void allocate(long moreBytes) {
+    bytes += (int) moreBytes;
+  }
+
+  /** Hands the counts to the state once they are large. Every loop must do so. */
+  void checkBudget() {
+    Target fine = new Target();
+    settleCounts();
+    load(ILOAD, STEPS);
+    push(STEPS_BETWEEN_CHECKS);
+    jump(IF_ICMPLT, fine);
+    spend();
+    clearCounts();
+    place(fine);
+  }
+
+  private void spend() {
+    run();
+    load(ILOAD, STEPS);
+    load(ILOAD, BYTES);
+    call(SpecializedRun.class, "spend");
+  }
+
+  private void clearCounts() {
+    push(0);
+    store(ISTORE, STEPS);
+    push(0);
+    store(ISTORE, BYTES);
+  }
+
+  private void settleCounts() {
+    add(STEPS, steps);
+    add(BYTES, bytes);
+    steps = 0;
+    bytes = 0;
+  }
+
+  private void add(int local, int amount) {
+    for (int left = amount; left > 0; left -= Short.MAX_VALUE) {
+      method.visitIincInsn(local, Math.min(left, Short.MAX_VALUE));
+    }
+  }
+
+  /** The values to give the constructor. */
+  Object[] constants() {
+    return constants.stream().map(Constant::value).toArray();
+  }
+
+  /** Ends the method, and returns the class file. */
+  byte[] finish() {
+    settleCounts();
+    spend();
+    instruction(RETURN);
+    Label end = new Label();
+    method.visitLabel(end);
+    if (end.getOffset() > MAX_METHOD_BYTES) {
+      throw new CannotSpecialize("is too long", true);
+    }
+    method.visitMaxs(0, 0);
+    writeConstructor();
+    return writer.toByteArray();
+  }
+
+  private void writeConstructor() {
+    MethodVisitor init = writer.visitMethod(0, "<init>", "([Ljava/lang/Object;)V", null, null);
+    init.visitVarInsn(ALOAD, 0);
+    init.visitMethodInsn(INVOKESPECIAL, Type.getInternalName(Object.class), "<init>", "()V", false);
+    for (int i = 0; i < constants.size(); i++) {
+      Class<?> type = constants.get(i).type;
+      writer.visitField(ACC_PRIVATE | ACC_FINAL, "k" + i, Type.getDescriptor(type), null, null);
+      init.visitVarInsn(ALOAD, 0);
+      init.visitVarInsn(ALOAD, 1);
+      init.visitLdcInsn(i);
+      init.visitInsn(AALOAD);
+      init.visitTypeInsn(CHECKCAST, Type.getInternalName(type));
+      init.visitFieldInsn(PUTFIELD, NAME, "k" + i, Type.getDescriptor(type));
+    }
+    init.visitInsn(RETURN);
+    init.visitMaxs(0, 0);
+  }
+}

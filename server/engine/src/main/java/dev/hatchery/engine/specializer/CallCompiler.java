@@ -1,0 +1,224 @@
+package dev.hatchery.engine.specializer;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.hatchery.engine.site.Checks;
+import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.runtime.Builtin;
+import dev.hatchery.lua.runtime.Calls;
+import dev.hatchery.lua.runtime.LuaClosure;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.syntax.FunctionNode;
+import dev.hatchery.lua.syntax.Stat;
+import dev.hatchery.lua.syntax.Variable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles calls: in line where the function is known, and otherwise as the general tier does. */
+final class CallCompiler {
+  static final int MAX_INLINE_DEPTH = 10;
+
+  /** With more functions than this to choose from, a call is left as it is. */
+  private static final int MAX_CHOICES = 12;
+
+  private final Compilation pass;
+
+  CallCompiler(Compilation pass) {
+    this.pass = pass;
+  }
+
+  /** Takes how many results are wanted, or {@link Results#ALL}; it may give more or fewer. */
+  Results call(Value callee, Results arguments, int wanted, Object node, Activation in) {
+    Object constant = Coercions.constant(callee);
+    Results results = null;
+    if (constant instanceof LuaClosure closure) {
+      results = inline(closure.tree(), closure, null, arguments, wanted, node, in);
+    } else if (callee instanceof Value.LocalClosure local) {
+      Activation outer = local.outer();
+      results = inline(local.function(), outer.closure, outer, arguments, wanted, node, in);
+    } else if (constant instanceof Builtin builtin) {
+      results =
+          builtin.name().startsWith("world.")
+              ? pass.world.call(builtin.name(), arguments, node, in)
+              : pass.library.call(builtin.name(), arguments, node);
+    } else if (callee instanceof Value.Boxed boxed) {
+      results = choose(boxed, arguments, wanted, node, in);
+    } else if (arguments.values().size() < Checks.FEW_VALUES) {
+      results = throughMetatable(callee, arguments, wanted, node, in);
+    }
+    return results != null ? results : callGenerally(callee, arguments, wanted);
+  }
+
+  /** The arguments as a list of known length, guessing that any tail is one value; or null. */
+  @Nullable List<Value> counted(Results arguments, Object node) {
+    if (!arguments.hasTail()) {
+      return arguments.values();
+    }
+    if (!pass.allows(Guess.OPERANDS, node)) {
+      return null;
+    }
+    List<Value> values = new ArrayList<>(arguments.values());
+    pass.code.load(ALOAD, arguments.tail());
+    pass.check(Checks.class, "oneResult", pass.guess(Guess.OPERANDS, node));
+    values.add(pass.coerce.keepBoxed());
+    return values;
+  }
+
+  private @Nullable Results throughMetatable(
+      Value table, Results arguments, int wanted, Object node, Activation in) {
+    LuaClosure handler = pass.operators.metamethod(table, "__call");
+    if (handler == null) {
+      return null;
+    }
+    pass.code.charge(Costs.LOOKUP_STEPS);
+    List<Value> values = new ArrayList<>(List.of(table));
+    values.addAll(arguments.values());
+    return call(
+        new Value.Constant(handler), new Results(values, arguments.tail()), wanted, node, in);
+  }
+
+  /** Tests for each function that the callee is likely to be, and puts that in line. */
+  private @Nullable Results choose(
+      Value.Boxed callee, Results given, int wanted, Object node, Activation in) {
+    List<LuaClosure> choices =
+        callee.likely().stream()
+            .filter(LuaClosure.class::isInstance)
+            .map(LuaClosure.class::cast)
+            .filter(closure -> mayInline(closure.tree(), given, node, in))
+            .toList();
+    if (choices.isEmpty() || choices.size() > MAX_CHOICES) {
+      return null;
+    }
+    Assembler code = pass.code;
+    Results arguments =
+        new Results(given.values().stream().map(pass.coerce::settle).toList(), given.tail());
+    ResultJoin results = new ResultJoin(pass, in.facts, node, wanted);
+    Assembler.Target end = new Assembler.Target();
+    for (LuaClosure choice : choices) {
+      Assembler.Target next = new Assembler.Target();
+      Value function = new Value.Constant(choice);
+      code.load(ALOAD, callee.local());
+      pass.coerce.pushBoxed(function);
+      code.jump(IF_ACMPNE, next);
+      pass.branch(() -> results.add(call(function, arguments, wanted, node, in)));
+      code.jump(GOTO, end);
+      code.place(next);
+    }
+    if (pass.allows(Guess.OPERANDS, node)) {
+      pass.check(Checks.class, "wrong", pass.guess(Guess.OPERANDS, node));
+      code.throwIt();
+    } else {
+      pass.branch(() -> results.add(callGenerally(callee, arguments, wanted)));
+    }
+    code.place(end);
+    return results.read();
+  }
+
+  private boolean mayInline(FunctionNode function, Results arguments, Object node, Activation in) {
+    return !in.facts.callee(node, function).opaque
+        && in.depth < MAX_INLINE_DEPTH
+        && function.size() <= pass.maxInlineSize
+        && !in.isInside(function)
+        && !pass.setting.feedback().hasLargeExpression(function)
+        && !(function.vararg()
+            && (arguments.hasTail() || arguments.values().size() > Checks.FEW_VALUES));
+  }
+
+  private @Nullable Results inline(
+      FunctionNode function,
+      LuaClosure closure,
+      @Nullable Activation outer,
+      Results arguments,
+      int wanted,
+      Object node,
+      Activation in) {
+    if (!mayInline(function, arguments, node, in)) {
+      return null;
+    }
+    Facts facts = in.facts.callee(node, function);
+    try {
+      return enter(new Activation(function, facts, closure, outer, in), arguments, wanted);
+    } catch (CannotSpecialize e) {
+      if (!e.tooLong && !e.isAvoidable) {
+        facts.opaque = true;
+        e.isAvoidable = true;
+      }
+      throw e;
+    }
+  }
+
+  /** Compiles a function's body in line. */
+  Results enter(Activation callee, Results arguments, int wanted) {
+    FunctionNode function = callee.function;
+    pass.code.charge(function.weight());
+    List<Variable> parameters = function.parameters();
+    for (int i = 0; i < parameters.size(); i++) {
+      pass.variables.declare(parameters.get(i), pass.coerce.nth(arguments, i), callee);
+    }
+    if (function.vararg()) {
+      callee.varargs =
+          arguments.values().stream().skip(parameters.size()).map(pass.coerce::settle).toList();
+    }
+    int jumps = pass.jumpsMark();
+    Results results =
+        callee.facts.flag(function).set ? withReturns(callee, wanted) : straight(callee, wanted);
+    pass.restoreJumps(jumps);
+    return results;
+  }
+
+  /** With no {@code return} but a last one, values go back with all that is known of them. */
+  private Results straight(Activation callee, int wanted) {
+    List<Stat> body = callee.function.body();
+    Stat last = body.isEmpty() ? null : body.get(body.size() - 1);
+    Results results = Results.NONE;
+    if (last instanceof Stat.Return exit) {
+      pass.statements.all(body.subList(0, body.size() - 1), callee);
+      results = pass.expressions.returned(exit.values(), wanted, callee);
+    } else {
+      pass.statements.all(body, callee);
+    }
+    pass.code.place(callee.exit);
+    return results;
+  }
+
+  private Results withReturns(Activation callee, int wanted) {
+    ResultJoin results = new ResultJoin(pass, callee.facts, callee.function, wanted);
+    callee.results = results;
+    int locals = pass.code.localsMark();
+    pass.statements.all(callee.function.body(), callee);
+    if (pass.code.isReachable()) {
+      results.add(Results.NONE);
+    }
+    pass.code.freeLocals(locals);
+    pass.code.place(callee.exit);
+    return results.read();
+  }
+
+  private Results callGenerally(Value callee, Results arguments, int wanted) {
+    Assembler code = pass.code;
+    pass.coerce.pushBoxed(callee);
+    if (!(Coercions.constant(callee) instanceof LuaFunction)) {
+      code.call(Calls.class, "callable");
+    }
+    code.load(ALOAD, Assembler.LUA);
+    int count = arguments.values().size();
+    if (arguments.hasTail() || count > LuaFunction.MAX_DIRECT_ARGUMENTS) {
+      pass.coerce.pushArray(arguments);
+      code.call(LuaFunction.class, "invoke");
+    } else {
+      arguments.values().forEach(pass.coerce::pushBoxed);
+      code.call(LuaFunction.class, "call/" + (1 + count));
+    }
+    pass.mayRunLua();
+    if (wanted == 0) {
+      code.instruction(POP);
+      return Results.NONE;
+    }
+    if (wanted == 1) {
+      code.call(LuaFunction.class, "first");
+      return Results.of(pass.coerce.keepBoxed());
+    }
+    return new Results(List.of(), code.keep(ASTORE));
+  }
+}

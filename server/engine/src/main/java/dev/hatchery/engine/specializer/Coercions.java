@@ -1,0 +1,223 @@
+package dev.hatchery.engine.specializer;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.hatchery.engine.site.Checks;
+import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.lua.runtime.AnyTable;
+import dev.hatchery.lua.runtime.HostTable;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.runtime.Varargs;
+import dev.hatchery.lua.value.LuaStrings;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns values from one form into another. */
+final class Coercions {
+  private final Compilation pass;
+
+  Coercions(Compilation pass) {
+    this.pass = pass;
+  }
+
+  static boolean isNumber(Value value) {
+    return value instanceof Value.Num || constant(value) instanceof Double;
+  }
+
+  /** Whether it is of a kind that only a run can tell. */
+  static boolean isUnknown(Value value) {
+    return value instanceof Value.Boxed || value instanceof Value.Mixed;
+  }
+
+  /** Its value if it is a constant, and otherwise null. */
+  static @Nullable Object constant(Value value) {
+    return value instanceof Value.Constant constant ? constant.value() : null;
+  }
+
+  /** Whether a name reads the same as a Lua string and as text, and costs nothing to convert. */
+  static boolean isPlain(String name) {
+    return name.length() <= HostTable.MAX_PLAIN_NAME && LuaStrings.isAscii(name);
+  }
+
+  /** Whether Lua takes it as true, if that is known while compiling. */
+  static @Nullable Boolean truth(Value value) {
+    if (value instanceof Value.Constant constant) {
+      return constant.value() != null && !constant.value().equals(false);
+    }
+    boolean open =
+        isUnknown(value)
+            || value instanceof Value.Truth
+            || (value instanceof Value.Row row && row.optional())
+            || (value instanceof StoredPath path && path.isOptional());
+    return open ? null : true;
+  }
+
+  /** Takes a double from the stack. */
+  Value.Num keepNumber() {
+    return inLocal(pass.code.keep(DSTORE));
+  }
+
+  Value.Num inLocal(int local) {
+    return new Value.Num(() -> pass.code.load(DLOAD, local), true);
+  }
+
+  /** Takes an object from the stack. */
+  Value.Boxed keepBoxed() {
+    return new Value.Boxed(pass.code.keep(ASTORE));
+  }
+
+  /** The value in a form that may be used often, and after variables have changed. */
+  Value settle(Value value) {
+    if (value instanceof Value.Num number && !number.settled()) {
+      number.push().run();
+      return keepNumber();
+    }
+    return value;
+  }
+
+  /** A number, or a value of unknown kind that is guessed at that node to be one. */
+  Value number(Value value, Object node) {
+    if (isNumber(value)) {
+      return value;
+    }
+    pass.use(value, Uses.AS_NUMBER);
+    int guess = pass.guess(Guess.OPERANDS, node);
+    if (value instanceof Value.Mixed mixed) {
+      pass.code.load(ALOAD, mixed.other());
+      pass.check(Checks.class, "requireNumber", guess);
+      return inLocal(mixed.number());
+    }
+    pushBoxed(value);
+    pass.check(Checks.class, "number", guess);
+    return keepNumber();
+  }
+
+  /** Takes a value that {@link #isNumber}. */
+  void pushNumber(Value value) {
+    if (constant(value) instanceof Double number) {
+      pass.code.push(number.doubleValue());
+    } else {
+      ((Value.Num) value).push().run();
+    }
+  }
+
+  /** Pushes it as the general tier holds it. */
+  void pushBoxed(Value value) {
+    Assembler code = pass.code;
+    if (value instanceof Value.Constant constant) {
+      pushConstant(constant.value());
+    } else if (value instanceof Value.Num number) {
+      number.push().run();
+      code.boxNumber();
+    } else if (value instanceof Value.Truth truth) {
+      code.load(ILOAD, truth.local());
+      code.boxTruth();
+    } else if (value instanceof Value.Boxed boxed) {
+      code.load(ALOAD, boxed.local());
+    } else if (value instanceof Value.Mixed mixed) {
+      pushMixed(mixed);
+      code.call(Checks.class, "box");
+    } else if (value instanceof Value.Row row) {
+      code.run();
+      code.load(ILOAD, row.local());
+      code.constant(row.readOnly());
+      code.call(SpecializedRun.class, "handle");
+    } else if (value instanceof StoredPath path) {
+      pass.paths.pushView(path);
+    } else {
+      escape(value);
+      code.instruction(ACONST_NULL);
+    }
+  }
+
+  /** Has the next pass make an object of what this one keeps in locals. */
+  void escape(Value value) {
+    if (value instanceof LocalTable table) {
+      table.origins.forEach(pass::escapes);
+    } else if (value instanceof Value.NearRows rows) {
+      pass.escapes(rows.allocation());
+    } else if (value instanceof Value.LocalClosure closure) {
+      pass.escapes(closure.allocation());
+    }
+  }
+
+  private void pushConstant(@Nullable Object value) {
+    if (value == null) {
+      pass.code.instruction(ACONST_NULL);
+    } else if (value instanceof Boolean truth) {
+      pass.code.getStatic(Boolean.class, truth ? "TRUE" : "FALSE", Boolean.class);
+    } else if (value instanceof Double number) {
+      // A box of its own, so that the code does not depend on which constants share one.
+      pass.code.constant(Double.valueOf(number.doubleValue()));
+    } else {
+      pass.code.constant(
+          value,
+          value instanceof LuaFunction
+              ? LuaFunction.class
+              : value instanceof AnyTable && !(value instanceof LuaTable)
+                  ? HostTable.class
+                  : value.getClass());
+    }
+  }
+
+  void pushMixed(Value.Mixed mixed) {
+    pass.code.load(DLOAD, mixed.number());
+    pass.code.load(ALOAD, mixed.other());
+  }
+
+  void pushNumberMark() {
+    pass.code.getStatic(Checks.class, "NUMBER", Object.class);
+  }
+
+  /** Pushes a new array of the values. */
+  void pushArray(List<Value> values) {
+    Assembler code = pass.code;
+    if (values.isEmpty()) {
+      code.getStatic(LuaFunction.class, "NONE", Object[].class);
+      return;
+    }
+    code.push(values.size());
+    code.type(ANEWARRAY, Object.class);
+    for (int i = 0; i < values.size(); i++) {
+      code.instruction(DUP);
+      code.push(i);
+      pushBoxed(values.get(i));
+      code.instruction(AASTORE);
+    }
+  }
+
+  /** Pushes a new array of all the results. */
+  void pushArray(Results results) {
+    pushArray(results.values());
+    if (results.hasTail()) {
+      pass.code.load(ALOAD, results.tail());
+      pass.callRuntime(Varargs.class, "join");
+    }
+  }
+
+  /** Pushes results as the general tier holds them. */
+  void pushResults(Results results) {
+    if (results.hasTail() && results.values().isEmpty()) {
+      pass.code.load(ALOAD, results.tail());
+    } else if (!results.hasTail() && results.values().size() == 1) {
+      pushBoxed(results.values().get(0));
+    } else {
+      pushArray(results);
+    }
+  }
+
+  /** One of the results, or nil. */
+  Value nth(Results results, int index) {
+    if (index < results.values().size()) {
+      return results.values().get(index);
+    }
+    if (!results.hasTail()) {
+      return Value.NIL;
+    }
+    pass.code.load(ALOAD, results.tail());
+    pass.code.push(index - results.values().size());
+    pass.code.call(Varargs.class, "result");
+    return keepBoxed();
+  }
+}

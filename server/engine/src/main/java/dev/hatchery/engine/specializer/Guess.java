@@ -1,0 +1,28 @@
+package dev.hatchery.engine.specializer;
+
+/** What code takes for granted at one node of the syntax tree, until a run shows otherwise. */
+enum Guess {
+  /** A read gives a number. */
+  NUMBER,
+
+  /** A read gives an array or object, which stays where it is for as long as it is used. */
+  CONTAINER,
+
+  /** What is indexed is an entity. This one is made only after a run has seen an entity there. */
+  ENTITY,
+
+  /** The operands or arguments have their usual types. */
+  OPERANDS,
+
+  /** What is indexed or looped over is an ordinary table with no metatable. */
+  PLAIN_TABLE,
+
+  /** No field of a table that is kept in locals is nil. */
+  NOT_NIL,
+
+  /** A call at the end of a list gives few results. */
+  FEW_RESULTS,
+
+  /** Nothing is wrong but what is an error in the general tier too. Nothing is learnt from it. */
+  NO_ERROR
+}

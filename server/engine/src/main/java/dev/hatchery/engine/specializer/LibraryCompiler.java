@@ -1,0 +1,157 @@
+package dev.hatchery.engine.specializer;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.hatchery.engine.site.Checks;
+import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.runtime.Values;
+import dev.hatchery.lua.value.LuaMath;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles the calls of Lua's own library that need no call. Null leaves one as it is. */
+final class LibraryCompiler {
+  private static final String MATH = "math.";
+
+  /** The name and number of arguments of each method that is exactly a function of {@code math}. */
+  private static final Set<String> MATH_METHODS =
+      Arrays.stream(LuaMath.class.getMethods())
+          .filter(method -> method.getDeclaringClass() == LuaMath.class)
+          .map(method -> method.getName() + "/" + method.getParameterCount())
+          .collect(Collectors.toUnmodifiableSet());
+
+  private static final Set<String> OTHERS = Set.of("type", "setmetatable", "getmetatable");
+
+  private final Compilation pass;
+
+  LibraryCompiler(Compilation pass) {
+    this.pass = pass;
+  }
+
+  @Nullable Results call(String name, Results arguments, Object node) {
+    if (name.equals("assert")) {
+      return check(arguments, node);
+    }
+    List<Value> values =
+        name.startsWith(MATH) || OTHERS.contains(name) ? pass.calls.counted(arguments, node) : null;
+    Value result;
+    if (values == null) {
+      result = null;
+    } else if (name.startsWith(MATH)) {
+      result = math(name.substring(MATH.length()), values, node);
+    } else if (name.equals("setmetatable")) {
+      result = values.size() == 2 ? setMetatable(values.get(0), values.get(1)) : null;
+    } else if (values.size() == 1) {
+      result = name.equals("type") ? type(values.get(0)) : metatableOf(values.get(0));
+    } else {
+      result = null;
+    }
+    return result == null ? null : Results.of(result);
+  }
+
+  private @Nullable Results check(Results arguments, Object node) {
+    if (arguments.values().isEmpty()
+        || Boolean.FALSE.equals(Coercions.truth(arguments.values().get(0)))) {
+      return null;
+    }
+    Assembler.Target fine = new Assembler.Target();
+    if (pass.conditions.jumpIf(true, arguments.values().get(0), fine) == null) {
+      pass.check(Checks.class, "wrong", pass.guess(Guess.NO_ERROR, node));
+      pass.code.throwIt();
+      pass.code.place(fine);
+    }
+    return arguments;
+  }
+
+  private @Nullable Value math(String function, List<Value> values, Object node) {
+    int count = values.size();
+    boolean folds = (function.equals("min") || function.equals("max")) && count >= 1;
+    boolean random = function.equals("random") && count <= 2;
+    if (count > Checks.FEW_VALUES
+        || !(folds || random || MATH_METHODS.contains(function + "/" + count))
+        || !values.stream().allMatch(value -> pass.operators.takesAsNumber(value, node))) {
+      return null;
+    }
+    List<Value> numbers = new ArrayList<>();
+    values.forEach(value -> numbers.add(pass.coerce.number(value, node)));
+    if (random) {
+      return random(numbers, node);
+    }
+    return folds
+        ? numbers.stream().reduce((a, b) -> apply(function, List.of(a, b))).orElseThrow()
+        : apply(function, numbers);
+  }
+
+  private Value apply(String function, List<Value> numbers) {
+    return new Value.Num(
+        () -> {
+          numbers.forEach(pass.coerce::pushNumber);
+          pass.code.call(LuaMath.class, function + "/" + numbers.size());
+        },
+        false);
+  }
+
+  private Value random(List<Value> bounds, Object node) {
+    pass.draws = true;
+    pass.code.load(ALOAD, Assembler.LUA);
+    pass.code.call(LuaState.class, "nextRandom");
+    if (!bounds.isEmpty()) {
+      pass.coerce.pushNumber(bounds.size() == 1 ? new Value.Constant(1.0) : bounds.get(0));
+      pass.coerce.pushNumber(bounds.get(bounds.size() - 1));
+      pass.check(Checks.class, "between", pass.guess(Guess.NO_ERROR, node));
+    }
+    return pass.coerce.keepNumber();
+  }
+
+  private Value type(Value value) {
+    if (value instanceof Value.Constant constant) {
+      return new Value.Constant(Values.typeName(constant.value()));
+    } else if (value instanceof Value.Num || value instanceof Value.Truth) {
+      return new Value.Constant(value instanceof Value.Num ? "number" : "boolean");
+    } else if (Coercions.truth(value) != null) {
+      return new Value.Constant(value instanceof Value.LocalClosure ? "function" : "table");
+    }
+    pass.use(value, Uses.TESTED);
+    pass.coerce.pushBoxed(value);
+    pass.code.call(Values.class, "typeName");
+    return pass.coerce.keepBoxed();
+  }
+
+  private @Nullable Value setMetatable(Value value, Value metatable) {
+    if (value instanceof LocalTable table
+        && table.isOpen()
+        && table.metatable == null
+        && table.model != null
+        && Coercions.constant(metatable) instanceof LuaTable constant) {
+      table.metatable = constant;
+      table.model.setMetatable(constant);
+      return table;
+    }
+    return null;
+  }
+
+  private @Nullable Value metatableOf(Value value) {
+    if (Coercions.isNumber(value)) {
+      return Value.NIL;
+    }
+    if (!(value instanceof LocalTable table)) {
+      return null;
+    }
+    LuaTable metatable = table.metatable;
+    if (metatable == null) {
+      return Value.NIL;
+    }
+    if (metatable.getField("__metatable") != null
+        || !pass.setting.assumptions().assume(metatable, "__metatable")) {
+      return null;
+    }
+    pass.code.charge(Costs.LOOKUP_STEPS);
+    return new Value.Constant(metatable);
+  }
+}

@@ -1,0 +1,278 @@
+package dev.hatchery.engine.specializer;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.MatchCursor;
+import dev.hatchery.engine.site.Checks;
+import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.runtime.Builtin;
+import dev.hatchery.lua.runtime.Iteration;
+import dev.hatchery.lua.syntax.BinaryOp;
+import dev.hatchery.lua.syntax.Expr;
+import dev.hatchery.lua.syntax.Stat;
+import dev.hatchery.lua.syntax.Variable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Compiles loops. Those over {@code ipairs} and {@code world.select} need no iterator function. */
+final class LoopCompiler {
+  private final Compilation pass;
+
+  LoopCompiler(Compilation pass) {
+    this.pass = pass;
+  }
+
+  void loop(Stat stat, Activation in) {
+    if (stat instanceof Stat.While loop) {
+      repeat(
+          loop,
+          in,
+          exit -> {
+            pass.conditions.branch(false, loop.condition(), exit, in);
+            pass.code.charge(loop.weight());
+            pass.statements.all(loop.body(), in);
+          });
+    } else if (stat instanceof Stat.Repeat loop) {
+      repeat(
+          loop,
+          in,
+          exit -> {
+            pass.code.charge(loop.weight());
+            pass.statements.all(loop.body(), in);
+            pass.conditions.branch(true, loop.condition(), exit, in);
+          });
+    } else if (stat instanceof Stat.NumericFor loop) {
+      count(loop, in);
+    } else {
+      iterate((Stat.GenericFor) stat, in);
+    }
+  }
+
+  /** Repeats a round, which is given the way out. */
+  private void repeat(Stat loop, Activation in, Consumer<Assembler.Target> round) {
+    Assembler.Target top = new Assembler.Target();
+    Assembler.Target exit = new Assembler.Target();
+    pass.code.place(top);
+    in.loopExits.push(exit);
+    Writes.InLoop writes = in.facts.at(loop, 0, Writes.InLoop.class, Writes.InLoop::new);
+    pass.learnt(pass.writes.loop(writes, () -> pass.branch(() -> round.accept(exit))));
+    in.loopExits.pop();
+    pass.code.checkBudget();
+    pass.code.jump(GOTO, top);
+    pass.code.place(exit);
+  }
+
+  private void count(Stat.NumericFor loop, Activation in) {
+    Assembler code = pass.code;
+    Value start = bound(loop.start(), loop, in);
+    Value limit = bound(loop.limit(), loop, in);
+    Value step = bound(loop.step(), loop, in);
+    pass.coerce.pushNumber(pass.operators.compute(BinaryOp.SUBTRACT, start, step));
+    int local = code.keep(DSTORE);
+    Value counter = pass.coerce.inLocal(local);
+    repeat(
+        loop,
+        in,
+        exit -> {
+          pass.coerce.pushNumber(pass.operators.compute(BinaryOp.ADD, counter, step));
+          code.store(DSTORE, local);
+          if (Coercions.constant(step) instanceof Double known) {
+            BinaryOp within = known > 0 ? BinaryOp.LESS_EQUAL : BinaryOp.GREATER_EQUAL;
+            pass.conditions.compareNumbers(false, within, counter, limit, exit);
+          } else {
+            List.of(counter, limit, step).forEach(pass.coerce::pushNumber);
+            code.call(Checks.class, "isWithin");
+            code.jump(IFEQ, exit);
+          }
+          code.charge(loop.weight());
+          pass.variables.declare(loop.variable(), counter, in);
+          pass.statements.all(loop.body(), in);
+        });
+  }
+
+  private Value bound(Expr expr, Stat loop, Activation in) {
+    Value value = pass.expressions.value(expr, in);
+    if (!pass.operators.takesAsNumber(value, loop)) {
+      throw new CannotSpecialize("counts with something other than numbers", false);
+    }
+    return pass.coerce.settle(pass.coerce.number(value, loop));
+  }
+
+  private void iterate(Stat.GenericFor loop, Activation in) {
+    if (loop.values().size() != 1 || !(loop.values().get(0) instanceof Expr.Call call)) {
+      overIterator(pass.expressions.returned(loop.values(), Results.ALL, in), loop, in);
+      return;
+    }
+    Value callee = pass.expressions.value(call.callee(), in);
+    Results arguments = pass.expressions.arguments(List.of(), call.arguments(), call, in);
+    String name = Coercions.constant(callee) instanceof Builtin builtin ? builtin.name() : "";
+    List<Value> given =
+        name.equals("ipairs") || name.equals("world.select")
+            ? pass.calls.counted(arguments, call)
+            : null;
+    boolean done =
+        given != null
+            && (name.equals("ipairs")
+                ? given.size() == 1 && overList(given.get(0), loop, in)
+                : overMatches(given, loop, in));
+    if (!done) {
+      overIterator(pass.calls.call(callee, arguments, Results.ALL, call, in), loop, in);
+    }
+  }
+
+  private boolean overList(Value list, Stat.GenericFor loop, Activation in) {
+    Assembler code = pass.code;
+    pass.use(list, Uses.INDEXED);
+    if (list instanceof StoredPath path) {
+      overStored(pass.paths.withNode(path), loop, in);
+    } else if (list instanceof Value.NearRows rows) {
+      overPositions(
+          loop,
+          in,
+          (position, exit) -> {
+            code.load(ILOAD, position);
+            code.load(ALOAD, rows.local());
+            code.instruction(ARRAYLENGTH);
+            code.jump(IF_ICMPGT, exit);
+            code.load(ALOAD, rows.local());
+            code.load(ILOAD, position);
+            code.push(1);
+            code.instruction(ISUB);
+            code.instruction(IALOAD);
+            return new Value.Row(code.keep(ISTORE), false, rows.readOnly());
+          });
+    } else if (pass.indexes.takesAsPlainTable(list, loop)) {
+      pass.indexes.pushPlainTable(list, loop);
+      int table = code.keep(ASTORE);
+      overPositions(
+          loop,
+          in,
+          (position, exit) -> {
+            code.load(ALOAD, table);
+            code.load(ILOAD, position);
+            code.call(Checks.class, "listed");
+            int element = code.keep(ASTORE);
+            code.load(ALOAD, element);
+            code.jump(IFNULL, exit);
+            return new Value.Boxed(element, null, IndexCompiler.likelyValues(list, null));
+          });
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private void overStored(StoredPath path, Stat.GenericFor loop, Activation in) {
+    Assembler code = pass.code;
+    overPositions(
+        loop,
+        in,
+        (position, exit) -> {
+          code.charge(Costs.LOOKUP_STEPS);
+          StoredPath current = pass.paths.withNode(path);
+          code.load(ILOAD, position);
+          pass.paths.pushLength(current);
+          code.jump(IF_ICMPGT, exit);
+          return pass.paths.read(
+              current, new IndexCompiler.Access(current, number(position), false, loop, in), false);
+        });
+  }
+
+  /** Gives the element at the position in a local, or jumps to the exit at the end. */
+  private interface Elements {
+    Value at(int position, Assembler.Target exit);
+  }
+
+  private void overPositions(Stat.GenericFor loop, Activation in, Elements elements) {
+    pass.code.push(0);
+    int position = pass.code.keep(ISTORE);
+    rounds(
+        loop,
+        in,
+        exit -> {
+          pass.code.increment(position);
+          return List.of(number(position), elements.at(position, exit));
+        });
+  }
+
+  private Value number(int position) {
+    return new Value.Num(
+        () -> {
+          pass.code.load(ILOAD, position);
+          pass.code.instruction(I2D);
+        },
+        true);
+  }
+
+  private boolean overMatches(List<Value> arguments, Stat.GenericFor loop, Activation in) {
+    Tags readOnly = WorldCompiler.readOnlyFields(arguments, 0);
+    if (readOnly == null) {
+      return false;
+    }
+    Assembler code = pass.code;
+    code.charge(WorldCosts.WORLD_CALL);
+    code.run();
+    pass.coerce.pushArray(arguments);
+    code.call(SpecializedRun.class, "select");
+    int cursor = code.keep(ASTORE);
+    rounds(
+        loop,
+        in,
+        exit -> {
+          code.charge(Costs.ITERATOR_CALL_STEPS);
+          code.load(ALOAD, cursor);
+          pass.callRuntime(MatchCursor.class, "next");
+          int row = code.keep(ISTORE);
+          code.load(ILOAD, row);
+          code.jump(IFLT, exit);
+          return List.of(new Value.Row(row, false, readOnly));
+        });
+    return true;
+  }
+
+  private void overIterator(Results start, Stat.GenericFor loop, Activation in) {
+    Assembler code = pass.code;
+    pass.coerce.pushResults(start);
+    code.call(Iteration.class, "start");
+    int iteration = code.keep(ASTORE);
+    rounds(
+        loop,
+        in,
+        exit -> {
+          code.load(ALOAD, iteration);
+          pass.callGeneral(Iteration.class, "next");
+          code.jump(IFEQ, exit);
+          List<Value> values = new ArrayList<>();
+          for (int i = 0; i < loop.variables().size(); i++) {
+            code.load(ALOAD, iteration);
+            code.push(i);
+            code.call(Iteration.class, "get");
+            values.add(pass.coerce.keepBoxed());
+          }
+          return values;
+        });
+  }
+
+  /** Takes what moves the loop on and gives its variables' values, or jumps to the exit. */
+  private void rounds(
+      Stat.GenericFor loop, Activation in, Function<Assembler.Target, List<Value>> advance) {
+    repeat(
+        loop,
+        in,
+        exit -> {
+          List<Value> values = advance.apply(exit);
+          pass.code.charge(loop.weight());
+          List<Variable> variables = loop.variables();
+          for (int i = 0; i < variables.size(); i++) {
+            pass.variables.declare(
+                variables.get(i), i < values.size() ? values.get(i) : Value.NIL, in);
+          }
+          pass.statements.all(loop.body(), in);
+        });
+  }
+}

@@ -1,0 +1,293 @@
+package dev.hatchery.engine.specializer;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.WorldAccess;
+import dev.hatchery.engine.site.Checks;
+import dev.hatchery.engine.site.MemberName;
+import dev.hatchery.engine.site.MemberSite;
+import dev.hatchery.engine.site.PathSite;
+import dev.hatchery.engine.site.RootSite;
+import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.site.StoredNodes;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles what is done inside stored arrays and objects; see {@link StoredPath}. */
+final class PathCompiler {
+  private final Compilation pass;
+
+  PathCompiler(Compilation pass) {
+    this.pass = pass;
+  }
+
+  /** The path of a resource, or else of the field of the row in that local. */
+  Value start(
+      String name, @Nullable RootSite resource, int row, IndexCompiler.Access at, boolean indexed) {
+    Facts.Flag outlivesWrite = at.in().facts.flag(at.node());
+    int moves = StoredPath.NO_LOCAL;
+    if (outlivesWrite.set) {
+      pushMoves(name);
+      moves = pass.code.keep(ISTORE);
+    }
+    StoredPath.Root root =
+        new StoredPath.Root(
+            name,
+            resource,
+            row,
+            pass.guess(Guess.CONTAINER, at.node()),
+            pass.writes.count(name),
+            outlivesWrite,
+            moves);
+    StoredPath path = path(root, resource == null ? List.of(name) : List.of(), List.of());
+    return hold(path, () -> pushFromRoot(path), at, indexed);
+  }
+
+  Value read(StoredPath parent, IndexCompiler.Access access, boolean indexed) {
+    Assembler code = pass.code;
+    prepare(parent);
+    StoredPath child = extend(parent, access);
+    Runnable pushChild = () -> pushChild(parent, child);
+    FieldCompiler.Reading reading = pass.fields.reading(access, indexed);
+    if (reading == FieldCompiler.Reading.PATH) {
+      return hold(child, pushChild, access, indexed);
+    }
+    if (reading == FieldCompiler.Reading.NUMBER) {
+      int guess = pass.guess(Guess.NUMBER, access.node());
+      if (child.isAllNames()) {
+        pushSite(child);
+        code.push(child.root().guess());
+        pass.check(MemberSite.class, "number", guess);
+      } else {
+        pushChild.run();
+        pass.check(Checks.class, "number", guess);
+      }
+      return pass.coerce.keepNumber();
+    }
+    pushChild.run();
+    int value = code.keep(ASTORE);
+    Assembler.Target end = new Assembler.Target();
+    code.load(ALOAD, value);
+    code.call(StoredNodes.class, "needsView");
+    code.jump(IFEQ, end);
+    pushPathSite(child);
+    pass.check(PathSite.class, "view", child.root().guess());
+    code.store(ASTORE, value);
+    code.place(end);
+    return new Value.Boxed(value, access.in().facts.uses(access.node()), List.of());
+  }
+
+  void write(StoredPath parent, IndexCompiler.Access access, Value value) {
+    prepare(parent);
+    StoredPath child = extend(parent, access);
+    int guess = child.root().guess();
+    if (child.isAllNames()) {
+      pushSite(child);
+      boolean anyNumber = pass.sites.member(child.names()).takesAnyNumber();
+      String method =
+          !pass.fields.pushToStore(value) ? "set" : anyNumber ? "setNumber" : "setTypedNumber";
+      pass.check(MemberSite.class, method, guess);
+    } else {
+      pushPathSite(child);
+      pass.check(PathSite.class, pass.fields.pushToStore(value) ? "setNumber" : "set", guess);
+    }
+    pass.writes.under(child.root().name());
+  }
+
+  /** Pushes {@code #path}, as an int. */
+  void pushLength(StoredPath path) {
+    prepare(path);
+    pushNode(path);
+    pass.check(StoredNodes.class, "length", path.root().guess());
+  }
+
+  /** Pushes the view that the general tier would have, or nil. */
+  void pushView(StoredPath path) {
+    Assembler code = pass.code;
+    Assembler.Target end = new Assembler.Target();
+    if (path.isOptional()) {
+      code.instruction(ACONST_NULL);
+      code.load(ILOAD, path.present());
+      code.jump(IFEQ, end);
+      code.instruction(POP);
+    }
+    checkUnmoved(path);
+    pushPathSite(path);
+    pass.check(PathSite.class, "view", path.root().guess());
+    code.place(end);
+  }
+
+  /** The path, which must not be nil, with its node at hand for as long as nothing is written. */
+  StoredPath withNode(StoredPath path) {
+    prepare(path);
+    pushNode(path);
+    int node = pass.code.keep(ASTORE);
+    return path.holding(StoredPath.NO_LOCAL, node, writesUnder(path), path.uses());
+  }
+
+  /** Makes sure that what a read has reached is an array or an object, unless its next use will. */
+  private Value hold(StoredPath path, Runnable push, IndexCompiler.Access at, boolean indexed) {
+    Assembler code = pass.code;
+    code.allocate(WorldCosts.CHILD_VIEW_BYTES);
+    Uses uses = indexed ? null : at.in().facts.uses(at.node());
+    boolean optional = uses != null && uses.has(Uses.TESTED);
+    int guess = indexed ? 0 : pass.guess(Guess.CONTAINER, at.node());
+    int node = StoredPath.NO_LOCAL;
+    if (!path.isAllNames()) {
+      push.run();
+      if (!indexed) {
+        pass.check(StoredNodes.class, optional ? "optionalNode" : "node", guess);
+      }
+      node = code.keep(ASTORE);
+      if (optional) {
+        code.load(ALOAD, node);
+        code.call(Objects.class, "nonNull");
+      }
+    } else if (!indexed) {
+      pushSite(path);
+      code.push(path.root().guess());
+      pass.check(MemberSite.class, optional ? "isPresent" : "requireContainer", guess);
+    }
+    int present = optional ? code.keep(ISTORE) : StoredPath.NO_LOCAL;
+    return path.holding(present, node, writesUnder(path), uses);
+  }
+
+  /** Checks what every use of a path needs. */
+  private void prepare(StoredPath path) {
+    if (path.isOptional()) {
+      pass.code.load(ILOAD, path.present());
+      pass.check(Checks.class, "require", pass.guess(Guess.NO_ERROR, this));
+    }
+    checkUnmoved(path);
+  }
+
+  private void checkUnmoved(StoredPath path) {
+    StoredPath.Root root = path.root();
+    if (root.readAt() == writesUnder(path) || hasFreshNode(path)) {
+      return;
+    }
+    pass.raise(root.outlivesWrite());
+    if (root.moves() != StoredPath.NO_LOCAL) {
+      pass.code.load(ILOAD, root.moves());
+      pushMoves(root.name());
+      pass.check(Checks.class, "requireEqual", root.guess());
+    }
+  }
+
+  private void pushMoves(String name) {
+    pass.code.run();
+    pass.code.push(WorldAccess.moveIndex(name));
+    pass.code.call(SpecializedRun.class, "moves");
+  }
+
+  private int writesUnder(StoredPath path) {
+    return pass.writes.count(path.root().name());
+  }
+
+  private boolean hasFreshNode(StoredPath path) {
+    return path.node() != StoredPath.NO_LOCAL && path.nodeAt() == writesUnder(path);
+  }
+
+  private StoredPath extend(StoredPath parent, IndexCompiler.Access access) {
+    String name = access.plainName();
+    if (name != null && parent.isAllNames()) {
+      return path(parent.root(), plus(parent.names(), name), List.of());
+    }
+    Value key = access.key();
+    if (name != null) {
+      key = new Value.Constant(name);
+    } else if (Coercions.isNumber(key)) {
+      key = pass.coerce.settle(key);
+    } else {
+      pass.coerce.pushBoxed(key);
+      key = pass.coerce.keepBoxed();
+    }
+    return path(parent.root(), parent.names(), plus(parent.keys(), key));
+  }
+
+  private static StoredPath path(StoredPath.Root root, List<String> names, List<Value> keys) {
+    return new StoredPath(root, names, keys, StoredPath.NO_LOCAL, StoredPath.NO_LOCAL, 0, null);
+  }
+
+  private static <T> List<T> plus(List<T> list, T last) {
+    return Stream.concat(list.stream(), Stream.of(last)).toList();
+  }
+
+  private void pushChild(StoredPath parent, StoredPath child) {
+    if (child.isAllNames()) {
+      pushFromRoot(child);
+    } else {
+      pushNode(parent);
+      step(child.keys().get(child.keys().size() - 1), child);
+    }
+  }
+
+  private void pushNode(StoredPath path) {
+    if (hasFreshNode(path)) {
+      pass.code.load(ALOAD, path.node());
+    } else {
+      pushFromRoot(path);
+    }
+  }
+
+  private void pushFromRoot(StoredPath path) {
+    pushSite(path);
+    pass.check(rootSite(path).getClass(), "value", path.root().guess());
+    path.keys().forEach(key -> step(key, path));
+  }
+
+  /** Takes a node, and pushes what it has under the key. */
+  private void step(Value key, StoredPath path) {
+    String method = "member";
+    if (Coercions.constant(key) instanceof String name) {
+      pass.code.constant(new MemberName(name));
+    } else {
+      method = pass.fields.pushToStore(key) ? "element" : "get";
+    }
+    pass.code.run();
+    pass.code.call(SpecializedRun.class, "world");
+    pass.check(StoredNodes.class, method, path.root().guess());
+  }
+
+  private RootSite rootSite(StoredPath path) {
+    RootSite resource = path.root().resource();
+    return resource != null ? resource : pass.sites.member(path.names());
+  }
+
+  /** Pushes the site of the path's fixed part, and the row. */
+  private void pushSite(StoredPath path) {
+    pass.code.constant(rootSite(path));
+    pushRow(path);
+  }
+
+  private void pushRow(StoredPath path) {
+    if (path.root().resource() == null) {
+      pass.code.load(ILOAD, path.root().row());
+    } else {
+      pass.code.push(0);
+    }
+  }
+
+  /** Pushes a {@link PathSite} that has been given the computed keys, and the row. */
+  private void pushPathSite(StoredPath path) {
+    List<Value> keys = path.keys();
+    @Nullable MemberName[] names = new MemberName[keys.size()];
+    ComponentDef component =
+        path.names().size() == 1 ? pass.setting.components().get(path.names().get(0)) : null;
+    boolean isRecord = component != null && component.type() == null;
+    pass.code.constant(pass.sites.add(new PathSite(rootSite(path), names, isRecord)));
+    for (int i = 0; i < keys.size(); i++) {
+      if (Coercions.constant(keys.get(i)) instanceof String name) {
+        names[i] = new MemberName(name);
+      } else {
+        pass.code.push(i);
+        pass.code.call(PathSite.class, pass.fields.pushToStore(keys.get(i)) ? "atNumber" : "at");
+      }
+    }
+    pushRow(path);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.hatchery.engine.specializer;
+
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.FieldType;
+import dev.hatchery.engine.site.EntityFieldSite;
+import dev.hatchery.engine.site.MemberSite;
+import dev.hatchery.engine.site.NamedKeySite;
+import dev.hatchery.engine.site.ResourceSite;
+import dev.hatchery.engine.site.Site;
+import dev.hatchery.engine.site.TagSite;
+import dev.hatchery.engine.storage.ColumnCache;
+import dev.hatchery.engine.storage.ColumnKey;
+import dev.hatchery.engine.storage.Store;
+import dev.hatchery.lua.runtime.HostTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The sites of one system's code: one for each field, member, resource and list of tags. */
+final class SiteTable {
+  final List<Site> all = new ArrayList<>();
+  final Map<ColumnKey, ColumnCache> columns = new LinkedHashMap<>();
+  final Map<String, ResourceSite> resources = new LinkedHashMap<>();
+
+  /** With the node that each stands for. */
+  final IdentityHashMap<NamedKeySite, Object> namedKeys = new IdentityHashMap<>();
+
+  private final Store store;
+  private final Map<String, ComponentDef> components;
+  private final Map<String, EntityFieldSite> fields = new HashMap<>();
+  private final Map<List<String>, MemberSite> members = new HashMap<>();
+  private final Map<String, TagSite> tags = new HashMap<>();
+
+  SiteTable(Store store, Map<String, ComponentDef> components) {
+    this.store = store;
+    this.components = components;
+  }
+
+  <T extends Site> T add(T site) {
+    all.add(site);
+    return site;
+  }
+
+  EntityFieldSite field(String name) {
+    return fields.computeIfAbsent(
+        name,
+        unused ->
+            add(
+                new EntityFieldSite(
+                    name, column(new ColumnKey(name, null)), components.get(name))));
+  }
+
+  /** Takes a field's name, and those of the members on the way. */
+  MemberSite member(List<String> names) {
+    MemberSite site = members.get(names);
+    if (site == null) {
+      ColumnKey key = new ColumnKey(names.get(0), null);
+      for (String name : names.subList(1, names.size())) {
+        key = key.child(name);
+      }
+      int last = names.size() - 1;
+      FieldType type = last == 1 ? key.typeIn(components) : null;
+      MemberSite parent = last == 0 ? null : member(names.subList(0, last));
+      site = add(new MemberSite(parent, names.get(last), column(key), type));
+      members.put(names, site);
+    }
+    return site;
+  }
+
+  ResourceSite resource(String name, HostTable table) {
+    return resources.computeIfAbsent(name, unused -> add(new ResourceSite(name, table)));
+  }
+
+  TagSite tags(String list) {
+    return tags.computeIfAbsent(list, unused -> add(new TagSite(list)));
+  }
+
+  NamedKeySite namedKey(String name, Object node) {
+    NamedKeySite site = new NamedKeySite(name);
+    namedKeys.put(site, node);
+    return site;
+  }
+
+  private ColumnCache column(ColumnKey key) {
+    return columns.computeIfAbsent(key, store::newCache);
+  }
+}

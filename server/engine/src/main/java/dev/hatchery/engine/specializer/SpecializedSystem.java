@@ -1,0 +1,157 @@
+package dev.hatchery.engine.specializer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.script.Script;
+import dev.hatchery.engine.script.Session;
+import dev.hatchery.engine.site.ResourceSite;
+import dev.hatchery.engine.site.Site;
+import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.site.WrongGuess;
+import dev.hatchery.engine.storage.ColumnCache;
+import dev.hatchery.engine.storage.Store;
+import dev.hatchery.lua.runtime.LuaClosure;
+import dev.hatchery.lua.runtime.LuaHost;
+import dev.hatchery.lua.runtime.LuaState;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One system's specialized code, which is compiled at need and again when runs show more. None of
+ * its choices can be seen in a world's state. Owned by the writer.
+ */
+public final class SpecializedSystem {
+  /** Calls in line are not counted against the depth limit, so a run starts this much deeper. */
+  public static final int HIDDEN_DEPTH = CallCompiler.MAX_INLINE_DEPTH + 4;
+
+  /** Bounds the work that scripts can cause, and that no budget counts. */
+  private static final int MAX_COMPILATIONS = 40;
+
+  private static final int MAX_REST = 255;
+  private static final int MATCHES_PER_CALL = 1024;
+
+  private record Ready(
+      Specializer.Compiled compiled,
+      Site[] sites,
+      ResourceSite[] resources,
+      ColumnCache[] columns) {}
+
+  private final Script script;
+  private final SystemDef definition;
+  private final Map<String, ComponentDef> components;
+  private final Assumptions assumptions = new Assumptions();
+  private final Feedback feedback;
+
+  private @Nullable Ready ready;
+  private int compilations;
+
+  // Runs to leave to the general tier: now, and after the last run that was undone.
+  private int resting;
+  private int rest;
+
+  private boolean oneMatchPerCall;
+
+  /** The script's function must be written in Lua. */
+  public SpecializedSystem(
+      Script script, SystemDef definition, Map<String, ComponentDef> components) {
+    this.script = script;
+    this.definition = definition;
+    this.components = components;
+    feedback = Feedback.of(script.chunk());
+  }
+
+  /** Whether its code takes rows, many at a time, and not the arguments of one call. */
+  public boolean takesRows() {
+    return Specializer.takesRows(definition);
+  }
+
+  /** How many matches to give it at a time. Their bytes add up, so a small budget needs few. */
+  public int matchesPerCall() {
+    return oneMatchPerCall ? 1 : MATCHES_PER_CALL;
+  }
+
+  /** Whether to try it in the run that is about to start. */
+  public boolean prepare(Store store) {
+    if (resting > 0) {
+      resting--;
+      return false;
+    }
+    if (ready == null && compilations < MAX_COMPILATIONS) {
+      LuaState scratch = new LuaState(new LuaHost() {}, script.lua().rules());
+      Specializer.Compiled compiled =
+          Specializer.compile(
+              new Compilation.Setting(
+                  script.lua(), scratch, store, components, feedback, assumptions),
+              (LuaClosure) script.function(),
+              definition);
+      compilations = compiled == null ? MAX_COMPILATIONS : compilations + 1;
+      ready = compiled == null ? null : ready(compiled);
+    }
+    return ready != null;
+  }
+
+  private static Ready ready(Specializer.Compiled compiled) {
+    SiteTable sites = compiled.pass().sites;
+    return new Ready(
+        compiled,
+        sites.all.toArray(new Site[0]),
+        sites.resources.values().toArray(new ResourceSite[0]),
+        sites.columns.values().toArray(new ColumnCache[0]));
+  }
+
+  public SpecializedCode code() {
+    return requireNonNull(ready).compiled.code();
+  }
+
+  /** Begins a run in a session that has entered its script. */
+  public SpecializedRun begin(Session session, long randomKey, double dt) {
+    Ready current = requireNonNull(ready);
+    return new SpecializedRun(
+        session, current.sites, current.resources, current.columns, randomKey, dt);
+  }
+
+  /** Whether the run, which has not ended yet, changed nothing that the code took as constant. */
+  public boolean assumptionsHeld() {
+    if (assumptions.heldIn(script.lua())) {
+      return true;
+    }
+    ready = null;
+    return false;
+  }
+
+  /** Hears that a run was kept. */
+  public void kept() {
+    rest = 0;
+    boolean better = false;
+    for (var watched : requireNonNull(ready).compiled.pass().sites.namedKeys.entrySet()) {
+      better |= watched.getKey().sawEntity() && feedback.sawEntity(watched.getValue());
+    }
+    if (better && compilations < MAX_COMPILATIONS) {
+      ready = null;
+    }
+  }
+
+  /**
+   * Hears that a run was undone, and how the general tier fared with it.
+   *
+   * @param wrong what ended it, if that was a guess
+   * @param failed whether the general tier met an error, which says nothing against the guess
+   */
+  public void undone(@Nullable WrongGuess wrong, boolean failed) {
+    if (ready == null) {
+      return;
+    }
+    Compilation.Guessed guessed =
+        wrong == null || failed ? null : ready.compiled.pass().guesses.get(wrong.guess);
+    if (guessed != null && guessed.guess() != Guess.NO_ERROR) {
+      feedback.wasWrong(guessed.guess(), guessed.node());
+      ready = null;
+    } else {
+      oneMatchPerCall |= wrong == null && !failed;
+      resting = rest;
+      rest = Math.min(2 * rest + 1, MAX_REST);
+    }
+  }
+}

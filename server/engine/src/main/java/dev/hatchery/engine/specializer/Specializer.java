@@ -1,0 +1,165 @@
+package dev.hatchery.engine.specializer;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.script.GeneratedClasses;
+import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.lua.runtime.LuaClosure;
+import dev.hatchery.lua.runtime.LuaThreads;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes passes over a system until one is sound, and puts the loop of its calls around it. */
+final class Specializer {
+  private static final int MAX_PASSES = 24;
+
+  /** No larger function could fit one method. */
+  private static final int MAX_FUNCTION_SIZE = 4000;
+
+  /** The largest function to put in line. Code that comes out too long tries the next. */
+  private static final int[] INLINE_SIZES = {600, 150, 40, 0};
+
+  /** A sound pass, and its code. */
+  record Compiled(Compilation pass, SpecializedCode code) {}
+
+  private final Compilation.Setting setting;
+  private final LuaClosure function;
+  private final SystemDef system;
+
+  private Specializer(Compilation.Setting setting, LuaClosure function, SystemDef system) {
+    this.setting = setting;
+    this.function = function;
+    this.system = system;
+  }
+
+  /** Null if the system has to stay in the general tier. */
+  static @Nullable Compiled compile(
+      Compilation.Setting setting, LuaClosure function, SystemDef system) {
+    // Compiling recurses as deep as the script's syntax does.
+    return function.tree().size() <= MAX_FUNCTION_SIZE
+            && !setting.feedback().hasLargeExpression(function.tree())
+        ? LuaThreads.<@Nullable Compiled>call(new Specializer(setting, function, system)::attempt)
+        : null;
+  }
+
+  /** Whether the code takes rows, many at a time, and not the arguments of one call. */
+  static boolean takesRows(SystemDef system) {
+    Query query = system.query();
+    return query != null && !query.removed() && system.against() == null && system.combine() == 1;
+  }
+
+  private @Nullable Compiled attempt() {
+    for (int maxInlineSize : INLINE_SIZES) {
+      try {
+        return converge(maxInlineSize);
+      } catch (CannotSpecialize e) {
+        if (!e.tooLong) {
+          return null;
+        }
+      }
+    }
+    return null;
+  }
+
+  private Compiled converge(int maxInlineSize) {
+    Facts facts = new Facts();
+    for (int i = 0; i < MAX_PASSES; i++) {
+      Compilation pass = new Compilation(setting, maxInlineSize);
+      setting.assumptions().beginPass();
+      try {
+        generate(pass, facts);
+      } catch (CannotSpecialize e) {
+        if (!e.isAvoidable) {
+          throw e;
+        }
+        continue;
+      }
+      if (pass.isSound()) {
+        byte[] bytecode = pass.code.finish();
+        return new Compiled(
+            pass,
+            GeneratedClasses.instantiate(
+                MethodHandles.lookup(),
+                bytecode,
+                SpecializedCode.class,
+                (Object) pass.code.constants()));
+      }
+    }
+    throw new CannotSpecialize("takes too many passes", true);
+  }
+
+  private void generate(Compilation pass, Facts facts) {
+    Assembler code = pass.code;
+    code.run();
+    code.call(SpecializedRun.class, "dt");
+    Value dt = pass.coerce.keepNumber();
+    Activation main = new Activation(function.tree(), facts, function, null, null);
+    Query query = system.query();
+    if (query == null || !takesRows(system)) {
+      List<Value> arguments = arguments(pass);
+      arguments.add(dt);
+      pass.calls.enter(main, new Results(arguments, Results.NO_TAIL), 0);
+      return;
+    }
+    Assembler.Target top = new Assembler.Target();
+    Assembler.Target done = new Assembler.Target();
+    code.push(0);
+    int call = code.keep(ISTORE);
+    code.place(top);
+    code.load(ILOAD, call);
+    code.load(ILOAD, Assembler.CALLS);
+    code.jump(IF_ICMPGE, done);
+    code.run();
+    code.load(ILOAD, call);
+    code.call(SpecializedRun.class, "row");
+    int row = code.keep(ISTORE);
+    code.increment(call);
+    code.load(ILOAD, row);
+    code.jump(IFLT, top);
+    Facts.Flag draws = facts.flag(system);
+    if (draws.set) {
+      code.run();
+      code.load(ILOAD, row);
+      code.call(SpecializedRun.class, "seed");
+    }
+    Value entity = new Value.Row(row, false, query.readOnly());
+    pass.calls.enter(main, new Results(List.of(entity, dt), Results.NO_TAIL), 0);
+    if (pass.draws) {
+      pass.raise(draws);
+    }
+    code.run();
+    code.call(SpecializedRun.class, "endCall");
+    code.checkBudget();
+    code.jump(GOTO, top);
+    code.place(done);
+  }
+
+  /** What one call is given before {@code dt}: an event, a deleted entity, several, or nothing. */
+  private List<Value> arguments(Compilation pass) {
+    List<Value> arguments = new ArrayList<>();
+    Query query = system.query();
+    Query against = system.against();
+    if (!system.on().isEmpty() || (query != null && query.removed())) {
+      pushArgument(pass, 0, "argument");
+      arguments.add(pass.coerce.keepBoxed());
+    } else if (query != null) {
+      for (int i = 0; i < (against != null ? 2 : system.combine()); i++) {
+        Tags readOnly = (i == 1 && against != null ? against : query).readOnly();
+        pushArgument(pass, i, "argumentRow");
+        arguments.add(new Value.Row(pass.code.keep(ISTORE), false, readOnly));
+      }
+    }
+    return arguments;
+  }
+
+  private static void pushArgument(Compilation pass, int index, String method) {
+    pass.code.run();
+    pass.code.push(index);
+    pass.code.call(SpecializedRun.class, method);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.hatchery.engine.specializer;
+
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.lua.syntax.FunctionNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a Lua value while compiling, and the JVM locals that hold the rest. Those are
+ * not written again while the value is in use.
+ */
+sealed interface Value
+    permits Value.Constant,
+        Value.Num,
+        Value.Truth,
+        Value.Row,
+        Value.Boxed,
+        Value.Mixed,
+        Value.NearRows,
+        Value.LocalClosure,
+        StoredPath,
+        LocalTable {
+  Constant NIL = new Constant(null);
+
+  /** The same in every run. */
+  record Constant(@Nullable Object value) implements Value {}
+
+  /**
+   * A number.
+   *
+   * @param push emits code with no effects that pushes it
+   * @param settled whether that only reads a local which stays as it is
+   */
+  record Num(Runnable push, boolean settled) implements Value {}
+
+  /** A boolean, as an int. */
+  record Truth(int local) implements Value {}
+
+  /** An entity, as its row; with {@code optional}, -1 is nil. */
+  record Row(int local, boolean optional, Tags readOnly) implements Value {}
+
+  /**
+   * Anything, as the general tier holds it.
+   *
+   * @param uses where to note what is done with it, if it was read from somewhere
+   * @param likely the tables and functions that it may well be
+   */
+  record Boxed(int local, @Nullable Uses uses, List<Object> likely) implements Value {
+    Boxed(int local) {
+      this(local, null, List.of());
+    }
+  }
+
+  /** Anything, with no box for a number; see {@link dev.hatchery.engine.site.Checks}. */
+  record Mixed(int number, int other, @Nullable Uses uses) implements Value {}
+
+  /** The array that {@code world.near} returns, as an {@code int[]} of rows. */
+  record NearRows(int local, Tags readOnly, Allocation allocation) implements Value {}
+
+  /** A function that was made during the call, and is only ever called. */
+  record LocalClosure(FunctionNode function, Activation outer, Allocation allocation)
+      implements Value {}
+}

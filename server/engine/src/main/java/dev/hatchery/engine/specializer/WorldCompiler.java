@@ -1,0 +1,148 @@
+package dev.hatchery.engine.specializer;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.WorldTable;
+import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.site.TagSite;
+import dev.hatchery.lua.value.LuaStrings;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles the {@code world} calls that take and give rows. Null leaves one as it is. */
+final class WorldCompiler {
+  private static final Set<String> ON_ENTITY = Set.of("world.get", "world.exists", "world.del");
+  private static final Set<String> ON_TAGS = Set.of("world.has", "world.tag", "world.unt");
+  private static final String NEAR = "world.near";
+
+  /** Parsing a longer query is left to the run, which pays for it. */
+  private static final int MAX_QUERY_LENGTH = 256;
+
+  private final Compilation pass;
+
+  WorldCompiler(Compilation pass) {
+    this.pass = pass;
+  }
+
+  @Nullable Results call(String name, Results arguments, Object node, Activation in) {
+    boolean known = ON_ENTITY.contains(name) || ON_TAGS.contains(name) || name.equals(NEAR);
+    List<Value> values = known ? pass.calls.counted(arguments, node) : null;
+    if (values == null || values.isEmpty()) {
+      return null;
+    }
+    if (name.equals(NEAR)) {
+      return near(values, node, in);
+    }
+    Value entity = values.get(0);
+    if (!(entity instanceof Value.Row || pass.operators.takesAsNumber(entity, node))) {
+      return null;
+    }
+    if (ON_ENTITY.contains(name)) {
+      return onEntity(name, entity, node);
+    }
+    return values.size() == 2 && Coercions.constant(values.get(1)) instanceof String list
+        ? onTags(name, entity, list, node)
+        : null;
+  }
+
+  /** The read-only fields of the query at that index; null unless it is a sound constant. */
+  static @Nullable Tags readOnlyFields(List<Value> arguments, int index) {
+    if (index >= arguments.size() || arguments.get(index).equals(Value.NIL)) {
+      return Tags.NONE;
+    }
+    if (Coercions.constant(arguments.get(index)) instanceof String query
+        && query.length() <= MAX_QUERY_LENGTH) {
+      try {
+        return Query.parse(LuaStrings.toTextLossy(query)).readOnly();
+      } catch (HatcheryException malformed) {
+        return null;
+      }
+    }
+    return null;
+  }
+
+  private Results onEntity(String name, Value entity, Object node) {
+    Assembler code = pass.code;
+    code.charge(WorldCosts.WORLD_CALL);
+    if (name.equals("world.del")) {
+      code.run();
+      pushLiveRow(entity, false, node);
+      code.call(SpecializedRun.class, "delete");
+      return Results.NONE;
+    }
+    pushLiveRow(entity, true, node);
+    if (name.equals("world.get")) {
+      return Results.of(new Value.Row(code.keep(ISTORE), true, Tags.NONE));
+    }
+    // Only -1 has the sign bit.
+    code.push(-1);
+    code.instruction(IXOR);
+    code.push(Integer.SIZE - 1);
+    code.instruction(IUSHR);
+    return Results.of(new Value.Truth(code.keep(ISTORE)));
+  }
+
+  private Results onTags(String name, Value entity, String list, Object node) {
+    Assembler code = pass.code;
+    code.charge(WorldCosts.WORLD_CALL + (list.length() / WorldCosts.LOOKUP_CHARS_PER_STEP));
+    code.constant(pass.sites.tags(list));
+    if (!name.equals("world.has")) {
+      pushLiveRow(entity, false, node);
+      code.push(name.equals("world.tag") ? 1 : 0);
+      code.call(TagSite.class, "retag");
+      if (!pass.setting.components().isEmpty()) {
+        pass.writes.anywhere();
+      }
+      return Results.NONE;
+    }
+    if (entity instanceof Value.Row row) {
+      // A deleted row has no tags.
+      code.load(ILOAD, pass.fields.required(row, node).local());
+    } else {
+      pushLiveRow(entity, false, node);
+    }
+    pass.check(TagSite.class, "has", pass.guess(Guess.NO_ERROR, node));
+    return Results.of(new Value.Truth(code.keep(ISTORE)));
+  }
+
+  /** Pushes the row of an entity or an id, or -1 if it is gone. */
+  private void pushLiveRow(Value entity, boolean mayBeNil, Object node) {
+    Assembler code = pass.code;
+    code.run();
+    if (entity instanceof Value.Row row) {
+      code.load(ILOAD, (mayBeNil ? row : pass.fields.required(row, node)).local());
+      code.call(SpecializedRun.class, "ifLive");
+    } else if (Coercions.isNumber(entity)) {
+      pass.coerce.pushNumber(entity);
+      code.call(SpecializedRun.class, "rowOfId");
+    } else {
+      // What is read from a field can only be an id.
+      pass.use(entity, Uses.AS_NUMBER);
+      pass.coerce.pushBoxed(entity);
+      pass.check(
+          SpecializedRun.class,
+          mayBeNil ? "rowOfOptional" : "rowOf",
+          pass.guess(Guess.OPERANDS, node));
+    }
+  }
+
+  private @Nullable Results near(List<Value> values, Object node, Activation in) {
+    Tags readOnly = readOnlyFields(values, 2);
+    Allocation allocation = in.facts.allocation(node);
+    if (readOnly == null
+        || allocation.escapes
+        || Coercions.constant(values.get(0)) instanceof WorldTable) {
+      return null;
+    }
+    pass.code.charge(WorldCosts.WORLD_CALL);
+    pass.code.run();
+    pass.coerce.pushArray(values);
+    pass.code.call(SpecializedRun.class, "near");
+    return Results.of(new Value.NearRows(pass.code.keep(ASTORE), readOnly, allocation));
+  }
+}

@@ -1,0 +1,50 @@
+package dev.hatchery.engine.specializer;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Counts the points compiled so far at which a stored array or object may change. Where a name's
+ * count is what it was at a read, nothing under that name can have changed since.
+ */
+final class Writes {
+  /** What one loop may write. It lasts from pass to pass. */
+  static final class InLoop {
+    private final Set<String> names = new HashSet<>();
+    private boolean anything;
+  }
+
+  private final Map<String, Integer> byName = new HashMap<>();
+  private int anywhere;
+
+  int count(String name) {
+    return anywhere + byName.getOrDefault(name, 0);
+  }
+
+  /** Notes a write at or under a field or resource of that name. */
+  void under(String name) {
+    byName.merge(name, 1, Integer::sum);
+  }
+
+  void anywhere() {
+    anywhere++;
+  }
+
+  /** Compiles a loop, whose writes come before its next round. Says whether any was news. */
+  boolean loop(InLoop known, Runnable rounds) {
+    anywhere += known.anything ? 1 : 0;
+    known.names.forEach(this::under);
+    int anywhereBefore = anywhere;
+    Map<String, Integer> before = new HashMap<>(byName);
+    rounds.run();
+    boolean news = anywhere != anywhereBefore && !known.anything;
+    known.anything |= news;
+    for (Map.Entry<String, Integer> entry : byName.entrySet()) {
+      news |=
+          !entry.getValue().equals(before.get(entry.getKey())) && known.names.add(entry.getKey());
+    }
+    return news;
+  }
+}
