@@ -1671,6 +1671,7 @@ components:
             tier: {type: string, enum: [kernel, general, native]}
             tierLine: {type: integer, description: The line that keeps it from the kernel tier.}
             tierReason: {type: string, description: Why it does not run in the kernel tier.}
+            specialized: {type: boolean, description: Whether its latest run was done by specialized code. Absent until it has run.}
             warnings: {type: array, items: {type: string}}
             lastError: {$ref: '#/components/schemas/LastError'}
             meanMillis: {type: number, format: double, description: The mean time of a run since it was loaded.}

@@ -43,6 +43,7 @@ export interface SystemDefinition {
 export interface System extends SystemDefinition {
   name: string;
   tier: string;
+  specialized?: boolean;
   tierReason?: string;
   tierLine?: number;
   meanMillis?: number;

@@ -25,8 +25,8 @@ export function systemsPanel(session) {
     /** @param {System} system */
     const update = (system) => {
       setText(stage, system.enabled === false ? "disabled" : (system.stage ?? "update"));
-      if (tier.textContent !== system.tier)
-        fill(tier, badge(system.tier, system.tier === "kernel" ? "accent" : "plain"));
+      const ran = system.specialized ? "specialized" : system.tier;
+      if (tier.textContent !== ran) fill(tier, badge(ran, ran === "general" || ran === "native" ? "plain" : "accent"));
       tier.title = system.tierReason ?? "";
       setText(time, system.meanMillis ? duration(system.meanMillis) : "–");
       setText(error, (error.title = system.lastError?.detail ?? ""));

@@ -40,7 +40,14 @@ public final class SystemJson {
               Stream.of(
                   NAME, SCRIPT, NATIVE, QUERY, COMBINE, AGAINST, WITHIN, ON, STAGE, BEFORE, AFTER,
                   EVERY, ENABLED, ON_ERROR),
-              Stream.of("tier", "tierLine", "tierReason", "meanMillis", "lastError", "warnings")
+              Stream.of(
+                      "tier",
+                      "tierLine",
+                      "tierReason",
+                      "specialized",
+                      "meanMillis",
+                      "lastError",
+                      "warnings")
                   .map(Member::ignored))
           .toList();
 
@@ -54,6 +61,7 @@ public final class SystemJson {
       out.put("tierLine", obstacle.line()).put("tierReason", obstacle.reason());
     }
     if (status.runs() > 0) {
+      out.put("specialized", status.specialized());
       out.put("meanMillis", status.totalNanos() / NANOS_PER_MILLI / status.runs());
     }
     ProblemJson.write(out.name("lastError"), status.lastError());

@@ -60,6 +60,7 @@ final class LoadedSystem {
   private long totalNanos;
   private int slowRuns;
   private int kernelRest;
+  private boolean ranSpecialized;
 
   /** Weak, since a plan holds on to columns that the world may since have replaced. */
   private WeakReference<@Nullable Plan> lastPlan = new WeakReference<>(null);
@@ -144,11 +145,13 @@ final class LoadedSystem {
 
   /** Hears that specialized code did a whole run, or could not. */
   void ranSpecialized(boolean kept) {
+    ranSpecialized = kept;
     kernelRest = kept ? Math.max(0, kernelRest - 1) : 0;
   }
 
   /** Notes why its kernel was of little use in this run, or null if it was of use. */
   void kernelGaveWay(@Nullable String reason) {
+    ranSpecialized = false;
     slowRuns = reason == null ? 0 : Math.min(slowRuns + 1, SLOW_RUNS_BEFORE_WARNING);
     slowReason = reason == null ? "" : reason;
   }
@@ -163,15 +166,16 @@ final class LoadedSystem {
         script == null
             ? SystemStatus.Tier.NATIVE
             : loop == null ? SystemStatus.Tier.GENERAL : SystemStatus.Tier.KERNEL;
-    return new SystemStatus(
-        definition,
-        tier,
-        obstacle,
-        List.copyOf(all),
-        lastError,
-        runs,
-        lastSteps,
-        lastNanos,
-        totalNanos);
+    return SystemStatus.builder(definition)
+        .tier(tier)
+        .obstacle(obstacle)
+        .warnings(List.copyOf(all))
+        .lastError(lastError)
+        .runs(runs)
+        .lastSteps(lastSteps)
+        .lastNanos(lastNanos)
+        .totalNanos(totalNanos)
+        .specialized(ranSpecialized)
+        .build();
   }
 }
