@@ -39,6 +39,13 @@ record Comparison(
   }
 
   static List<Comparison> all() {
+    return Stream.of(ofSuite(), Everyday.comparisons(), Scaling.comparisons())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** Those that {@link Suite} prints. The others have tables of their own. */
+  static List<Comparison> ofSuite() {
     return Stream.of(
             Motion.comparisons(),
             Forms.comparisons(),

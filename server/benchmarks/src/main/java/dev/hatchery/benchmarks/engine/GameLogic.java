@@ -69,7 +69,10 @@ final class GameLogic {
   private static Comparison row(String name, String data, String measure, String script) {
     String spawn = "world.ent('m', " + data + ")";
     return new Comparison(
-            "general", name, COUNT, new OutsideLua("lua5.2", COUNT, spawn, script, measure))
+            "general",
+            name,
+            COUNT,
+            new OutsideLua("lua5.2", COUNT, spawn, OutsideLua.onEach(script), measure))
         .with(
             "Hatchery",
             () ->

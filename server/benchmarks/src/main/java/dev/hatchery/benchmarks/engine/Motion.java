@@ -41,7 +41,7 @@ final class Motion {
                       "motion",
                       (bounces ? "BOUNCE " : "MOVE ") + count + " in " + archetypes,
                       count,
-                      new OutsideLua("luajit", count, spawn, script, MEASURE))
+                      new OutsideLua("luajit", count, spawn, OutsideLua.onEach(script), MEASURE))
                   .with("Hatchery", () -> hatchery(1, count, spawn, script))
                   .with("Hatchery on 2 threads", () -> hatchery(2, count, spawn, script))
                   .with("hand-written", () -> new HandWritten(count, bounces))

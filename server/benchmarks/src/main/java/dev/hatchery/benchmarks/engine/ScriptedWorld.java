@@ -25,6 +25,7 @@ final class ScriptedWorld implements Contender {
   private static final Command TICK = new Command.Tick(DT);
   private static final int SPAWNS_PER_EVAL = 50_000;
 
+  final EngineOptions options;
   final World world;
 
   private final ExecutorService helpers = Executors.newSingleThreadExecutor();
@@ -33,11 +34,10 @@ final class ScriptedWorld implements Contender {
   /** {@code measure} is the Lua expression over {@code e} whose sum is the checksum. */
   ScriptedWorld(int threads, String measure) {
     this.measure = measure;
-    EngineOptions options = EngineOptions.standard();
-    world =
-        World.create(
-            WorldDocument.named("benchmark"),
-            options.withLimits(options.maxima(), options.maxima()).withHelpers(helpers, threads));
+    EngineOptions standard = EngineOptions.standard();
+    options =
+        standard.withLimits(standard.maxima(), standard.maxima()).withHelpers(helpers, threads);
+    world = World.create(WorldDocument.named("benchmark"), options);
   }
 
   /** Runs a Lua statement that spawns entity {@code i}, for each {@code i} from 1. */
@@ -59,6 +59,11 @@ final class ScriptedWorld implements Contender {
   ScriptedWorld apply(Command command) {
     world.apply(command);
     return this;
+  }
+
+  /** Adds a system, in whichever tier it lands. */
+  ScriptedWorld system(SystemBuilder system) {
+    return apply(new Command.Define(system.build()));
   }
 
   /** Adds a system, which must land in that tier. */

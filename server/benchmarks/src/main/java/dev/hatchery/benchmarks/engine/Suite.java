@@ -30,7 +30,7 @@ public final class Suite {
       throws IOException, InterruptedException, RunnerException {
     Pattern wanted = Pattern.compile(arguments.length == 0 ? "" : arguments[0]);
     String table = "";
-    for (Comparison row : Comparison.all()) {
+    for (Comparison row : Comparison.ofSuite()) {
       Map<String, Double> nanos = measure(row, column -> wanted.matcher(row.id(column)).find());
       if (nanos.isEmpty()) {
         continue;
@@ -50,7 +50,8 @@ public final class Suite {
     }
   }
 
-  private static Map<String, Double> measure(Comparison row, Predicate<String> wanted)
+  /** Nanoseconds a tick for each wanted contender; NaN for a Lua that is not installed. */
+  static Map<String, Double> measure(Comparison row, Predicate<String> wanted)
       throws IOException, InterruptedException, RunnerException {
     Map<String, Double> nanos = new LinkedHashMap<>();
     Map<String, Double> checksums = new LinkedHashMap<>();
