@@ -1,9 +1,8 @@
 package dev.hatchery.engine.model;
 
 import dev.hatchery.engine.value.JsonObject;
-import java.util.HashMap;
+import dev.hatchery.engine.value.ValueInternals;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +37,7 @@ public record Diff(
 
   /** The resources that changed, in the form of {@link #resources}. */
   public static JsonObject ofResources(JsonObject old, JsonObject now) {
-    Map<String, Object> changes = new HashMap<>();
-    different(old, now).forEach(changes::put);
-    missing(old, now).forEach(name -> changes.put(name, JsonObject.NULL));
-    return JsonObject.of(changes);
+    return ValueInternals.changes(old, now);
   }
 
   private static JsonObject different(JsonObject old, JsonObject now) {

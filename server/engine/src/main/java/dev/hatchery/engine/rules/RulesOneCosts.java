@@ -42,6 +42,11 @@ final class RulesOneCosts extends WorldCosts {
   }
 
   @Override
+  public boolean readsTwice() {
+    return true;
+  }
+
+  @Override
   public boolean storesViewsBeforeSearch() {
     return false;
   }

@@ -192,6 +192,11 @@ public sealed class WorldCosts permits RulesOneCosts {
     return false;
   }
 
+  /** Whether a member that is expected to be a number, and is none, is paid for twice. */
+  public boolean readsTwice() {
+    return false;
+  }
+
   /** Whether positions that are noted in mid-run include all that was written through views. */
   public boolean storesViewsBeforeSearch() {
     return true;

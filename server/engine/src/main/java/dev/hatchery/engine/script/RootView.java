@@ -15,21 +15,32 @@ final class RootView extends StoredView {
 
   final int row;
 
-  /** The next root of the same row. */
+  /** The next root in its chain of the {@link RootIndex}. */
   @Nullable RootView sibling;
 
   boolean attached;
   boolean dirty;
 
   private final Session session;
-  private final @Nullable ComponentDef record;
+
+  /** Its component, if that is a record; looked up by the first write. */
+  private @Nullable ComponentDef record;
+
+  private boolean recordKnown;
 
   RootView(Session session, int row, String field) {
     super(session.values, field, null, null);
     this.session = session;
     this.row = row;
-    ComponentDef component = row == RESOURCE ? null : session.component(field);
-    record = component != null && component.type() == null ? component : null;
+  }
+
+  private @Nullable ComponentDef record() {
+    if (!recordKnown) {
+      ComponentDef component = row == RESOURCE ? null : session.component(field);
+      record = component != null && component.type() == null ? component : null;
+      recordKnown = true;
+    }
+    return record;
   }
 
   @Override
@@ -50,8 +61,9 @@ final class RootView extends StoredView {
 
   @Override
   @Nullable Object fit(String member, @Nullable Object stored) {
+    ComponentDef component = record();
     try {
-      return record == null ? stored : record.fitMember(member, stored);
+      return component == null ? stored : component.fitMember(member, stored);
     } catch (HatcheryException e) {
       throw ScriptErrors.toLua(e);
     }
@@ -83,7 +95,8 @@ final class RootView extends StoredView {
 
   @Override
   public void setNumber(String name, double value) {
-    FieldType type = record == null ? FieldType.DOUBLE : record.fields().get(name);
+    ComponentDef component = record();
+    FieldType type = component == null ? FieldType.DOUBLE : component.fields().get(name);
     double stored = type != null && type.isNumber() ? type.fit(value) : Double.NaN;
     if (row == RESOURCE
         || isLoaded()

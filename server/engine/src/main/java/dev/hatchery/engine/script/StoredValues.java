@@ -9,6 +9,7 @@ import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.AnyTable;
 import dev.hatchery.lua.runtime.BudgetExceeded;
 import dev.hatchery.lua.runtime.JsonNull;
@@ -25,8 +26,17 @@ import org.jspecify.annotations.Nullable;
 /** Converts between Lua values and stored ones, and charges the running script for it. */
 final class StoredValues {
   private static final Double ZERO = 0.0;
+  private static final int REMEMBERED_STRINGS = 64;
+  private static final int FEW_MEMBERS = 64;
 
   final WorldCosts costs;
+
+  // What the costs say, for paths that are too short for a call.
+  final boolean copiesWholeValues;
+  final boolean readsTwice;
+
+  /** Some short strings that were lately found to be ASCII. */
+  private final @Nullable String[] ascii = new String[REMEMBERED_STRINGS];
 
   private final Limits limits;
   private final int maxDepth;
@@ -50,6 +60,8 @@ final class StoredValues {
 
   StoredValues(LuaState lua, Limits limits, WorldCosts costs) {
     this.costs = costs;
+    copiesWholeValues = costs.copiesWholeValues();
+    readsTwice = costs.readsTwice();
     this.lua = lua;
     this.limits = limits;
     maxDepth = (int) limits.get(Limit.VALUE_DEPTH);
@@ -109,7 +121,25 @@ final class StoredValues {
     if (bytes.length() > WorldCosts.FREE_TEXT) {
       lua.charge(WorldCosts.text(bytes.length()));
     }
-    return LuaStrings.toText(bytes);
+    return isShortAscii(bytes) ? bytes : LuaStrings.toText(bytes);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Comparing characters is what it spares.
+  private boolean isShortAscii(String string) {
+    int length = string.length();
+    if (length == 0 || length > WorldCosts.FREE_TEXT) {
+      return false;
+    }
+    // A new string has no hash yet, and finding one would be a scan too.
+    int slot =
+        (length + 5 * string.charAt(0) + 11 * string.charAt(length - 1)) & (ascii.length - 1);
+    if (ascii[slot] != string) {
+      if (!LuaStrings.isAscii(string)) {
+        return false;
+      }
+      ascii[slot] = string;
+    }
+    return true;
   }
 
   /** The text of a Lua string that is about to be stored in or under that field. */
@@ -125,7 +155,7 @@ final class StoredValues {
 
   String toLuaString(String text) {
     lua.charge(costs.readText(text.length()));
-    String bytes = LuaStrings.fromText(text);
+    String bytes = isShortAscii(text) ? text : LuaStrings.fromText(text);
     if (bytes.length() > text.length()) {
       lua.allocateString(bytes.length());
     }
@@ -222,6 +252,12 @@ final class StoredValues {
     lua.charge((long) WorldCosts.COPY_PER_ITEM * length);
     lua.allocate((long) WorldCosts.COPY_BYTES_PER_ENTRY * length);
     @Nullable Object[] items = new Object[length];
+    if (table instanceof LuaTable plain && isPlainSequence(plain)) {
+      for (int i = 0; i < length; i++) {
+        items[i] = toStored(plain.getAt(i + 1), field, depth);
+      }
+      return JsonArray.wrap(items);
+    }
     int count = 0;
     for (Object key = table.nextKey(null); key != null; key = table.nextKey(key), count++) {
       if (!(key instanceof Double index
@@ -240,17 +276,24 @@ final class StoredValues {
 
   /** With a null field, each member is named for itself, and json.null removes it as in a patch. */
   private JsonObject members(AnyTable table, @Nullable String field, int depth) {
-    String[] keys = new String[4];
-    Object[] values = new Object[4];
+    LuaTable record = table instanceof LuaTable plain && isPlainRecord(plain) ? plain : null;
+    String[] keys = new String[record == null ? 4 : record.entryCount()];
+    Object[] values = new Object[keys.length];
     int count = 0;
-    for (Object key = table.nextKey(null); key != null; key = table.nextKey(key)) {
+    Object key = null;
+    for (int position = 0; ; position++) {
+      key = record == null ? table.nextKey(key) : keyAt(record, position);
+      if (key == null) {
+        return objects.build(keys, values, count);
+      }
       lua.charge(WorldCosts.copyMember(count));
       lua.allocate(WorldCosts.COPY_BYTES_PER_ENTRY);
       if (!(key instanceof String bytes)) {
         throw badKey(field == null ? "data" : field, key);
       }
       String name = toStoredText(bytes, field == null ? "data" : field);
-      Object value = toStored(table.get(key), field == null ? name : field, depth);
+      Object given = record == null ? table.get(key) : record.entryValue(position);
+      Object value = toStored(given, field == null ? name : field, depth);
       if (value != null || field == null) {
         keys = count < keys.length ? keys : Arrays.copyOf(keys, 2 * count);
         values = count < values.length ? values : Arrays.copyOf(values, 2 * count);
@@ -258,7 +301,37 @@ final class StoredValues {
         values[count++] = value == null ? JsonObject.NULL : value;
       }
     }
-    return objects.build(keys, values, count);
+  }
+
+  /** Whether it has only the keys 1 to n, so that a traversal would cost and refuse nothing. */
+  private static boolean isPlainSequence(LuaTable table) {
+    for (int position = table.length(); position > 0; position--) {
+      if (table.getAt(position) == null) {
+        return false;
+      }
+    }
+    return table.entryCount() == 0;
+  }
+
+  /**
+   * Whether it has only a few short names, none removed, so that a traversal would cost nothing.
+   */
+  private static boolean isPlainRecord(LuaTable table) {
+    if (table.length() > 0 || table.entryCount() > FEW_MEMBERS) {
+      return false;
+    }
+    for (int i = 0; i < table.entryCount(); i++) {
+      if (!(table.entryKeys()[i] instanceof String name)
+          || name.length() > Costs.FREE_KEY_LENGTH
+          || table.entryValue(i) == null) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static @Nullable Object keyAt(LuaTable record, int position) {
+    return position < record.entryCount() ? record.entryKeys()[position] : null;
   }
 
   private void checkDepth(int depth, String field) {

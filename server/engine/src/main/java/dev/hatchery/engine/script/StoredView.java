@@ -1,8 +1,12 @@
 package dev.hatchery.engine.script;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.ValueEditor;
+import dev.hatchery.engine.value.ValueInternals;
 import dev.hatchery.engine.value.Values;
 import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.JsonNull;
@@ -11,11 +15,19 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stored array or object as a live Lua table. It reads the immutable value until a script writes
- * to it or reaches inside it, and then works on a copy, which its {@link RootView} stores later. It
- * follows its value: cut from its parent, it keeps its contents and changes nothing that lasts.
+ * A stored array or object as a live Lua table. It follows its value: cut from its parent, it keeps
+ * its contents and changes nothing that lasts. Its {@link RootView} stores its changes later.
+ *
+ * <p>Most views are read a little and written once or twice. So it begins on the immutable value,
+ * with its children in a short list, and copies that value to replace a number. Anything more moves
+ * it to a {@link Draft}. A script cannot tell the two apart, not even by what they cost.
  */
 class StoredView extends HostTable {
+  private static final int MAX_LISTED_CHILDREN = 8;
+  private static final int MAX_COPYING_WRITES = 3;
+
+  /** How many shifted items are looked at before assuming that a table is among them. */
+  private static final int MAX_SHIFTS_CHECKED = 32;
 
   final StoredValues values;
 
@@ -26,13 +38,30 @@ class StoredView extends HostTable {
   private final int depth;
   private @Nullable StoredView parent;
 
-  /** The contents, or null if they changed since they were last put together. */
+  /** With a draft, null if that has changed since it was last put together. */
   private @Nullable Object contents;
 
   private @Nullable Draft draft;
 
+  /**
+   * Without a draft: its children, and whether one has changed since {@link #contents} was made.
+   */
+  private @Nullable StoredView firstChild;
+
+  private boolean stale;
+  private byte listedChildren;
+  private byte copyingWrites;
+
   /** Whether it has counted the bytes of a copy to write to. */
   private boolean written;
+
+  /** Where it lies in a parent without a draft. */
+  private int indexInParent;
+
+  private @Nullable StoredView nextChild;
+
+  /** Where it lies in its parent's draft. */
+  private ValueEditor.@Nullable Place place;
 
   StoredView(
       StoredValues values, String field, @Nullable StoredView parent, @Nullable Object contents) {
@@ -63,10 +92,22 @@ class StoredView extends HostTable {
 
   /** Called after each change here or further in, with the bytes that it added. */
   void changed(long addedBytes) {
-    contents = null;
+    if (draft != null || values.copiesWholeValues) {
+      contents = null;
+    } else {
+      stale = true;
+    }
     if (parent != null) {
+      if (place != null) {
+        place.changed();
+      }
       parent.changed(addedBytes);
     }
+  }
+
+  final void placeIn(StoredView newParent, ValueEditor.Place newPlace) {
+    parent = newParent;
+    place = newPlace;
   }
 
   /** Called when an array or an object here or further in comes, goes or changes its index. */
@@ -88,83 +129,176 @@ class StoredView extends HostTable {
 
   /** Forgets its contents, to {@link #load} them again. */
   final void unload() {
-    for (int i = 0; draft != null && i < draft.size(); i++) {
-      cut(draft.get(i));
+    if (draft != null) {
+      draft.forEachTouched(StoredView::cut);
+    }
+    for (StoredView child = firstChild; child != null; child = child.nextChild) {
+      cut(child);
     }
     contents = null;
     draft = null;
+    firstChild = null;
+    listedChildren = 0;
     written = false;
   }
 
   /** The contents as a stored value. */
   final Object contents() {
+    if (draft != null) {
+      if (contents == null) {
+        values.lua.charge(values.costs.copyDraft(draft.size()));
+        contents = draft.build();
+      }
+      return contents;
+    }
+    Object assembled = base();
+    if (stale) {
+      for (StoredView child = firstChild; child != null; child = child.nextChild) {
+        Object inner = child.contents();
+        if (inner != entryOf(assembled, child.indexInParent)) {
+          assembled = ValueInternals.withEntry(assembled, child.indexInParent, inner);
+        }
+      }
+      contents = assembled;
+      stale = false;
+    }
+    return assembled;
+  }
+
+  /** Without a draft: the contents, apart from changes in its children. */
+  private Object base() {
     if (contents == null) {
-      contents = draft == null ? load() : draft.assemble(values);
+      contents = load();
     }
     return contents;
   }
 
   private Draft thaw() {
-    if (draft == null) {
-      draft = new Draft(contents(), values);
+    if (draft != null) {
+      return draft;
     }
-    return draft;
+    int size = count();
+    values.lua.charge(values.costs.copyDraft(size));
+    values.lua.allocate(values.copiesWholeValues ? WorldCosts.draftBytes(size) : 0);
+    Draft thawed = new Draft(this, base());
+    for (StoredView child = firstChild; child != null; child = child.nextChild) {
+      thawed.set(child.indexInParent, child);
+    }
+    contents = stale ? null : contents;
+    stale = false;
+    firstChild = null;
+    draft = thawed;
+    return thawed;
+  }
+
+  private void countFirstWrite() {
+    if (!written && !values.copiesWholeValues) {
+      values.lua.allocate(WorldCosts.draftBytes(count()));
+      written = true;
+    }
   }
 
   /** Thaws it for a change, and notes how to undo that. */
   private Draft edit(boolean appends) {
-    if (!written && !values.costs.copiesWholeValues()) {
-      values.lua.allocate(WorldCosts.draftBytes(count()));
-      written = true;
-    }
-    Draft edited = thaw();
-    Runnable undo = values.undoable() ? edited.save(values.call(), appends, values) : null;
-    if (undo != null) {
-      values.onUndo(() -> restore(edited, undo, appends));
+    countFirstWrite();
+    Draft edited = draft != null ? draft : thaw();
+    if (values.undoable()) {
+      save(edited, appends);
     }
     return edited;
   }
 
-  private void restore(Draft edited, Runnable undo, boolean appended) {
-    undo.run();
-    draft = edited;
-    for (int i = 0; !appended && i < edited.size(); i++) {
-      if (edited.get(i) instanceof StoredView child) {
-        child.parent = this;
-      }
+  private void save(Draft edited, boolean appends) {
+    ValueEditor.Savepoint saved = edited.saveFor(values.call(), appends);
+    if (saved != null) {
+      values.onUndo(() -> restore(edited, saved, appends));
     }
+  }
+
+  private void restore(Draft edited, ValueEditor.Savepoint saved, boolean appended) {
+    edited.rollBack(saved);
+    if (draft != edited && !appended) {
+      // It was unloaded in the meantime, which cut its children loose.
+      edited.forEachTouched(this::rejoin);
+    }
+    draft = edited;
     changed(0);
+  }
+
+  private void rejoin(@Nullable Object entry) {
+    if (entry instanceof StoredView child) {
+      child.parent = this;
+    }
   }
 
   @Override
   public final boolean isArray() {
-    return draft != null ? draft.isArray() : contents() instanceof JsonArray;
+    return draft != null ? draft.isArray() : base() instanceof JsonArray;
   }
 
   private int count() {
-    return draft != null ? draft.size() : Draft.sizeOf(contents());
+    if (draft != null) {
+      return draft.size();
+    }
+    Object base = base();
+    return base instanceof JsonArray array ? array.size() : ((JsonObject) base).size();
   }
 
+  private static @Nullable Object entryOf(Object container, int index) {
+    return container instanceof JsonArray array
+        ? array.get(index)
+        : ((JsonObject) container).value(index);
+  }
+
+  /** A stored value or, in a draft, perhaps a view. */
   private @Nullable Object entry(int index) {
-    return draft != null ? draft.get(index) : Draft.entryOf(contents(), index);
+    return draft != null ? draft.get(index) : entryOf(base(), index);
   }
 
   /** In an object: the member's index, or as {@link Arrays#binarySearch} says where it would go. */
   private int indexOf(String member) {
-    return draft != null ? draft.indexOf(member) : ((JsonObject) contents()).indexOf(member);
+    return draft != null ? draft.indexOf(member) : ((JsonObject) base()).indexOf(member);
   }
 
   private Object read(int index) {
-    Object entry = entry(index);
+    return toLua(index, entry(index));
+  }
+
+  private Object toLua(int index, @Nullable Object entry) {
+    return entry instanceof Double ? entry : convert(index, entry);
+  }
+
+  private Object convert(int index, @Nullable Object entry) {
     if (StoredValues.isContainer(entry)) {
-      values.lua.charge(values.costs.makeView());
-      values.lua.allocate(WorldCosts.CHILD_VIEW_BYTES);
-      entry = new StoredView(values, field, this, entry);
-      thaw().set(index, entry);
+      StoredView listed = listedChild(index);
+      return listed != null ? listed : newChild(index, entry);
     }
     return entry == null
         ? JsonNull.VALUE
         : entry instanceof String text ? values.toLuaString(text) : entry;
+  }
+
+  private @Nullable StoredView listedChild(int index) {
+    StoredView child = firstChild;
+    while (child != null && child.indexInParent != index) {
+      child = child.nextChild;
+    }
+    return child;
+  }
+
+  private StoredView newChild(int index, @Nullable Object entry) {
+    values.lua.charge(values.costs.makeView());
+    values.lua.allocate(WorldCosts.CHILD_VIEW_BYTES);
+    StoredView child = new StoredView(values, field, this, entry);
+    if (draft != null || listedChildren == MAX_LISTED_CHILDREN || values.copiesWholeValues) {
+      thaw().standIn(index, child);
+    } else {
+      child.indexInParent = index;
+      child.nextChild = firstChild;
+      firstChild = child;
+      listedChildren++;
+    }
+    return child;
   }
 
   @Override
@@ -174,7 +308,16 @@ class StoredView extends HostTable {
 
   @Override
   public final @Nullable Object getAt(int position) {
-    return position >= 1 && position <= length() ? read(position - 1) : null;
+    if (position < 1) {
+      return null;
+    }
+    int index = position - 1;
+    if (draft != null) {
+      return draft.isArray() && index < draft.size() ? toLua(index, draft.get(index)) : null;
+    }
+    return base() instanceof JsonArray array && index < array.size()
+        ? toLua(index, array.get(index))
+        : null;
   }
 
   @Override
@@ -194,6 +337,20 @@ class StoredView extends HostTable {
   }
 
   @Override
+  public double getNumber(String name) {
+    Object entry;
+    if (values.readsTwice) {
+      entry = getField(name);
+    } else if (draft == null) {
+      entry = base() instanceof JsonObject object ? object.get(name) : null;
+    } else {
+      int index = draft.isArray() ? -1 : draft.indexOf(name);
+      entry = index < 0 ? null : draft.get(index);
+    }
+    return entry instanceof Double found ? found : Double.NaN;
+  }
+
+  @Override
   public final @Nullable Object nextKey(@Nullable Object key) {
     if (isArray()) {
       double next = key instanceof Double position ? position + 1 : 1;
@@ -205,8 +362,7 @@ class StoredView extends HostTable {
     if (next >= count()) {
       return null;
     }
-    return values.toLuaString(
-        draft != null ? draft.key(next) : ((JsonObject) contents()).key(next));
+    return values.toLuaString(draft != null ? draft.key(next) : ((JsonObject) base()).key(next));
   }
 
   @Override
@@ -226,6 +382,26 @@ class StoredView extends HostTable {
     }
   }
 
+  @Override
+  public final void setField(String name, @Nullable Object value) {
+    if (isArray()) {
+      set(name, value);
+    } else {
+      setMember(name, value);
+    }
+  }
+
+  @Override
+  public final void setAt(int position, @Nullable Object value) {
+    if (position >= 1 && position <= length()) {
+      setItem(position - 1, value);
+    } else if (value != null && position == length() + 1) {
+      insert(position, value);
+    } else {
+      set((double) position, value);
+    }
+  }
+
   private void setMember(String member, @Nullable Object value) {
     int index = indexOf(member);
     if (index >= 0 && holdsView(index, value)) {
@@ -242,7 +418,9 @@ class StoredView extends HostTable {
   }
 
   private void setItem(int index, @Nullable Object value) {
-    if (value == null && index < count() - 1) {
+    if (value instanceof Double given && given != 0 && Double.isFinite(given)) {
+      replace(index, value);
+    } else if (value == null && index < count() - 1) {
       throw StoredValues.badKey(field, 0.0);
     } else if (value == null) {
       close(index);
@@ -253,7 +431,8 @@ class StoredView extends HostTable {
 
   /** Assigning a view to where it already is must not cut it loose. */
   private boolean holdsView(int index, @Nullable Object value) {
-    return entry(index) instanceof StoredView child && child.equals(value);
+    StoredView view = behind(value);
+    return view != null && view.equals(draft != null ? draft.get(index) : listedChild(index));
   }
 
   @Override
@@ -291,33 +470,55 @@ class StoredView extends HostTable {
       if (sorted[i] != edited.get(i) && (isTable(sorted[i]) || isTable(edited.get(i)))) {
         moved();
       }
+      edited.mayHoldTables |= isTable(sorted[i]);
       edited.set(i, sorted[i]);
     }
     changed(0);
   }
 
   private void replace(int index, @Nullable Object stored) {
+    if (!StoredValues.isScalar(stored) || !StoredValues.isScalar(entry(index))) {
+      replaceAny(index, stored);
+      return;
+    }
+    if (draft == null && copiesToWrite()) {
+      countFirstWrite();
+      values.lua.charge(WorldCosts.replaceScalar(depth));
+      copyingWrites++;
+      contents = ValueInternals.withEntry(base(), index, requireNonNull(stored));
+    } else {
+      Draft edited = edit(false);
+      values.lua.charge(WorldCosts.replaceScalar(depth));
+      edited.set(index, stored);
+    }
+    changed(0);
+  }
+
+  private void replaceAny(int index, @Nullable Object stored) {
     Draft edited = edit(false);
     Object old = edited.get(index);
-    values.lua.charge(
-        StoredValues.isScalar(stored) && StoredValues.isScalar(old)
-            ? WorldCosts.replaceScalar(depth)
-            : WorldCosts.replaceEntry(depth));
+    values.lua.charge(WorldCosts.replaceEntry(depth));
     if (isTable(old) || isTable(stored)) {
       moved();
     }
+    edited.mayHoldTables |= isTable(stored);
     cut(old);
     edited.set(index, stored);
     changed(Values.bytes(stored));
+  }
+
+  private boolean copiesToWrite() {
+    return copyingWrites < MAX_COPYING_WRITES && !values.undoable() && !values.copiesWholeValues;
   }
 
   private void open(int index, @Nullable String member, @Nullable Object stored) {
     Draft edited = edit(member == null && index == count());
     chargeShift(index);
     values.lua.allocate(WorldCosts.NEW_ENTRY_BYTES);
-    if (isTable(stored) || shiftsTable(index)) {
+    if (isTable(stored) || shiftsTable(edited, index)) {
       moved();
     }
+    edited.mayHoldTables |= isTable(stored);
     edited.insert(index, member, stored);
     changed(20 + Values.bytes(member) + Values.bytes(stored));
   }
@@ -325,7 +526,7 @@ class StoredView extends HostTable {
   private void close(int index) {
     Draft edited = edit(false);
     chargeShift(index);
-    if (isTable(edited.get(index)) || shiftsTable(index)) {
+    if (isTable(edited.get(index)) || shiftsTable(edited, index)) {
       moved();
     }
     cut(edited.get(index));
@@ -333,9 +534,9 @@ class StoredView extends HostTable {
     changed(0);
   }
 
-  private boolean shiftsTable(int from) {
-    for (int i = from; i < length(); i++) {
-      if (isTable(entry(i))) {
+  private static boolean shiftsTable(Draft edited, int from) {
+    for (int i = from; edited.mayHoldTables && edited.isArray() && i < edited.size(); i++) {
+      if (i - from == MAX_SHIFTS_CHECKED || isTable(edited.get(i))) {
         return true;
       }
     }

@@ -1,11 +1,8 @@
 package dev.hatchery.engine.script;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.value.Values;
-import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +29,7 @@ final class Views {
   int resourceVersion;
 
   private final Session session;
-  private final Int2ObjectOpenHashMap<RootView> byRow = new Int2ObjectOpenHashMap<>(4);
+  private final RootIndex index = new RootIndex();
   private final Map<String, RootView> resources = new HashMap<>();
 
   /** Entities' roots in order of creation. */
@@ -66,11 +63,7 @@ final class Views {
     if (row == RootView.RESOURCE) {
       return resources.get(field);
     }
-    RootView root = byRow.isEmpty() ? null : byRow.get(row);
-    while (root != null && !root.field.equals(field)) {
-      root = root.sibling;
-    }
-    return root;
+    return entityRoots == 0 ? null : index.find(row, field);
   }
 
   /** The view of a field or resource that holds an array or an object. */
@@ -117,7 +110,7 @@ final class Views {
       resourceVersion++;
     } else {
       entityRoots++;
-      root.sibling = byRow.put(root.row, root);
+      index.add(root);
     }
   }
 
@@ -133,17 +126,7 @@ final class Views {
       return;
     }
     entityRoots--;
-    RootView before = byRow.get(root.row);
-    if (!before.equals(root)) {
-      while (!root.equals(before.sibling)) {
-        before = requireNonNull(before.sibling);
-      }
-      before.sibling = root.sibling;
-    } else if (root.sibling == null) {
-      byRow.remove(root.row);
-    } else {
-      byRow.put(root.row, root.sibling);
-    }
+    index.remove(root);
   }
 
   private void markDirty(RootView root) {
@@ -188,10 +171,8 @@ final class Views {
 
   /** Stores the changes to one entity, which is about to be read whole. */
   void storeRow(int row) {
-    for (RootView root = byRow.isEmpty() ? null : byRow.get(row);
-        root != null;
-        root = root.sibling) {
-      store(root);
+    if (entityRoots != 0) {
+      index.forEach(row, this::store);
     }
   }
 

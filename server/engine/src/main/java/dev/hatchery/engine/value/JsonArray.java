@@ -6,28 +6,26 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable array of stored values. It may hold nulls. */
+/** An immutable array of stored values. It may hold nulls. Large ones share their parts. */
 public final class JsonArray {
-  public static final JsonArray EMPTY = new JsonArray(new Object[0]);
+  public static final JsonArray EMPTY = wrap(new Object[0]);
 
+  static final int SLOT_BYTES = 20;
+
+  private static final int OWN_BYTES = 48;
+
+  /** The items of a large array, and otherwise null. */
+  final @Nullable Chunk tree;
+
+  /** The items of a small array, and otherwise none. */
   private final @Nullable Object[] items;
+
   private final long bytes;
   private final int depth;
 
-  private JsonArray(@Nullable Object[] items) {
+  private JsonArray(@Nullable Object[] items, @Nullable Chunk tree, long bytes, int depth) {
     this.items = items;
-    long total = 48;
-    int deepest = 0;
-    for (Object item : items) {
-      total = Math.min(total + 20 + Values.bytes(item), Values.MAX_BYTES);
-      deepest = Math.max(deepest, Values.depth(item));
-    }
-    bytes = total;
-    depth = deepest + 1;
-  }
-
-  private JsonArray(@Nullable Object[] items, long bytes, int depth) {
-    this.items = items;
+    this.tree = tree;
     this.bytes = bytes;
     this.depth = depth;
   }
@@ -39,35 +37,62 @@ public final class JsonArray {
     for (Object item : items) {
       values[next++] = Values.of(item);
     }
-    return new JsonArray(values);
+    return wrap(values);
   }
 
   /** Takes over an array of values that are already stored ones. The caller must let go of it. */
   public static JsonArray wrap(@Nullable Object[] items) {
-    return new JsonArray(items);
+    if (items.length > Chunk.WIDTH) {
+      return ofTree(Chunk.of(null, items));
+    }
+    long total = OWN_BYTES;
+    int deepest = 0;
+    for (Object item : items) {
+      total += SLOT_BYTES + Values.bytes(item);
+      deepest = Math.max(deepest, Values.depth(item));
+    }
+    return new JsonArray(items, null, Math.min(total, Values.MAX_BYTES), deepest + 1);
+  }
+
+  static JsonArray ofTree(Chunk tree) {
+    if (tree.size() <= Chunk.WIDTH) {
+      return wrap(tree.copyOfValues());
+    }
+    return new JsonArray(
+        EMPTY.items, tree, Math.min(OWN_BYTES + tree.bytes, Values.MAX_BYTES), tree.depth + 1);
   }
 
   public int size() {
-    return items.length;
+    return tree == null ? items.length : tree.size();
   }
 
   public boolean isEmpty() {
-    return items.length == 0;
+    return size() == 0;
   }
 
   public @Nullable Object get(int index) {
-    return items[index];
+    return tree == null ? items[index] : tree.get(index);
   }
 
   /** A read-only view of the items. */
   public List<@Nullable Object> items() {
-    return Collections.<@Nullable Object>unmodifiableList(Arrays.<@Nullable Object>asList(items));
+    return Collections.<@Nullable Object>unmodifiableList(
+        tree == null
+            ? Arrays.<@Nullable Object>asList(items)
+            : new IndexedList<@Nullable Object>(tree.size(), tree::get));
+  }
+
+  @Nullable Object[] copyOfItems() {
+    return tree == null ? Arrays.copyOf(items, items.length, Object[].class) : tree.copyOfValues();
   }
 
   JsonArray withReplaced(int index, Object value) {
-    @Nullable Object[] replaced = items.clone();
+    if (tree != null) {
+      return new JsonArray(items, tree.withReplaced(index, value), bytes, depth);
+    }
+    @Nullable Object[] replaced = copyOfItems();
     replaced[index] = value;
-    return new JsonArray(replaced, bytes, depth);
+    return new JsonArray(replaced, null, bytes, depth);
   }
 
   long bytes() {
@@ -80,16 +105,20 @@ public final class JsonArray {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return this == other || (other instanceof JsonArray array && Arrays.equals(items, array.items));
+    return this == other
+        || (other instanceof JsonArray array
+            && (tree == null
+                ? array.tree == null && Arrays.equals(items, array.items)
+                : array.tree != null && tree.sameEntries(array.tree)));
   }
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(items);
+    return Arrays.hashCode(tree == null ? items : tree.copyOfValues());
   }
 
   @Override
   public String toString() {
-    return Arrays.toString(items);
+    return Arrays.toString(tree == null ? items : tree.copyOfValues());
   }
 }

@@ -1,9 +1,10 @@
 package dev.hatchery.engine.value;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hatchery.engine.error.HatcheryException;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -13,40 +14,37 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable object of stored values, sorted by key. It holds no nulls: null means absent. */
+/**
+ * An immutable object of stored values, sorted by key. It holds no nulls: null means absent. Large
+ * ones share their parts.
+ */
 public final class JsonObject {
   /** In a merge patch, and nowhere else, the member's value that removes it. */
   public static final Object NULL = Removal.NULL;
 
-  public static final JsonObject EMPTY = new JsonObject(new String[0], new Object[0]);
+  public static final JsonObject EMPTY = wrap(new String[0], new Object[0]);
 
   private static final int FEW_KEYS = 8;
+  private static final int OWN_BYTES = 32;
 
   private enum Removal {
     NULL
   }
 
+  /** The members of a large object, and otherwise null. */
+  final @Nullable Chunk tree;
+
+  /** The keys of a small object, and otherwise none; the values likewise. */
   private final String[] keys;
+
   private final Object[] values;
   private final long bytes;
   private final int depth;
 
-  private JsonObject(String[] keys, Object[] values) {
+  private JsonObject(String[] keys, Object[] values, @Nullable Chunk tree, long bytes, int depth) {
     this.keys = keys;
     this.values = values;
-    long total = 32;
-    int deepest = 0;
-    for (int i = 0; i < keys.length; i++) {
-      total = Math.min(total + memberBytes(keys[i], values[i]), Values.MAX_BYTES);
-      deepest = Math.max(deepest, Values.depth(values[i]));
-    }
-    bytes = total;
-    depth = deepest + 1;
-  }
-
-  private JsonObject(String[] keys, Object[] values, long bytes, int depth) {
-    this.keys = keys;
-    this.values = values;
+    this.tree = tree;
     this.bytes = bytes;
     this.depth = depth;
   }
@@ -64,12 +62,29 @@ public final class JsonObject {
             sorted.put(name, value);
           }
         });
-    return new JsonObject(sorted.keySet().toArray(new String[0]), sorted.values().toArray());
+    return wrap(sorted.keySet().toArray(new String[0]), sorted.values().toArray());
   }
 
   /** Takes over sorted, distinct keys and their stored values. Neither array may change again. */
   public static JsonObject wrap(String[] sortedKeys, Object[] values) {
-    return new JsonObject(sortedKeys, values);
+    if (sortedKeys.length > Chunk.WIDTH) {
+      return ofTree(Chunk.of(sortedKeys, values));
+    }
+    long total = OWN_BYTES;
+    int deepest = 0;
+    for (int i = 0; i < sortedKeys.length; i++) {
+      total += memberBytes(sortedKeys[i], values[i]);
+      deepest = Math.max(deepest, Values.depth(values[i]));
+    }
+    return new JsonObject(sortedKeys, values, null, Math.min(total, Values.MAX_BYTES), deepest + 1);
+  }
+
+  static JsonObject ofTree(Chunk tree) {
+    if (tree.size() <= Chunk.WIDTH) {
+      return wrap(tree.copyOfKeys(), tree.copyOfValues());
+    }
+    long total = Math.min(OWN_BYTES + tree.bytes, Values.MAX_BYTES);
+    return new JsonObject(EMPTY.keys, EMPTY.values, tree, total, tree.depth + 1);
   }
 
   /** What one member counts toward a world's size. */
@@ -83,23 +98,24 @@ public final class JsonObject {
   }
 
   public int size() {
-    return keys.length;
+    return tree == null ? keys.length : tree.size();
   }
 
   public boolean isEmpty() {
-    return keys.length == 0;
+    return size() == 0;
   }
 
   public String key(int index) {
-    return keys[index];
+    return tree == null ? keys[index] : tree.key(index);
   }
 
   public Object value(int index) {
-    return values[index];
+    return tree == null ? values[index] : requireNonNull(tree.get(index));
   }
 
   public List<String> keys() {
-    return Collections.unmodifiableList(Arrays.asList(keys));
+    return Collections.unmodifiableList(
+        tree == null ? Arrays.asList(keys) : new IndexedList<>(tree.size(), tree::key));
   }
 
   /** The key's index, or as {@link Arrays#binarySearch} says where it would go. */
@@ -111,43 +127,65 @@ public final class JsonObject {
         return i;
       }
     }
-    return Arrays.binarySearch(keys, key);
+    return tree == null ? Arrays.binarySearch(keys, key) : tree.indexOf(key);
   }
 
   public @Nullable Object get(String key) {
     int index = indexOf(key);
-    return index < 0 ? null : values[index];
+    return index < 0 ? null : value(index);
   }
 
   /** A copy with the member set to a stored value, or removed by null. */
   public JsonObject with(String key, @Nullable Object value) {
     int index = indexOf(key);
+    if (index < 0 && value == null) {
+      return this;
+    }
+    if (index >= 0 && value != null && Values.sameSize(value, value(index))) {
+      return withReplaced(index, value);
+    }
+    if (tree != null) {
+      ValueEditor editor = new ValueEditor(this, false);
+      put(editor, key, value);
+      return (JsonObject) editor.build();
+    }
     if (value == null) {
-      return index < 0 ? this : new JsonObject(removed(keys, index), removed(values, index));
+      return wrap(removed(keys, index), removed(values, index));
     }
     if (index < 0) {
-      return new JsonObject(inserted(keys, ~index, key), inserted(values, ~index, value));
+      return wrap(inserted(keys, ~index, key), inserted(values, ~index, value));
     }
-    Object[] replaced = values.clone();
+    Object[] replaced = copyOfValues();
     replaced[index] = value;
-    boolean sameSize = Values.bytes(value) == 0 && Values.bytes(values[index]) == 0;
-    return sameSize ? new JsonObject(keys, replaced, bytes, depth) : new JsonObject(keys, replaced);
+    return wrap(keys, replaced);
+  }
+
+  private static void put(ValueEditor editor, String key, @Nullable Object value) {
+    int index = editor.indexOf(key);
+    if (index < 0 && value != null) {
+      editor.insert(~index, key, value);
+    } else if (index >= 0 && value == null) {
+      editor.remove(index);
+    } else if (index >= 0) {
+      editor.set(index, value);
+    }
   }
 
   /** The members whose keys pass the test. */
   public JsonObject only(Predicate<String> keep) {
-    String[] keptKeys = new String[keys.length];
-    Object[] keptValues = new Object[keys.length];
+    String[] allKeys = allKeys();
+    String[] keptKeys = new String[allKeys.length];
+    Object[] keptValues = new Object[allKeys.length];
     int kept = 0;
-    for (int i = 0; i < keys.length; i++) {
-      if (keep.test(keys[i])) {
-        keptKeys[kept] = keys[i];
-        keptValues[kept++] = values[i];
+    for (int i = 0; i < allKeys.length; i++) {
+      if (keep.test(allKeys[i])) {
+        keptKeys[kept] = allKeys[i];
+        keptValues[kept++] = value(i);
       }
     }
-    return kept == keys.length
+    return kept == allKeys.length
         ? this
-        : new JsonObject(Arrays.copyOf(keptKeys, kept), Arrays.copyOf(keptValues, kept));
+        : wrap(Arrays.copyOf(keptKeys, kept), Arrays.copyOf(keptValues, kept));
   }
 
   /** The result of a JSON merge patch (RFC 7396). */
@@ -158,10 +196,9 @@ public final class JsonObject {
     if (isEmpty() && !patch.removesAnything()) {
       return patch;
     }
-    Map<String, @Nullable Object> merged = new HashMap<>();
-    forEach(merged::put);
-    patch.forEach((key, change) -> merged.put(key, patched(get(key), change)));
-    return of(merged);
+    ValueEditor editor = new ValueEditor(this, false);
+    patch.forEach((key, change) -> put(editor, key, patched(get(key), change)));
+    return (JsonObject) editor.build();
   }
 
   /** What one member of a merge patch makes of the value that was there. */
@@ -173,13 +210,26 @@ public final class JsonObject {
   }
 
   public void forEach(BiConsumer<String, Object> action) {
+    if (tree != null) {
+      tree.forEachLeaf(leaf -> leaf.forEachMember(action));
+    }
     for (int i = 0; i < keys.length; i++) {
       action.accept(keys[i], values[i]);
     }
   }
 
+  /** Visits the members, apart from some that it is known to share with the other. */
+  void forEachUnshared(JsonObject other, BiConsumer<String, Object> action) {
+    if (tree != null && other.tree != null) {
+      tree.forEachLeafNotIn(other.tree, leaf -> leaf.forEachMember(action));
+    } else {
+      forEach(action);
+    }
+  }
+
   private boolean removesAnything() {
-    for (Object value : values) {
+    for (int i = 0; i < size(); i++) {
+      Object value = value(i);
       if (value == NULL || (value instanceof JsonObject nested && nested.removesAnything())) {
         return true;
       }
@@ -200,15 +250,29 @@ public final class JsonObject {
     return shorter;
   }
 
+  /** The keys in an array that must not be changed. */
+  String[] allKeys() {
+    return tree == null ? keys : tree.copyOfKeys();
+  }
+
+  Object[] copyOfValues() {
+    return tree == null
+        ? Arrays.copyOf(values, values.length, Object[].class)
+        : tree.copyOfValues();
+  }
+
   JsonObject withReplaced(int index, Object value) {
-    Object[] replaced = values.clone();
+    if (tree != null) {
+      return new JsonObject(keys, values, tree.withReplaced(index, value), bytes, depth);
+    }
+    Object[] replaced = copyOfValues();
     replaced[index] = value;
-    return new JsonObject(keys, replaced, bytes, depth);
+    return new JsonObject(keys, replaced, null, bytes, depth);
   }
 
   @SuppressWarnings("ReferenceEquality") // A miss only sends the caller to indexOf.
   boolean hasKeyAt(int index, String key) {
-    return index >= 0 && index < keys.length && keys[index] == key;
+    return index >= 0 && index < size() && key(index) == key;
   }
 
   long bytes() {
@@ -223,19 +287,23 @@ public final class JsonObject {
   public boolean equals(@Nullable Object other) {
     return this == other
         || (other instanceof JsonObject object
-            && Arrays.equals(keys, object.keys)
-            && Arrays.equals(values, object.values));
+            && (tree == null
+                ? object.tree == null
+                    && Arrays.equals(keys, object.keys)
+                    && Arrays.equals(values, object.values)
+                : object.tree != null && tree.sameEntries(object.tree)));
   }
 
   @Override
   public int hashCode() {
-    return 31 * Arrays.hashCode(keys) + Arrays.hashCode(values);
+    return 31 * Arrays.hashCode(allKeys())
+        + Arrays.hashCode(tree == null ? values : tree.copyOfValues());
   }
 
   @Override
   public String toString() {
-    return IntStream.range(0, keys.length)
-        .mapToObj(i -> keys[i] + "=" + values[i])
+    return IntStream.range(0, size())
+        .mapToObj(i -> key(i) + "=" + value(i))
         .collect(Collectors.joining(", ", "{", "}"));
   }
 }

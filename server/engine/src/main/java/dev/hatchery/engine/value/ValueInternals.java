@@ -1,5 +1,7 @@
 package dev.hatchery.engine.value;
 
+import java.util.TreeMap;
+
 /** Internal, and no part of the API: shortcuts for the engine, which check nothing. */
 public final class ValueInternals {
   private ValueInternals() {}
@@ -12,6 +14,42 @@ public final class ValueInternals {
   /** A copy with one member's value replaced by a stored value of the same bytes and depth. */
   public static JsonObject withReplaced(JsonObject object, int index, Object value) {
     return object.withReplaced(index, value);
+  }
+
+  /** A copy of an array or an object with the entry at an index replaced by any stored value. */
+  public static Object withEntry(Object container, int index, Object value) {
+    if (container instanceof JsonArray array && Values.sameSize(array.get(index), value)) {
+      return array.withReplaced(index, value);
+    }
+    if (container instanceof JsonObject object && Values.sameSize(object.value(index), value)) {
+      return object.withReplaced(index, value);
+    }
+    ValueEditor editor = new ValueEditor(container, false);
+    editor.set(index, value);
+    return editor.build();
+  }
+
+  /**
+   * The members that are new or different, and {@link JsonObject#NULL} for those that are gone. It
+   * does not look at the parts that the objects share.
+   */
+  public static JsonObject changes(JsonObject old, JsonObject now) {
+    TreeMap<String, Object> changes = new TreeMap<>();
+    now.forEachUnshared(
+        old,
+        (key, value) -> {
+          if (!value.equals(old.get(key))) {
+            changes.put(key, value);
+          }
+        });
+    old.forEachUnshared(
+        now,
+        (key, value) -> {
+          if (now.indexOf(key) < 0) {
+            changes.put(key, JsonObject.NULL);
+          }
+        });
+    return JsonObject.wrap(changes.keySet().toArray(new String[0]), changes.values().toArray());
   }
 
   /** Whether that very string is the key at the index, which may be out of bounds. */

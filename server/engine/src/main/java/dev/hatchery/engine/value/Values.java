@@ -74,6 +74,10 @@ public final class Values {
     return value instanceof JsonArray array ? array.depth() : 0;
   }
 
+  static boolean sameSize(@Nullable Object one, @Nullable Object other) {
+    return bytes(one) == bytes(other) && depth(one) == depth(other);
+  }
+
   /** A short form for error messages. */
   public static String describe(@Nullable Object value) {
     if (value instanceof String text) {
