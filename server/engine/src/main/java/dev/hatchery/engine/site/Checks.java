@@ -153,12 +153,23 @@ public final class Checks {
     return other == NUMBER && value == number;
   }
 
+  /** See {@link #equal}. */
   public static boolean mixedEqual(
-      double a, @Nullable Object otherA, double b, @Nullable Object otherB, LuaState lua) {
+      double a,
+      @Nullable Object otherA,
+      double b,
+      @Nullable Object otherB,
+      LuaState lua,
+      int guess) {
     if (otherA == NUMBER || otherB == NUMBER) {
       return otherA == otherB && a == b;
     }
-    return equal(otherA, otherB, lua);
+    return equal(otherA, otherB, lua, guess);
+  }
+
+  /** Whether a field's cell, and its object as a mixed value, are that plain string. */
+  public static boolean isText(double cell, @Nullable Object other, long textBits, String text) {
+    return Double.doubleToRawLongBits(cell) == textBits && (other == text || text.equals(other));
   }
 
   /** Most strings that differ are told apart by their hashes, which they remember. */
@@ -174,10 +185,17 @@ public final class Checks {
     return value instanceof Boolean flag && flag == truth;
   }
 
-  public static boolean equal(@Nullable Object a, @Nullable Object b, LuaState lua) {
+  /** {@code ==}, where that needs no metamethod. */
+  public static boolean equal(@Nullable Object a, @Nullable Object b, LuaState lua, int guess) {
     int rowA = WorldAccess.rowOfAnyHandle(a);
     int rowB = WorldAccess.rowOfAnyHandle(b);
-    return rowA != Rows.NONE && rowB != Rows.NONE ? rowA == rowB : Operators.equal(a, b, lua);
+    if (rowA != Rows.NONE && rowB != Rows.NONE) {
+      return rowA == rowB;
+    }
+    require(
+        !(a instanceof LuaTable table && table.metatable() != null && b instanceof LuaTable),
+        guess);
+    return Operators.equal(a, b, lua);
   }
 
   /** Whether the value is the entity at that row, or nil for {@link Rows#NONE}. */

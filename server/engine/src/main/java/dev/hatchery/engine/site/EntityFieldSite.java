@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one top-level field of any entity, as a whole. */
 public final class EntityFieldSite extends Site {
+  private static final long BYTES_PER_CHAR = Values.bytes("x") - Values.bytes("");
+
   private final String name;
   private final ColumnCache column;
 
@@ -33,13 +35,9 @@ public final class EntityFieldSite extends Site {
     takesStrings = type == FieldType.ANY || type == FieldType.STRING;
   }
 
-  /** Whether {@link #setNumber} will do, rather than {@link #setTypedNumber}. */
+  /** Whether its component, if it has one, stores every number as it is. */
   public boolean takesAnyNumber() {
     return takesAnyNumber;
-  }
-
-  public double cell(int row) {
-    return column.cell(row);
   }
 
   public double number(int row, int guess) {
@@ -50,8 +48,11 @@ public final class EntityFieldSite extends Site {
     return cell;
   }
 
-  /** The Lua value of a cell that was just read, and is no number. */
+  /** The object of a cell that was just read, as a mixed value. */
   public @Nullable Object other(int row, double cell) {
+    if (Cell.isNumber(cell)) {
+      return Checks.NUMBER;
+    }
     if (!Cell.isReference(cell)) {
       return Cell.isAbsent(cell) ? null : Boolean.valueOf(Cell.isTrue(cell));
     }
@@ -61,12 +62,6 @@ public final class EntityFieldSite extends Site {
   }
 
   public void setNumber(int row, double number) {
-    if (!(Math.abs(number) <= Double.MAX_VALUE && column.replaceNumberQuickly(row, number + 0.0))) {
-      setTypedNumber(row, number);
-    }
-  }
-
-  public void setTypedNumber(int row, double number) {
     double stored =
         numberType != null ? numberType.fit(number) : takesAnyNumber ? number + 0.0 : Double.NaN;
     if (!(Double.isFinite(stored) && column.replaceScalar(row, stored))) {
@@ -83,40 +78,39 @@ public final class EntityFieldSite extends Site {
   public void setMixed(int row, double number, @Nullable Object other) {
     if (other != Checks.NUMBER) {
       set(row, other);
-    } else if (takesAnyNumber) {
+    } else if (!(takesAnyNumber && column.tryNumber(row, number))) {
       setNumber(row, number);
-    } else {
-      setTypedNumber(row, number);
     }
   }
 
   public void set(int row, @Nullable Object value) {
     if (value instanceof Double number) {
-      setTypedNumber(row, number);
+      setNumber(row, number);
     } else if (value instanceof Boolean truth) {
       setTruth(row, truth);
-    } else if (!(value instanceof String bytes && replaceString(row, bytes))) {
+    } else if (value instanceof String bytes) {
+      setString(row, bytes, Double.doubleToRawLongBits(Cell.of(bytes)));
+    } else {
       handle(row).setField(name, value);
     }
   }
 
-  private boolean replaceString(int row, String bytes) {
+  /** Takes the bits of the cell that the string would have as text. */
+  public void setString(int row, String bytes, long cellBits) {
+    double cell = Double.longBitsToDouble(cellBits);
+    double old = column.cell(row);
+    long growth = BYTES_PER_CHAR * (bytes.length() - Cell.textLength(old));
     if (!takesStrings
-        || bytes.length() > WorldCosts.FREE_TEXT
-        || !Cell.isReference(column.cell(row))
-        || !(column.reference(row) instanceof String old)) {
-      return false;
+        || !Cell.isPlainText(cell)
+        || !Cell.isPlainText(old)
+        || !column.replaceReference(row, cell, bytes, growth)) {
+      handle(row).setField(name, bytes);
+      return;
     }
-    String text = world.toText(bytes);
-    long growth = Values.bytes(text) - Values.bytes(old);
-    if (text == null || !column.replaceReference(row, text, growth)) {
-      return false;
-    }
-    world.lua.charge(WorldCosts.WRITE_FIELD);
+    world.lua.chargeLater(WorldCosts.WRITE_FIELD);
     if (growth > 0) {
       world.state.checkSize();
     }
-    return true;
   }
 
   private HostTable handle(int row) {

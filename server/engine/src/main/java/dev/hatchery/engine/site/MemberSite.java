@@ -35,7 +35,7 @@ public final class MemberSite extends RootSite {
     depth = parent == null ? 0 : parent.depth + 1;
   }
 
-  /** Whether {@link #setNumber} will do, rather than {@link #setTypedNumber}. */
+  /** Whether its component, if it has one, stores every number there as it is. */
   public boolean takesAnyNumber() {
     return type == null;
   }
@@ -54,9 +54,7 @@ public final class MemberSite extends RootSite {
 
   /** Requires an array, an object or nil. */
   public boolean isPresent(int row, int parentGuess, int guess) {
-    if (Cell.isReference(column.cell(row))
-        && !(column.reference(row) instanceof String)
-        && !world.hasEntityViews()) {
+    if (!world.hasEntityViews() && column.peekContainer(row)) {
       return true;
     }
     return StoredNodes.optionalNode(value(row, parentGuess), guess) != null;
@@ -64,6 +62,11 @@ public final class MemberSite extends RootSite {
 
   @Override
   public @Nullable Object value(int row, int guess) {
+    Object whole = world.hasEntityViews() ? null : column.peekWhole(row);
+    return whole != null ? whole : anyValue(row, guess);
+  }
+
+  private @Nullable Object anyValue(int row, int guess) {
     HostTable view = openView(row);
     double cell = view == null ? column.cell(row) : Cell.ABSENT;
     if (Cell.isReference(cell)) {
@@ -89,16 +92,6 @@ public final class MemberSite extends RootSite {
 
   /** Below the field alone. */
   public void setNumber(int row, double number, int guess) {
-    if (!world.hasEntityViews()
-        && Math.abs(number) <= Double.MAX_VALUE
-        && column.replaceNumberQuickly(row, number + 0.0)) {
-      world.lua.charge(WorldCosts.replaceScalar(depth));
-    } else {
-      setTypedNumber(row, number, guess);
-    }
-  }
-
-  public void setTypedNumber(int row, double number, int guess) {
     double stored = type == null ? number + 0.0 : type.isNumber() ? type.fit(number) : Double.NaN;
     if (!(Double.isFinite(stored) && replace(row, stored))) {
       owner(row, guess).setField(name.text, number);
@@ -107,7 +100,7 @@ public final class MemberSite extends RootSite {
 
   public void set(int row, @Nullable Object value, int guess) {
     if (value instanceof Double number) {
-      setTypedNumber(row, number, guess);
+      setNumber(row, number, guess);
     } else if (!(value instanceof Boolean truth
         && (type == null || type == FieldType.BOOL)
         && replace(row, Cell.of(truth)))) {
@@ -119,7 +112,7 @@ public final class MemberSite extends RootSite {
     if (openView(row) != null || !column.replaceScalar(row, cell)) {
       return false;
     }
-    world.lua.charge(WorldCosts.replaceScalar(depth));
+    world.lua.chargeLater(WorldCosts.replaceScalar(depth));
     return true;
   }
 
@@ -139,10 +132,10 @@ public final class MemberSite extends RootSite {
               && column.replaceMember(row, old, member, number);
     } else {
       Object changed = path.replaced(old, scalar);
-      done = changed != null && column.replaceReference(row, changed, 0);
+      done = changed != null && column.replaceReference(row, Cell.REFERENCE, changed, 0);
     }
     if (done) {
-      world.lua.charge(WorldCosts.replaceScalar(depth + path.length()));
+      world.lua.chargeLater(WorldCosts.replaceScalar(depth + path.length()));
     }
     return done;
   }

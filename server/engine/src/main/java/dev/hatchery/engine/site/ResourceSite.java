@@ -61,7 +61,7 @@ public final class ResourceSite extends RootSite {
     return number;
   }
 
-  /** The Lua value, when it is no number. */
+  /** The object of the cell as a mixed value, when that is no number. */
   public @Nullable Object other() {
     return stored == null || stored instanceof Boolean ? stored : table.getField(name);
   }
@@ -89,13 +89,21 @@ public final class ResourceSite extends RootSite {
         : StoredNodes.asView(table.getField(name), guess);
   }
 
+  /** Replaces a number by any that can be stored. The caller charges for it. */
+  public boolean tryNumber(double value) {
+    if (Double.isNaN(number + value * 0)) {
+      return false;
+    }
+    number = value + 0.0;
+    unstored = true;
+    return true;
+  }
+
   public void setNumber(double value) {
-    if (Double.isNaN(number) || !Double.isFinite(value)) {
-      table.setField(name, value);
+    if (tryNumber(value)) {
+      world.lua.chargeLater(WorldCosts.WRITE_RESOURCE);
     } else {
-      world.lua.charge(WorldCosts.WRITE_RESOURCE);
-      number = value + 0.0;
-      unstored = true;
+      table.setField(name, value);
     }
   }
 

@@ -5,6 +5,7 @@ import dev.hatchery.engine.script.MatchCursor;
 import dev.hatchery.engine.script.Session;
 import dev.hatchery.engine.script.WorldAccess;
 import dev.hatchery.engine.storage.ColumnCache;
+import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Selection;
 import dev.hatchery.engine.storage.Store;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class SpecializedRun implements AutoCloseable, WorldAccess.ResourceCache {
   private static final int[] NO_ROWS = {};
 
+  /** With a match in every so many rows, a column is copied for undo before it is written. */
+  private static final int DENSE_RATIO = 8;
+
   private final WorldAccess world;
   private final Store store;
   private final LuaState lua;
@@ -31,7 +35,7 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   private @Nullable Object[] arguments = LuaFunction.NONE;
   private int[] rows = NO_ROWS;
   private @Nullable Selection selection;
-  private long tagChangesAtStart;
+
   private int viewMark;
 
   public SpecializedRun(
@@ -80,11 +84,12 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     return world.stayedClearOfSizeLimit();
   }
 
-  /** Has the code call the system on rows from that buffer, which are all matches as of now. */
+  /**
+   * Has the code call the system on rows from that buffer, which are all matches as the run begins.
+   */
   public void takeRows(int[] buffer, Selection matches) {
     rows = buffer;
     selection = matches;
-    tagChangesAtStart = store.tagChanges();
   }
 
   /** Has the code call the system with those arguments. */
@@ -99,12 +104,23 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     return lua;
   }
 
-  /** The row for a call, or {@link Rows#NONE} if it no longer matches. */
   public int row(int call) {
-    int row = rows[call];
-    return store.tagChanges() == tagChangesAtStart || (selection != null && selection.matches(row))
-        ? row
-        : Rows.NONE;
+    return rows[call];
+  }
+
+  /** Whether it is sure, without a look, that the row still matches. */
+  public boolean isUntouched(int row) {
+    return row > store.lastRetagged();
+  }
+
+  public boolean matches(int row) {
+    return selection != null && selection.matches(row);
+  }
+
+  /** Readies a column for that many calls, whose rows are all in one page. */
+  public void enterPage(ColumnCache column, int calls, boolean writesNumbers) {
+    int page = rows[0] >> Page.BITS;
+    column.enterPage(page, writesNumbers && calls * DENSE_RATIO >= store.page(page).size());
   }
 
   /** Starts the random stream of the call on that row. */
@@ -112,10 +128,12 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     lua.setRandomKey(LuaRandom.key(randomKey, store.id(row)));
   }
 
+  public boolean hasViews() {
+    return world.hasEntityViews();
+  }
+
   public void endCall() {
-    if (world.hasEntityViews()) {
-      world.endCall(viewMark);
-    }
+    world.endCall(viewMark);
   }
 
   public @Nullable Object argument(int index) {

@@ -125,6 +125,10 @@ final class Assembler {
     method.visitLdcInsn(value);
   }
 
+  void push(long value) {
+    method.visitLdcInsn(value);
+  }
+
   void getStatic(Class<?> owner, String field, Class<?> type) {
     method.visitFieldInsn(GETSTATIC, Type.getInternalName(owner), field, Type.getDescriptor(type));
   }

@@ -166,6 +166,25 @@ final class Coercions {
     pass.code.load(ALOAD, mixed.other());
   }
 
+  /** Pushes any value as a double and an object. */
+  void pushAsMixed(Value value) {
+    Assembler code = pass.code;
+    if (isNumber(value)) {
+      pushNumber(value);
+      pushNumberMark();
+    } else if (value instanceof Value.Mixed mixed) {
+      pushMixed(mixed);
+    } else if (value instanceof Value.Boxed boxed) {
+      code.load(ALOAD, boxed.local());
+      code.call(Checks.class, "numberPart");
+      code.load(ALOAD, boxed.local());
+      code.call(Checks.class, "otherPart");
+    } else {
+      code.instruction(DCONST_0);
+      pushBoxed(value);
+    }
+  }
+
   void pushNumberMark() {
     pass.code.getStatic(Checks.class, "NUMBER", Object.class);
   }

@@ -54,6 +54,7 @@ final class Compilation {
   final IndexCompiler indexes = new IndexCompiler(this);
   final FieldCompiler fields = new FieldCompiler(this);
   final PathCompiler paths = new PathCompiler(this);
+  final ShortCuts shortCuts;
   final ConstructorCompiler constructors = new ConstructorCompiler(this);
 
   /** By their numbers. */
@@ -70,7 +71,8 @@ final class Compilation {
   private int jumps;
   private int lastNumber;
 
-  Compilation(Setting setting, int maxInlineSize) {
+  Compilation(Setting setting, int maxInlineSize, boolean compact, Facts facts) {
+    shortCuts = new ShortCuts(this, compact, facts);
     this.setting = setting;
     this.maxInlineSize = maxInlineSize;
     sites = new SiteTable(setting.store, setting.components);

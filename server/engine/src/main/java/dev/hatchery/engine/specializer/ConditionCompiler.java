@@ -3,6 +3,7 @@ package dev.hatchery.engine.specializer;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.site.Checks;
+import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.AnyTable;
 import dev.hatchery.lua.runtime.Operators;
@@ -166,19 +167,20 @@ final class ConditionCompiler {
     } else if (isSameTable(left, right)) {
       return true;
     }
-    if (left instanceof Value.Mixed a && right instanceof Value.Mixed b) {
-      pass.coerce.pushMixed(a);
-      pass.coerce.pushMixed(b);
-      pass.callGeneral(Checks.class, "mixedEqual");
-    } else if (left instanceof Value.Row || right instanceof Value.Row) {
+    if (left instanceof Value.Row || right instanceof Value.Row) {
       boolean first = left instanceof Value.Row;
       pass.code.load(ILOAD, ((Value.Row) (first ? left : right)).local());
       pass.coerce.pushBoxed(first ? right : left);
       pass.code.call(Checks.class, "isEntity");
+    } else if (pass.allows(Guess.OPERANDS, node)) {
+      boolean mixed = left instanceof Value.Mixed || right instanceof Value.Mixed;
+      List.of(left, right).forEach(mixed ? pass.coerce::pushAsMixed : pass.coerce::pushBoxed);
+      pass.code.load(ALOAD, Assembler.LUA);
+      pass.check(Checks.class, mixed ? "mixedEqual" : "equal", pass.guess(Guess.OPERANDS, node));
     } else {
       pass.coerce.pushBoxed(left);
       pass.coerce.pushBoxed(right);
-      pass.callGeneral(Checks.class, "equal");
+      pass.callGeneral(Operators.class, "equal");
     }
     return jump(when, target);
   }
@@ -206,6 +208,16 @@ final class ConditionCompiler {
       return simple instanceof Boolean truth ? jumpIf(when == truth, value, target) : Boolean.FALSE;
     } else if (!Coercions.isUnknown(value)) {
       return simple == null ? not(jumpIf(!when, value, target)) : Boolean.FALSE;
+    }
+    if (value instanceof Value.Mixed mixed
+        && mixed.isCell()
+        && simple instanceof String text
+        && Cell.isPlainText(Cell.of(text))) {
+      pass.coerce.pushMixed(mixed);
+      pass.code.push(Double.doubleToRawLongBits(Cell.of(text)));
+      pass.code.constant(text);
+      pass.code.call(Checks.class, "isText");
+      return jump(when, target);
     }
     pushObject(value);
     if (simple instanceof String text) {

@@ -5,13 +5,16 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.script.ResourceTable;
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.EntityFieldSite;
 import dev.hatchery.engine.site.ResourceSite;
 import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.storage.Cell;
+import dev.hatchery.engine.storage.ColumnCache;
+import dev.hatchery.engine.storage.ColumnKey;
 import java.util.List;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles reads and writes of entities' fields and of resources, by plain names. */
@@ -74,42 +77,62 @@ final class FieldCompiler {
     if (reading == Reading.PATH) {
       return pass.paths.start(name, null, row, access, indexed);
     }
-    EntityFieldSite site = pass.sites.field(name);
-    code.constant(site);
-    code.load(ILOAD, row);
-    return finishRead(
-        EntityFieldSite.class,
-        reading,
-        access,
-        cell -> {
-          code.constant(site);
-          code.load(ILOAD, row);
-          code.load(DLOAD, cell);
+    ColumnKey key = new ColumnKey(name, null);
+    if (reading == Reading.ANY) {
+      return readMixed(key, row, access.in().facts.uses(access.node()));
+    }
+    return pass.shortCuts.readNumber(
+        key,
+        row,
+        () -> {
+          pushSite(name, row);
+          pass.check(EntityFieldSite.class, "number", pass.guess(Guess.NUMBER, access.node()));
         });
   }
 
+  private Value readMixed(ColumnKey key, int row, Uses uses) {
+    Assembler code = pass.code;
+    Assembler.Target end = new Assembler.Target();
+    int cell = code.newLocals(2);
+    int other = code.newLocals(1);
+    if (pass.shortCuts.areTaken()) {
+      Assembler.Target notText = new Assembler.Target();
+      pass.coerce.pushNumberMark();
+      code.store(ASTORE, other);
+      pass.shortCuts.peek(key, row, cell, end);
+      code.load(DLOAD, cell);
+      code.call(Cell.class, "isPlainText");
+      code.jump(IFEQ, notText);
+      pass.shortCuts.pushColumn(key, row);
+      code.call(ColumnCache.class, "peekReference");
+      code.store(ASTORE, other);
+      code.jump(GOTO, end);
+      code.place(notText);
+    }
+    pass.shortCuts.pushColumn(key, row);
+    code.call(ColumnCache.class, "cell");
+    code.store(DSTORE, cell);
+    pushSite(key.field(), row);
+    code.load(DLOAD, cell);
+    code.call(EntityFieldSite.class, "other");
+    code.store(ASTORE, other);
+    code.place(end);
+    return new Value.Mixed(cell, other, uses, true);
+  }
+
   Value read(ResourceTable table, String name, IndexCompiler.Access access, boolean indexed) {
+    Assembler code = pass.code;
     Reading reading = reading(access, indexed);
     ResourceSite site = pass.sites.resource(name, table);
     if (reading == Reading.PATH) {
       return pass.paths.start(name, site, StoredPath.NO_LOCAL, access, indexed);
     }
-    pass.code.constant(site);
-    return finishRead(ResourceSite.class, reading, access, cell -> pass.code.constant(site));
-  }
-
-  /**
-   * Reads a number or a mixed value from the site on the stack. The test for a number is made here
-   * and not in the site, so that the JIT learns how it goes at each place.
-   */
-  private Value finishRead(
-      Class<?> site, Reading reading, IndexCompiler.Access access, IntConsumer pushForOther) {
-    Assembler code = pass.code;
+    code.constant(site);
     if (reading == Reading.NUMBER) {
-      pass.check(site, "number", pass.guess(Guess.NUMBER, access.node()));
+      pass.check(ResourceSite.class, "number", pass.guess(Guess.NUMBER, access.node()));
       return pass.coerce.keepNumber();
     }
-    code.call(site, "cell");
+    code.call(ResourceSite.class, "cell");
     int cell = code.keep(DSTORE);
     pass.coerce.pushNumberMark();
     int other = code.keep(ASTORE);
@@ -118,8 +141,8 @@ final class FieldCompiler {
     code.instruction(DUP2);
     code.instruction(DCMPL);
     code.jump(IFEQ, end);
-    pushForOther.accept(cell);
-    code.call(site, "other");
+    code.constant(site);
+    code.call(ResourceSite.class, "other");
     code.store(ASTORE, other);
     code.place(end);
     return new Value.Mixed(cell, other, access.in().facts.uses(access.node()));
@@ -130,33 +153,60 @@ final class FieldCompiler {
     if (Names.isId(name) || isTag(name) || entity.readOnly().contains(name)) {
       return false;
     }
-    Assembler code = pass.code;
     int row = required(entity, node).local();
-    EntityFieldSite site = pass.sites.field(name);
-    code.constant(site);
-    code.load(ILOAD, row);
-    String method = "set";
-    if (Coercions.isNumber(value)) {
-      pass.coerce.pushNumber(value);
-      method = site.takesAnyNumber() ? "setNumber" : "setTypedNumber";
-    } else if (value instanceof Value.Mixed mixed) {
+    if (Coercions.isNumber(value) && pass.sites.field(name).takesAnyNumber()) {
+      Value number = pass.coerce.settle(value);
+      pass.shortCuts.writeNumber(
+          new ColumnKey(name, null), row, number, 0, () -> callSetter(name, row, number));
+    } else {
+      callSetter(name, row, value);
+    }
+    pass.writes.under(name);
+    return true;
+  }
+
+  private void callSetter(String name, int row, Value value) {
+    Assembler code = pass.code;
+    pushSite(name, row);
+    String method;
+    if (value instanceof Value.Mixed mixed) {
       pass.coerce.pushMixed(mixed);
       method = "setMixed";
     } else if (value instanceof Value.Truth truth) {
       code.load(ILOAD, truth.local());
       method = "setTruth";
+    } else if (Coercions.constant(value) instanceof String text) {
+      code.constant(text);
+      code.push(Double.doubleToRawLongBits(Cell.of(text)));
+      method = "setString";
     } else {
-      pass.coerce.pushBoxed(value);
+      method = pushToStore(value) ? "setNumber" : "set";
     }
     code.call(EntityFieldSite.class, method);
-    pass.writes.under(name);
-    return true;
   }
 
-  void write(ResourceTable table, String name, Value value) {
-    pass.code.constant(pass.sites.resource(name, table));
-    pass.code.call(ResourceSite.class, pushToStore(value) ? "setNumber" : "set");
+  void write(ResourceTable table, String name, Value given) {
+    ResourceSite site = pass.sites.resource(name, table);
+    Value value = pass.coerce.settle(given);
+    Runnable set =
+        () -> {
+          pass.code.constant(site);
+          pass.code.call(ResourceSite.class, pushToStore(value) ? "setNumber" : "set");
+        };
+    if (Coercions.isNumber(value) && pass.shortCuts.areTaken()) {
+      pass.code.constant(site);
+      pass.coerce.pushNumber(value);
+      pass.code.call(ResourceSite.class, "tryNumber");
+      pass.shortCuts.chargeOrElse(WorldCosts.WRITE_RESOURCE, new Assembler.Target(), set);
+    } else {
+      set.run();
+    }
     pass.writes.under(name);
+  }
+
+  private void pushSite(String name, int row) {
+    pass.code.constant(pass.sites.field(name));
+    pass.code.load(ILOAD, row);
   }
 
   /** Pushes a value as a double if it is a number, and says whether it is. */

@@ -8,6 +8,7 @@ import dev.hatchery.engine.script.WorldTable;
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.ConstantTableSite;
 import dev.hatchery.engine.site.NamedKeySite;
+import dev.hatchery.engine.site.PlainKeySite;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.FieldSite;
@@ -229,7 +230,11 @@ final class IndexCompiler {
 
   /** With {@code watch}, the code notes whether the target is an entity. */
   private Value readGenerally(Access access, boolean watch) {
-    if (access.named) {
+    if (access.named && isLikelyPlain(access)) {
+      pass.code.constant(new PlainKeySite(String.valueOf(access.name()).intern()));
+      pushPlainTable(access.target, access.node);
+      pass.code.call(PlainKeySite.class, "get");
+    } else if (access.named) {
       named(access, watch, null);
     } else if (!takesAsPlainTable(access.target, access.node)) {
       pass.coerce.pushBoxed(access.target);
@@ -240,6 +245,14 @@ final class IndexCompiler {
       pass.code.call(Checks.class, pushKey(access.key) ? "element" : "entry");
     }
     return keep(access);
+  }
+
+  private boolean isLikelyPlain(Access access) {
+    return access.target instanceof Value.Boxed boxed
+        && !boxed.likely().isEmpty()
+        && boxed.likely().stream()
+            .allMatch(likely -> likely instanceof LuaTable table && table.metatable() == null)
+        && pass.allows(Guess.PLAIN_TABLE, access.node);
   }
 
   private void writeGenerally(Access access, Value value, boolean watch) {

@@ -3,7 +3,6 @@ package dev.hatchery.engine.specializer;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.model.Tags;
-import dev.hatchery.engine.site.Checks;
 import dev.hatchery.lua.runtime.LuaTable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -95,7 +94,11 @@ final class Join {
         pass.coerce.pushBoxed(value);
         code.store(ASTORE, local + 2);
       }
-      case MIXED -> assignMixed(value);
+      case MIXED -> {
+        pass.coerce.pushAsMixed(value);
+        code.store(ASTORE, local + 2);
+        code.store(DSTORE, local);
+      }
       default -> {}
     }
   }
@@ -168,26 +171,6 @@ final class Join {
       pass.code.load(
           ILOAD, value instanceof Value.Row row ? row.local() : ((Value.Truth) value).local());
     }
-  }
-
-  private void assignMixed(Value value) {
-    Assembler code = pass.code;
-    if (Coercions.isNumber(value)) {
-      pass.coerce.pushNumber(value);
-      pass.coerce.pushNumberMark();
-    } else if (value instanceof Value.Mixed mixed) {
-      pass.coerce.pushMixed(mixed);
-    } else if (value instanceof Value.Boxed boxed) {
-      code.load(ALOAD, boxed.local());
-      code.call(Checks.class, "numberPart");
-      code.load(ALOAD, boxed.local());
-      code.call(Checks.class, "otherPart");
-    } else {
-      code.instruction(DCONST_0);
-      pass.coerce.pushBoxed(value);
-    }
-    code.store(ASTORE, local + 2);
-    code.store(DSTORE, local);
   }
 
   /**

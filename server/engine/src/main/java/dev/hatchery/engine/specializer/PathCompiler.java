@@ -59,13 +59,17 @@ final class PathCompiler {
     if (reading == FieldCompiler.Reading.NUMBER) {
       int guess = pass.guess(Guess.NUMBER, access.node());
       if (child.isAllNames()) {
-        pushSite(child);
-        code.push(child.root().guess());
-        pass.check(MemberSite.class, "number", guess);
-      } else {
-        pushChild.run();
-        pass.check(Checks.class, "number", guess);
+        return pass.shortCuts.readNumber(
+            SiteTable.keyOf(child.names()),
+            child.root().row(),
+            () -> {
+              pushSite(child);
+              code.push(child.root().guess());
+              pass.check(MemberSite.class, "number", guess);
+            });
       }
+      pushChild.run();
+      pass.check(Checks.class, "number", guess);
       return pass.coerce.keepNumber();
     }
     pushChild.run();
@@ -86,11 +90,20 @@ final class PathCompiler {
     StoredPath child = extend(parent, access);
     int guess = child.root().guess();
     if (child.isAllNames()) {
-      pushSite(child);
-      boolean anyNumber = pass.sites.member(child.names()).takesAnyNumber();
-      String method =
-          !pass.fields.pushToStore(value) ? "set" : anyNumber ? "setNumber" : "setTypedNumber";
-      pass.check(MemberSite.class, method, guess);
+      Value settled = pass.coerce.settle(value);
+      Runnable set =
+          () -> {
+            pushSite(child);
+            pass.check(
+                MemberSite.class, pass.fields.pushToStore(settled) ? "setNumber" : "set", guess);
+          };
+      if (Coercions.isNumber(value) && pass.sites.member(child.names()).takesAnyNumber()) {
+        int steps = WorldCosts.replaceScalar(child.names().size() - 1);
+        pass.shortCuts.writeNumber(
+            SiteTable.keyOf(child.names()), child.root().row(), settled, steps, set);
+      } else {
+        set.run();
+      }
     } else {
       pushPathSite(child);
       pass.check(PathSite.class, pass.fields.pushToStore(value) ? "setNumber" : "set", guess);

@@ -57,10 +57,7 @@ final class SiteTable {
   MemberSite member(List<String> names) {
     MemberSite site = members.get(names);
     if (site == null) {
-      ColumnKey key = new ColumnKey(names.get(0), null);
-      for (String name : names.subList(1, names.size())) {
-        key = key.child(name);
-      }
+      ColumnKey key = keyOf(names);
       int last = names.size() - 1;
       FieldType type = last == 1 ? key.typeIn(components) : null;
       MemberSite parent = last == 0 ? null : member(names.subList(0, last));
@@ -68,6 +65,14 @@ final class SiteTable {
       members.put(names, site);
     }
     return site;
+  }
+
+  static ColumnKey keyOf(List<String> names) {
+    ColumnKey key = new ColumnKey(names.get(0), null);
+    for (String name : names.subList(1, names.size())) {
+      key = key.child(name);
+    }
+    return key;
   }
 
   ResourceSite resource(String name, HostTable table) {
@@ -84,7 +89,7 @@ final class SiteTable {
     return site;
   }
 
-  private ColumnCache column(ColumnKey key) {
+  ColumnCache column(ColumnKey key) {
     return columns.computeIfAbsent(key, store::newCache);
   }
 }

@@ -21,8 +21,17 @@ final class Specializer {
   /** No larger function could fit one method. */
   private static final int MAX_FUNCTION_SIZE = 4000;
 
-  /** The largest function to put in line. Code that comes out too long tries the next. */
-  private static final int[] INLINE_SIZES = {600, 150, 40, 0};
+  /** How much to put in line: no larger function than that, and short cuts unless compact. */
+  private record Effort(int maxInlineSize, boolean compact) {}
+
+  /** Code that comes out too long tries the next. */
+  private static final List<Effort> EFFORTS =
+      List.of(
+          new Effort(600, false),
+          new Effort(600, true),
+          new Effort(150, true),
+          new Effort(40, true),
+          new Effort(0, true));
 
   /** A sound pass, and its code. */
   record Compiled(Compilation pass, SpecializedCode code) {}
@@ -54,9 +63,9 @@ final class Specializer {
   }
 
   private @Nullable Compiled attempt() {
-    for (int maxInlineSize : INLINE_SIZES) {
+    for (Effort effort : EFFORTS) {
       try {
-        return converge(maxInlineSize);
+        return converge(effort);
       } catch (CannotSpecialize e) {
         if (!e.tooLong) {
           return null;
@@ -66,10 +75,10 @@ final class Specializer {
     return null;
   }
 
-  private Compiled converge(int maxInlineSize) {
+  private Compiled converge(Effort effort) {
     Facts facts = new Facts();
     for (int i = 0; i < MAX_PASSES; i++) {
-      Compilation pass = new Compilation(setting, maxInlineSize);
+      Compilation pass = new Compilation(setting, effort.maxInlineSize, effort.compact, facts);
       setting.assumptions().beginPass();
       try {
         generate(pass, facts);
@@ -110,6 +119,8 @@ final class Specializer {
     Assembler.Target done = new Assembler.Target();
     code.push(0);
     int call = code.keep(ISTORE);
+    int row = code.newLocals(1);
+    pass.shortCuts.enterPage(row);
     code.place(top);
     code.load(ILOAD, call);
     code.load(ILOAD, Assembler.CALLS);
@@ -117,10 +128,18 @@ final class Specializer {
     code.run();
     code.load(ILOAD, call);
     code.call(SpecializedRun.class, "row");
-    int row = code.keep(ISTORE);
+    code.store(ISTORE, row);
     code.increment(call);
+    Assembler.Target matches = new Assembler.Target();
+    code.run();
     code.load(ILOAD, row);
-    code.jump(IFLT, top);
+    code.call(SpecializedRun.class, "isUntouched");
+    code.jump(IFNE, matches);
+    code.run();
+    code.load(ILOAD, row);
+    code.call(SpecializedRun.class, "matches");
+    code.jump(IFEQ, top);
+    code.place(matches);
     Facts.Flag draws = facts.flag(system);
     if (draws.set) {
       code.run();
@@ -132,9 +151,12 @@ final class Specializer {
     if (pass.draws) {
       pass.raise(draws);
     }
+    // The calls are few enough to check the budget after the last.
+    code.run();
+    code.call(SpecializedRun.class, "hasViews");
+    code.jump(IFEQ, top);
     code.run();
     code.call(SpecializedRun.class, "endCall");
-    code.checkBudget();
     code.jump(GOTO, top);
     code.place(done);
   }

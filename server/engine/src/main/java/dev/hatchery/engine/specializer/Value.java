@@ -51,8 +51,16 @@ sealed interface Value
     }
   }
 
-  /** Anything, with no box for a number; see {@link dev.hatchery.engine.site.Checks}. */
-  record Mixed(int number, int other, @Nullable Uses uses) implements Value {}
+  /**
+   * Anything, with no box for a number; see {@link dev.hatchery.engine.site.Checks}.
+   *
+   * @param isCell whether the double is a field's cell, whatever the value
+   */
+  record Mixed(int number, int other, @Nullable Uses uses, boolean isCell) implements Value {
+    Mixed(int number, int other, @Nullable Uses uses) {
+      this(number, other, uses, false);
+    }
+  }
 
   /** The array that {@code world.near} returns, as an {@code int[]} of rows. */
   record NearRows(int local, Tags readOnly, Allocation allocation) implements Value {}

@@ -1,5 +1,7 @@
 package dev.hatchery.engine.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -7,10 +9,15 @@ import org.jspecify.annotations.Nullable;
 final class ArchetypeColumn extends Column {
   private int[] indexes;
   private int live;
+  private int @Nullable [] spare;
 
   ArchetypeColumn(int capacity) {
+    this(new int[capacity]);
+  }
+
+  private ArchetypeColumn(int[] indexes) {
     super(ColumnKey.ARCHETYPE);
-    indexes = new int[capacity];
+    this.indexes = indexes;
   }
 
   int index(int slot) {
@@ -42,7 +49,22 @@ final class ArchetypeColumn extends Column {
 
   @Override
   ArchetypeColumn copy() {
-    ArchetypeColumn copy = new ArchetypeColumn(indexes.length);
+    return copy(false);
+  }
+
+  @Override
+  void recycle(Column retired) {
+    spare = ((ArchetypeColumn) retired).indexes;
+  }
+
+  @Override
+  ArchetypeColumn copy(boolean takeSpare) {
+    boolean reuses = takeSpare && spare != null && spare.length == indexes.length;
+    ArchetypeColumn copy =
+        new ArchetypeColumn(reuses ? requireNonNull(spare) : new int[indexes.length]);
+    if (takeSpare) {
+      spare = null;
+    }
     System.arraycopy(indexes, 0, copy.indexes, 0, indexes.length);
     copy.live = live;
     return copy;

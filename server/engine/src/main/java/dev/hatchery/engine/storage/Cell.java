@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
  * A field's value as one double. NaN is never stored, so its bit patterns are free to mean absent,
  * true, false, and "see the reference beside this cell". One comparison then tells a number from
  * all else.
+ *
+ * <p>A reference to a string says so. If that is <em>plain</em>, which is short ASCII, the cell
+ * also has its length and hash, so most comparisons need not look at the string.
  */
 public final class Cell {
   private static final long ABSENT_BITS = 0x7FF8_0000_0000_0001L;
@@ -14,9 +17,17 @@ public final class Cell {
   private static final long TRUE_BITS = 0x7FF8_0000_0000_0003L;
   private static final long REFERENCE_BITS = 0x7FF8_0000_0000_0004L;
 
+  private static final long TEXT_BITS = REFERENCE_BITS | 0x8;
+  private static final long PLAIN_TEXT_BITS = TEXT_BITS | 0x10;
+  private static final int LENGTH_SHIFT = 8;
+  private static final int HASH_SHIFT = 16;
+  private static final int MAX_PLAIN_LENGTH = 64;
+
   public static final double ABSENT = Double.longBitsToDouble(ABSENT_BITS);
   public static final double FALSE = Double.longBitsToDouble(FALSE_BITS);
   public static final double TRUE = Double.longBitsToDouble(TRUE_BITS);
+
+  /** A reference to anything but a string. */
   public static final double REFERENCE = Double.longBitsToDouble(REFERENCE_BITS);
 
   private static final double[] ABSENT_PAGE =
@@ -36,7 +47,34 @@ public final class Cell {
     if (value instanceof Boolean truth) {
       return truth ? TRUE : FALSE;
     }
-    return value == null ? ABSENT : REFERENCE;
+    return value == null ? ABSENT : value instanceof String text ? ofText(text) : REFERENCE;
+  }
+
+  private static double ofText(String text) {
+    boolean plain = text.length() <= MAX_PLAIN_LENGTH;
+    for (int i = 0; plain && i < text.length(); i++) {
+      plain = text.charAt(i) < 0x80;
+    }
+    return Double.longBitsToDouble(
+        plain
+            ? PLAIN_TEXT_BITS
+                | (long) text.length() << LENGTH_SHIFT
+                | Integer.toUnsignedLong(text.hashCode()) << HASH_SHIFT
+            : TEXT_BITS);
+  }
+
+  public static boolean isPlainText(double cell) {
+    return (Double.doubleToRawLongBits(cell) & PLAIN_TEXT_BITS) == PLAIN_TEXT_BITS;
+  }
+
+  /** The length of a plain string. */
+  public static int textLength(double cell) {
+    return (int) (Double.doubleToRawLongBits(cell) >>> LENGTH_SHIFT) & 0xFF;
+  }
+
+  /** Whether it refers to an array or an object. */
+  public static boolean isContainer(double cell) {
+    return Double.doubleToRawLongBits(cell) == REFERENCE_BITS;
   }
 
   /** The cell for an element of a {@link FloatColumn}. */
@@ -61,7 +99,7 @@ public final class Cell {
   }
 
   public static boolean isReference(double cell) {
-    return Double.doubleToRawLongBits(cell) == REFERENCE_BITS;
+    return (Double.doubleToRawLongBits(cell) & REFERENCE_BITS) == REFERENCE_BITS;
   }
 
   /** Whether Lua takes it as true. */

@@ -47,6 +47,11 @@ public abstract sealed class Column
 
   abstract Column copy();
 
+  /** The same; with {@code takeSpare}, into what it was given to {@link #recycle}, if it can. */
+  Column copy(boolean takeSpare) {
+    return copy();
+  }
+
   /** The component type whose width it stores values at, if it does. */
   @Nullable FieldType type() {
     return null;

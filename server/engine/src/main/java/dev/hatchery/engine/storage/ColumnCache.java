@@ -4,15 +4,29 @@ import static java.util.Objects.requireNonNull;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One field's column in each page, looked up once, so that a cell of any row is two array reads
  * away. It may be used only while it is {@link Store#attach attached}: the store then tells it of
  * each column that is replaced, frozen or in need of undo again. Owned by the writer.
+ *
+ * <p>The methods that {@code peek} and {@code try} call nothing, which lets the JIT keep their
+ * arrays in registers, and may give up for any reason. A loop's own rows go a page at a time, and
+ * that page is one array read away.
  */
 public final class ColumnCache {
   private static final double[] NO_CELLS = {};
+
+  /** A NaN that is no {@link Cell}. */
+  private static final double UNKNOWN = Double.NaN;
+
+  private static final double[] UNKNOWN_PAGE =
+      DoubleStream.generate(() -> UNKNOWN).limit(Page.SIZE).toArray();
+
+  /** In a world of up to this many pages, all are looked up at once. */
+  private static final int FEW_PAGES = 32;
 
   private final Store store;
   private final Journal journal;
@@ -25,6 +39,11 @@ public final class ColumnCache {
 
   private final IntArrayList knownPages = new IntArrayList();
 
+  // The page that a loop is in.
+  private int ownPage = Rows.NONE;
+  private double[] ownReadable = UNKNOWN_PAGE;
+  private double[] ownWritable = UNKNOWN_PAGE;
+
   /** The page after the last one whose column was written often enough to be copied. */
   private int nextBusyPage = Rows.NONE;
 
@@ -32,6 +51,68 @@ public final class ColumnCache {
     this.store = store;
     this.journal = journal;
     this.key = key;
+  }
+
+  /**
+   * Starts on a page, for the rows that it has now.
+   *
+   * @param rewrites whether many of them are likely to get a new number
+   */
+  public void enterPage(int page, boolean rewrites) {
+    ownPage = page;
+    learn(page);
+    if (rewrites && columns[page] instanceof DenseColumn column && !journal.isSaved(column)) {
+      journal.copy(page, column);
+    }
+  }
+
+  /** The row's cell, or a NaN that is none. */
+  public double peek(int row) {
+    double[] cells = readable[row >> Page.BITS];
+    int slot = row & Page.MASK;
+    return slot < cells.length ? cells[slot] : UNKNOWN;
+  }
+
+  public double peekOwn(int row) {
+    return ownReadable[row & Page.MASK];
+  }
+
+  /** What a cell that a peek has just given refers to. */
+  public @Nullable Object peekReference(int row) {
+    return ((DenseColumn) requireNonNull(columns[row >> Page.BITS])).referenceAt(row & Page.MASK);
+  }
+
+  /** True only if the row holds an array or an object. */
+  public boolean peekContainer(int row) {
+    return columns[row >> Page.BITS] instanceof ShapeColumn shapes
+        ? shapes.has(row & Page.MASK)
+        : Cell.isContainer(peek(row));
+  }
+
+  /** The row's array or object, unless that is spread. */
+  public @Nullable Object peekWhole(int row) {
+    Object reference = Cell.isContainer(peek(row)) ? peekReference(row) : null;
+    return reference instanceof Shape ? null : reference;
+  }
+
+  /** Replaces a number by any that can be stored. */
+  public boolean tryNumber(int row, double number) {
+    double[] cells = writable[row >> Page.BITS];
+    int slot = row & Page.MASK;
+    return slot < cells.length && tryNumber(cells, slot, number);
+  }
+
+  public boolean tryOwnNumber(int row, double number) {
+    return tryNumber(ownWritable, row & Page.MASK, number);
+  }
+
+  private static boolean tryNumber(double[] cells, int slot, double number) {
+    // The sum is NaN unless the old cell is a number, and the new one is finite.
+    if (Double.isNaN(cells[slot] + number * 0)) {
+      return false;
+    }
+    cells[slot] = number + 0.0;
+    return true;
   }
 
   /** The row's {@link Cell}. A member's is absent also if its object is not spread over columns. */
@@ -77,17 +158,6 @@ public final class ColumnCache {
     return path != null && store.replaceNumber(row, key.field(), path, number);
   }
 
-  /** Replaces a number by another, if that takes no more than a write to an array. */
-  public boolean replaceNumberQuickly(int row, double number) {
-    double[] cells = writable[row >> Page.BITS];
-    int slot = row & Page.MASK;
-    if (slot < cells.length && Cell.isNumber(cells[slot])) {
-      cells[slot] = number;
-      return true;
-    }
-    return false;
-  }
-
   /** Replaces a number or a boolean by another; false if there is none, or a row nearby is wide. */
   public boolean replaceScalar(int row, double cell) {
     double old = cell(row);
@@ -108,11 +178,11 @@ public final class ColumnCache {
    *
    * @param growth how many more bytes the new value counts as
    */
-  public boolean replaceReference(int row, Object value, long growth) {
+  public boolean replaceReference(int row, double cell, Object value, long growth) {
     if (writable[row >> Page.BITS].length > 0) {
       ((DenseColumn) requireNonNull(columns[row >> Page.BITS]))
-          .replaceReference(row & Page.MASK, value);
-    } else if (!write(row, Cell.REFERENCE, value)) {
+          .replaceReference(row & Page.MASK, cell, value);
+    } else if (!write(row, cell, value)) {
       return false;
     }
     store.grow(row, growth);
@@ -129,12 +199,8 @@ public final class ColumnCache {
     Column target =
         page == nextBusyPage && !journal.isSaved(column) ? journal.copy(page, column) : column;
     journal.write(row, target, cell, reference, null);
-    if (columns[page] == null) {
+    if (writable[page].length > 0) {
       nextBusyPage = page + 1;
-      learn(page);
-    }
-    if (columns[page] instanceof DenseColumn dense && journal.isSaved(dense)) {
-      writable[page] = dense.array();
     }
     return true;
   }
@@ -142,19 +208,19 @@ public final class ColumnCache {
   /** Looks the page's column up, unless a row there may keep the field elsewhere. */
   private boolean learn(int index) {
     Page page = store.page(index);
-    if (page.overflows()) {
-      return false;
-    }
-    Column column = page.column(key);
-    columns[index] = column;
-    readable[index] =
-        column == null
-            ? Cell.absentPage()
-            : column instanceof DenseColumn dense ? dense.array() : NO_CELLS;
-    if (knownPages.size() < columns.length) {
+    if (!isKnown(index) && !page.overflows()) {
       knownPages.add(index);
     }
-    return true;
+    Column column = page.overflows() ? null : page.column(key);
+    double[] cells = column instanceof DenseColumn dense ? dense.array() : NO_CELLS;
+    columns[index] = column;
+    readable[index] = column == null && !page.overflows() ? Cell.absentPage() : cells;
+    writable[index] = column != null && journal.isSaved(column) ? cells : NO_CELLS;
+    if (index == ownPage) {
+      ownReadable = readable[index].length >= page.size() ? readable[index] : UNKNOWN_PAGE;
+      ownWritable = writable[index].length >= page.size() ? writable[index] : UNKNOWN_PAGE;
+    }
+    return !page.overflows();
   }
 
   private @Nullable Object valueInWidePage(int row) {
@@ -165,32 +231,47 @@ public final class ColumnCache {
     return column == null ? null : column.value(row & Page.MASK);
   }
 
+  void begin(int pages) {
+    makeRoom(pages);
+    for (int page = 0; pages <= FEW_PAGES && page < pages; page++) {
+      learn(page);
+    }
+  }
+
+  /** Hears that a column of the page was added or replaced. */
+  void refresh(int page) {
+    if (isKnown(page)) {
+      learn(page);
+    }
+  }
+
   void makeRoom(int pages) {
     int known = columns.length;
     if (pages > known) {
       int room = pages + pages / 2;
-      forgetAll();
-      readable = new double[room][];
-      writable = new double[room][];
-      columns = new Column[room];
-      Arrays.fill(readable, NO_CELLS);
-      Arrays.fill(writable, NO_CELLS);
+      readable = Arrays.copyOf(readable, room);
+      writable = Arrays.copyOf(writable, room);
+      columns = Arrays.copyOf(columns, room);
+      Arrays.fill(readable, known, room, NO_CELLS);
+      Arrays.fill(writable, known, room, NO_CELLS);
     }
   }
 
-  void forget(int page) {
-    readable[page] = NO_CELLS;
-    writable[page] = NO_CELLS;
-    columns[page] = null;
+  private boolean isKnown(int page) {
+    return readable[page] != NO_CELLS || columns[page] != null;
   }
 
   /** Costs what was looked up, and not the size of the world. */
   void forgetAll() {
-    // A full list has stopped taking pages.
-    boolean all = knownPages.size() == columns.length;
     for (int i = 0; i < knownPages.size(); i++) {
-      forget(all ? i : knownPages.getInt(i));
+      int page = knownPages.getInt(i);
+      readable[page] = NO_CELLS;
+      writable[page] = NO_CELLS;
+      columns[page] = null;
     }
+    ownPage = Rows.NONE;
+    ownReadable = UNKNOWN_PAGE;
+    ownWritable = UNKNOWN_PAGE;
     knownPages.clear();
     nextBusyPage = Rows.NONE;
   }

@@ -51,8 +51,14 @@ public final class DenseColumn extends Column {
     return true;
   }
 
-  /** Replaces what a cell refers to. */
-  void replaceReference(int slot, Object reference) {
+  /** What a cell that is a reference refers to. */
+  @Nullable Object referenceAt(int slot) {
+    return requireNonNull(references)[slot];
+  }
+
+  /** Replaces a reference by another. */
+  void replaceReference(int slot, double cell, Object reference) {
+    cells[slot] = cell;
     requireNonNull(references)[slot] = reference;
   }
 
@@ -66,6 +72,7 @@ public final class DenseColumn extends Column {
     return copy(false);
   }
 
+  @Override
   DenseColumn copy(boolean takeSpare) {
     DenseColumn copy = successor(takeSpare);
     System.arraycopy(cells, 0, copy.cells, 0, cells.length);

@@ -196,14 +196,13 @@ final class Journal {
     }
     if (!target.tryPut(slot, cell, reference)) {
       ownPage(row >> Page.BITS).put(target, slot, cell, reference, type);
-      store.forgetCachedColumns(row >> Page.BITS);
+      store.columnsChanged(row >> Page.BITS);
     }
   }
 
   /** Puts a copy in the column's place, which can then be written with no more ado. */
   Column copy(int page, Column column) {
-    Column copy =
-        column instanceof DenseColumn dense ? dense.copy(!isFrozen(dense)) : column.copy();
+    Column copy = column.copy(!isFrozen(column));
     replace(page, column, copy);
     return copy;
   }
@@ -233,7 +232,7 @@ final class Journal {
           new OldColumn(page << Page.BITS, old == null ? 0 : old.savedFor, old, replacement));
     }
     ownPage(page).put(replacement);
-    store.forgetCachedColumns(page);
+    store.columnsChanged(page);
   }
 
   /** The page, copied first if it is frozen. Its columns may still be. */

@@ -100,10 +100,12 @@ public final class RowSet {
     }
   }
 
-  /** Lists as many members as fit, from one of them on, and returns how many that is. */
+  /**
+   * Lists as many members of one page as fit, from one of them on, and returns how many that is.
+   */
   public int list(int first, int[] into) {
     int listed = 0;
-    for (int row = first; row != Rows.NONE; row = next((row | 63) + 1)) {
+    for (int row = first; row >> Page.BITS == first >> Page.BITS; row = next((row | 63) + 1)) {
       for (long bits = words[row >> 6] & (-1L << row); bits != 0; bits &= bits - 1) {
         if (listed == into.length) {
           return listed;

@@ -13,6 +13,10 @@ final class ShapeColumn extends Column {
     this.shape = shape;
   }
 
+  boolean has(int slot) {
+    return present.get(slot);
+  }
+
   @Override
   public double cell(int slot) {
     return present.get(slot) ? Cell.REFERENCE : Cell.ABSENT;

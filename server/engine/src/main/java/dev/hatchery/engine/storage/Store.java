@@ -29,6 +29,7 @@ public final class Store extends Rows {
   private final FieldWriter fields;
 
   private long gapsCrossed;
+  private int lastRetagged;
 
   /** Only keeps the JIT from dropping the reads of {@link #prefetch}. */
   double prefetched;
@@ -99,7 +100,7 @@ public final class Store extends Rows {
     Page page = journal.ownPage(pageCount - 1);
     int copies = (int) Math.min(wanted, Page.SIZE - page.size());
     page.repeatLast(copies, components);
-    forgetCachedColumns(pageCount - 1);
+    columnsChanged(pageCount - 1);
     for (int i = 1; i <= copies; i++) {
       selections.changed(row + i);
     }
@@ -114,6 +115,7 @@ public final class Store extends Rows {
     bytes -= freed;
     deadBytes += freed;
     liveCount--;
+    lastRetagged = Math.max(lastRetagged, row);
     setArchetype(row, ArchetypeTable.DEAD);
   }
 
@@ -123,6 +125,7 @@ public final class Store extends Rows {
     int to = from == ArchetypeTable.DEAD ? from : table.step(from, change, adds);
     if (to != from) {
       setArchetype(row, to);
+      lastRetagged = Math.max(lastRetagged, row);
       bytes += requireNonNull(archetypes[to]).bytes() - requireNonNull(archetypes[from]).bytes();
     }
     return to != from;
@@ -214,8 +217,9 @@ public final class Store extends Rows {
   /** Keeps those caches right until {@link #detach}, which must come before the store commits. */
   public void attach(ColumnCache[] inUse) {
     caches = inUse;
+    lastRetagged = NONE;
     for (ColumnCache cache : caches) {
-      cache.makeRoom(pageCount);
+      cache.begin(pageCount);
     }
   }
 
@@ -230,10 +234,15 @@ public final class Store extends Rows {
     }
   }
 
-  void forgetCachedColumns(int page) {
+  void columnsChanged(int page) {
     for (ColumnCache cache : caches) {
-      cache.forget(page);
+      cache.refresh(page);
     }
+  }
+
+  /** The highest row that was retagged or deleted since {@link #attach}. */
+  public int lastRetagged() {
+    return lastRetagged;
   }
 
   /** Goes up whenever a row may have changed its tags. */

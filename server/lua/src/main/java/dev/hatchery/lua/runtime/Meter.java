@@ -196,7 +196,7 @@ public abstract class Meter {
   }
 
   /** Counts steps, leaving any overrun to the next charge. */
-  final void chargeLater(long steps) {
+  public final void chargeLater(long steps) {
     slice -= steps;
   }
 

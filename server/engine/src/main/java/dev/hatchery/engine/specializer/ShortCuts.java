@@ -1,0 +1,134 @@
+package dev.hatchery.engine.specializer;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.storage.ColumnCache;
+import dev.hatchery.engine.storage.ColumnKey;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * Compiles the usual case of a field's read or write in line, ahead of the call that does all
+ * cases. The JIT then learns at each place whether that call is ever made, and a loop with no calls
+ * left keeps its arrays in registers. Compact code does without.
+ */
+final class ShortCuts {
+  /** The columns that a system uses of its own entity, and whether it writes numbers there. */
+  private static final class OwnColumns {
+    final Map<ColumnKey, Boolean> written = new LinkedHashMap<>();
+  }
+
+  private final Compilation pass;
+  private final boolean compact;
+  private final OwnColumns own;
+  private int ownRow = StoredPath.NO_LOCAL;
+
+  ShortCuts(Compilation pass, boolean compact, Facts facts) {
+    this.pass = pass;
+    this.compact = compact;
+    own = facts.at(OwnColumns.class, 0, OwnColumns.class, OwnColumns::new);
+  }
+
+  boolean areTaken() {
+    return !compact;
+  }
+
+  /** Readies the columns of the loop's own rows, which will be in that local. */
+  void enterPage(int row) {
+    ownRow = row;
+    Assembler code = pass.code;
+    own.written.forEach(
+        (key, written) -> {
+          code.run();
+          code.constant(pass.sites.column(key));
+          code.load(ILOAD, Assembler.CALLS);
+          code.push(written ? 1 : 0);
+          code.call(SpecializedRun.class, "enterPage");
+        });
+  }
+
+  /** Jumps if the row has a number there, which is then in the local. */
+  void peek(ColumnKey key, int row, int cell, Assembler.Target found) {
+    Assembler code = pass.code;
+    Assembler.Target missed = unlessViewed(key);
+    pushColumn(key, row);
+    code.call(ColumnCache.class, isOwn(key, row, false) ? "peekOwn" : "peek");
+    code.store(DSTORE, cell);
+    code.load(DLOAD, cell);
+    code.instruction(DUP2);
+    code.instruction(DCMPL);
+    code.jump(IFEQ, found);
+    code.place(missed);
+  }
+
+  /** A number, from the column or else from code that pushes it. */
+  Value readNumber(ColumnKey key, int row, Runnable otherwise) {
+    Assembler.Target end = new Assembler.Target();
+    int cell = pass.code.newLocals(2);
+    if (!compact) {
+      peek(key, row, cell, end);
+    }
+    otherwise.run();
+    pass.code.store(DSTORE, cell);
+    pass.code.place(end);
+    return pass.coerce.inLocal(cell);
+  }
+
+  /** Stores a settled number over a number, at that cost, or else runs the other code. */
+  void writeNumber(ColumnKey key, int row, Value number, int steps, Runnable otherwise) {
+    if (compact) {
+      otherwise.run();
+      return;
+    }
+    Assembler.Target missed = unlessViewed(key);
+    pushColumn(key, row);
+    pass.coerce.pushNumber(number);
+    pass.code.call(ColumnCache.class, isOwn(key, row, true) ? "tryOwnNumber" : "tryNumber");
+    chargeOrElse(steps, missed, otherwise);
+  }
+
+  /** Takes whether a short cut worked, and then charges for it or else runs the other code. */
+  void chargeOrElse(int steps, Assembler.Target missed, Runnable otherwise) {
+    Assembler code = pass.code;
+    Assembler.Target end = new Assembler.Target();
+    if (steps == 0) {
+      code.jump(IFNE, end);
+    } else {
+      code.jump(IFEQ, missed);
+      code.charge(steps);
+      code.jump(GOTO, end);
+    }
+    code.place(missed);
+    otherwise.run();
+    code.place(end);
+  }
+
+  void pushColumn(ColumnKey key, int row) {
+    pass.code.constant(pass.sites.column(key));
+    pass.code.load(ILOAD, row);
+  }
+
+  /** A member's column is out of date while its field has a view. */
+  private Assembler.Target unlessViewed(ColumnKey key) {
+    Assembler.Target missed = new Assembler.Target();
+    if (key.member() != null) {
+      pass.code.run();
+      pass.code.call(SpecializedRun.class, "hasViews");
+      pass.code.jump(IFNE, missed);
+    }
+    return missed;
+  }
+
+  private boolean isOwn(ColumnKey key, int row, boolean writes) {
+    if (row != ownRow) {
+      return false;
+    }
+    Boolean known = own.written.get(key);
+    if (known == null || (writes && !known)) {
+      own.written.put(key, writes);
+      pass.learnt(true);
+    }
+    return true;
+  }
+}
