@@ -119,6 +119,18 @@ final class LoadedSystem {
     totalNanos += nanos;
   }
 
+  /** What puts the record of its runs back as it is now. */
+  Runnable saveRecord() {
+    long oldRuns = runs;
+    long oldSteps = lastSteps;
+    List<String> oldWarnings = List.copyOf(warnings);
+    return () -> {
+      runs = oldRuns;
+      lastSteps = oldSteps;
+      warnings.retainAll(oldWarnings);
+    };
+  }
+
   void failed(Problem problem) {
     lastError = problem;
   }

@@ -53,6 +53,7 @@ final class NestedRun {
     SystemRun run =
         new SystemRun(
             runner, nested, budget, LuaRandom.key(callerKey, nested.nameKey), dt, session);
+    runner.nestedRecords.computeIfAbsent(nested, LoadedSystem::saveRecord);
     long started = System.nanoTime();
     try {
       run.run(runner.compute(run.plan()), List.of(), List.of());

@@ -19,7 +19,7 @@ public final class Report {
   public record Line(@Nullable String system, String text) {}
 
   /** A point to go back to, when a run is done again. */
-  record Mark(int lines, int errors) {}
+  record Mark(int lines, int errors, int warnings) {}
 
   // Each keeps one item past the limit, which says that it was cut.
   private final List<Line> lines = new ArrayList<>();
@@ -49,12 +49,13 @@ public final class Report {
   }
 
   Mark mark() {
-    return new Mark(lines.size(), errors.size());
+    return new Mark(lines.size(), errors.size(), warnings.size());
   }
 
   void resetTo(Mark mark) {
     lines.subList(mark.lines, lines.size()).clear();
     errors.subList(mark.errors, errors.size()).clear();
+    warnings.stream().skip(mark.warnings).toList().forEach(warnings::remove);
   }
 
   public List<Line> lines() {

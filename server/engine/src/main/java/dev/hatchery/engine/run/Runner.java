@@ -27,8 +27,10 @@ import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaRandom;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -51,6 +53,9 @@ public final class Runner {
    */
   final Set<LoadedSystem> gaveWay = new HashSet<>();
 
+  /** What restores the records of the systems that the latest specialized run has run. */
+  final Map<LoadedSystem, Runnable> nestedRecords = new HashMap<>();
+
   private final Workers workers;
   private final Listener listener;
   private final QueryAdvice advice = new QueryAdvice();
@@ -70,6 +75,7 @@ public final class Runner {
   /** Starts a fresh report and budget. */
   public void beginCommand() {
     gaveWay.clear();
+    nestedRecords.clear();
     positions.trimTo(state.store().liveCount());
     report = new Report();
     steps = new Steps(limits());

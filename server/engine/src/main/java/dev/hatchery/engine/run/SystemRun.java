@@ -190,14 +190,16 @@ final class SystemRun implements Session.Host {
       SpecializedSystem specialized, List<Event> events, List<Entity> removed) {
     Script script = requireNonNull(system.script);
     Session session = newSession(script);
+    // The code hands its bytes in late, so a nested run may be given them again: each gets half.
     Budget deeper =
         new Budget(
             budget.steps(),
-            budget.callBytes(),
+            budget.callBytes() / 2,
             budget.keptBytes(),
             budget.startDepth() + SpecializedSystem.HIDDEN_DEPTH);
     int depth = state.depth();
     Report.Mark mark = runner.report().mark();
+    runner.nestedRecords.clear();
     state.begin();
     doubtful = true;
     try (Session.Entry unused = session.enter(script, this, deeper, false, system.needsSpace);
@@ -229,6 +231,7 @@ final class SystemRun implements Session.Host {
     } else {
       state.rollBackTo(depth);
       runner.report().resetTo(mark);
+      runner.nestedRecords.values().forEach(Runnable::run);
       nestedRuns = 0;
     }
     return kept;
