@@ -69,6 +69,7 @@ final class Activation {
     return outer == null ? null : outer.ownerOf(variable);
   }
 
+  @SuppressWarnings("ReferenceEquality") // Equal functions may stand in several places.
   boolean isInside(FunctionNode other) {
     return function == other || (caller != null && caller.isInside(other));
   }

@@ -32,6 +32,7 @@ public final class SpecializedSystem {
   private static final int MAX_REST = 255;
   private static final int MATCHES_PER_CALL = 1024;
 
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Ready(
       Specializer.Compiled compiled,
       Site[] sites,
