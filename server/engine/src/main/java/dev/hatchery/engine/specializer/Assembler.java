@@ -35,6 +35,9 @@ final class Assembler {
   /** The JIT leaves longer methods to the interpreter. */
   private static final int MAX_METHOD_BYTES = 7950;
 
+  /** Results that nothing stores take locals but no code, so the method's length is no bound. */
+  private static final int MAX_LOCALS = 4000;
+
   private static final int STEPS_BETWEEN_CHECKS = 30_000;
 
   private record MethodName(Class<?> owner, String name) {}
@@ -194,6 +197,9 @@ final class Assembler {
 
   int newLocals(int count) {
     nextLocal += count;
+    if (nextLocal > MAX_LOCALS) {
+      throw new CannotSpecialize("has too many values at once", true);
+    }
     return nextLocal - count;
   }
 

@@ -45,6 +45,12 @@ final class IndexCompiler {
       return name != null && Coercions.isPlain(name) ? name.intern() : null;
     }
 
+    /** A path takes a name that is not plain as a computed key, which costs steps if it is long. */
+    boolean fitsPath() {
+      String name = name();
+      return name == null || name.length() <= Costs.FREE_KEY_LENGTH || Coercions.isPlain(name);
+    }
+
     /** The key, if it is such a string, or a constant number. */
     @Nullable Object constantKey() {
       return Coercions.constant(key) instanceof Double number && !number.isNaN()
@@ -95,7 +101,7 @@ final class IndexCompiler {
     Object constant = Coercions.constant(target);
     String name = access.plainName();
     Value value = null;
-    if (target instanceof StoredPath path) {
+    if (target instanceof StoredPath path && access.fitsPath()) {
       value = pass.paths.read(path, access, indexed);
     } else if (target instanceof Value.Row row && name != null) {
       value = pass.fields.read(row, name, access, indexed);
@@ -123,7 +129,7 @@ final class IndexCompiler {
     Object constant = Coercions.constant(target);
     String name = access.plainName();
     boolean done = false;
-    if (target instanceof StoredPath path) {
+    if (target instanceof StoredPath path && access.fitsPath()) {
       pass.paths.write(path, access, value);
       done = true;
     } else if (target instanceof Value.Row row && name != null) {
@@ -172,8 +178,9 @@ final class IndexCompiler {
   /** A constant key's value in a constant table, so many tables down a chain; or null. */
   private @Nullable Value fold(LuaTable table, Access access, int hops) {
     String name = access.name();
+    // What a computed key costs depends on the size of the table, and so on all of it.
     if ((!access.named && table.entryCount() > Costs.LARGE_TABLE_ENTRIES)
-        || !pass.setting.assumptions().assume(table, name)) {
+        || !pass.setting.assumptions().assume(table, access.named ? name : null)) {
       return null;
     }
     Object value =

@@ -13,6 +13,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.LimitExceededException;
 
 /** Makes passes over a system until one is sound, and puts the loop of its calls around it. */
 final class Specializer {
@@ -70,6 +71,8 @@ final class Specializer {
         if (!e.tooLong) {
           return null;
         }
+      } catch (LimitExceededException tooManyFrames) {
+        // The same as too long.
       }
     }
     return null;

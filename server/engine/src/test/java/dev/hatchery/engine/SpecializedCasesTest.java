@@ -1,0 +1,175 @@
+package dev.hatchery.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hatchery.engine.command.Outcome;
+import dev.hatchery.engine.model.Limit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Corners where specialized code could part from the general tier. */
+class SpecializedCasesTest {
+  private static final String DOCUMENT =
+      """
+      {components: {body: {fields: {mass: 'float', tags: 'array'}}, flag: {type: 'tag'}},
+       resources: {hits: 0, map: {cells: [1, 2, 3]}}}""";
+  private static final String POPULATE =
+      """
+      for i = 1, 3 do
+        world.ent('m', {x = i, y = 0, name = 'e' .. i, on = true, pos = {x = i, y = 2}, body = {mass = 1},
+          list = {1, json.null, 3}, bag = {{n = 1}, {n = 2}, {n = 3}}})
+      end""";
+
+  /** One a line: a top level, a bar, and the body of a function of {@code e}. */
+  private static final String CASES =
+      """
+      | local a = 1 local function f() a = a + 1 return a end print(a + f(), a .. f(), a == f(), a < f(), ({a, f()})[1]) a += f() a ..= f() print(a)
+      | local t = {5} local function f() t = {6} return 1 end print(t[f()]) local u = t t[f()] = f() t[f()] += f() print(u[1], t[1])
+      | local k, t = 1, {} local function f() k = k + 1 return 9 end t[k] = f() t[k], k = f(), 7 print(t[1], t[2], t[3])
+      | print(tostring(e.pos), tostring(e.bag[2]), tostring(e), tostring(function() end), tostring({}))
+      | local t = {} t[e.pos], t[e.bag[1]], t[e] = 1, 2, 3 for k, v in pairs(t) do print(v) end print(t[e.pos], t[e])
+      | print(math.modf(e.x / 2)) print(math.frexp(e.x)) print(math.log(e.x, 2), math.log(e.x), math.fmod(e.x * 1e300, 7), e.x * 1e300 % 7, math.pow(e.x, 0.3), math.ldexp(e.x, 2.5), math.atan2(e.x, 2), math.round(-e.x / 2), math.sign(-0))
+      | print(math.min(0/0, e.x), math.max(e.x, 0/0), 1 / math.min(0, -0), 1 / math.max(-0, 0), math.clamp(e.x, 5, 1), math.floor(e.x, 3), math.tan(1e300 * e.x), math.sinh(e.x))
+      | print(math.random(1.5, 3.5), math.random(2.7), math.random(-2^53, 2^53), math.random(1, 1/0))
+      | print(math.random(1.2, 1.4), math.random(1))
+      | e.y = math.random(0.5)
+      | for i = 1, 0/0 do print(i) end for i = e.x, 1, 0 do print(i) break end for i = 1, 2, 0/0 do print(i) end for i = 0.1, 1, e.x / 10 do e.y += i end
+      | for i = '1', 2 do e.y += i end
+      | for i = 1, 3 do local j = i i = i * 2 e.y += i + j end local fs = {} for i = 1, 2 do fs[i] = function() i = i + 1 return i end end print(fs[1](), fs[2](), {})
+      | print(#e.list, e.list[2], e.list[0], e.list[1.5], e.list[0/0], e.list.x, e.pos[1], #e.pos) for i, v in ipairs(e.list) do print(i, v) end
+      | e.list[2] = 4 e.list[1] = json.null e.list[3] = true e.pos.x = json.null e.pos.y = false e.on = 3 e.x = false
+      | e.x = -0 e.pos.x = -0 e.list[1] = -0 world.res.hits = -0 print(1 / e.x, 1 / e.pos.x, 1 / e.list[1], 1 / world.res.hits)
+      | local p = e.pos e.pos = nil p.x = 5 print(p.x, e.pos) e.pos = p
+      | local p = e.pos e.pos = 4 e.pos = {x = 9} e.y = p.x
+      | local item = e.bag[2] table.remove(e.bag, 1) item.n += 10 e.y = item.n e.bag[3] = {n = 0}
+      | local b = e.body world.unt(e, 'body') b.mass = 4 e.y = b.mass world.tag(e, 'body') e.x = e.body.mass
+      | local p = e.pos world.del(e) p.x = 7 e.x = 8 e.name = 'z' e.list[1] = 4 print(p.x, e.pos.x, e.x, e.name, e.list[1], world.has(e, 'm'), e.flag)
+      | e.pos.x = (function() e.pos = {x = 1, y = 1} return 5 end)()
+      | e.y = e.bag[(function() e.bag = {{n = 7}} return 1 end)()].n
+      | e.body.tags = {1} e.body.tags[1] = 2 e.body.mass = nil e.y = e.body.mass e.body.tags[1] = nil
+      | local cells = world.res.map.cells world.res.map = {cells = {4}} cells[1] = 9 e.y = cells[1] + world.res.map.cells[1]
+      | world.res.hits += 1 for k, v in pairs(world.res) do print(k, type(v) == 'number' and v) end print(json.encode(world.res)) world.res.hits += 1 e.all = world.res
+      | world.res.hits += 1 world.res.hits = nil world.res.hits = (world.res.hits or 5) + 1
+      | print(world.get(0), world.get(-1), world.get(1.5), world.get(0/0), world.get(2^63), world.exists(nil), world.has(99, 'm'), world.get(nil))
+      | print(world.has(e, ' m '), world.has(e, 'a_tag_with_a_name_long_enough_to_cost_steps_at_each_use')) world.tag(e, 'a, b') world.unt(e, '') world.tag(99, 'x')
+      | for i = 1, 100 do world.tag(e, 't' .. i) e.y += world.has(e, 't50') and 1 or 0 end for i = 1, 100 do world.unt(e, 't' .. i) end
+      | local function f(...) return select('#', ...), ... end print(f(f(f(table.unpack({}, 1, 7))))) print(#{f(table.unpack({}, 1, 30))})
+      | local function f() return 1, 2, 3, 4, 5, 6, 7, 8 end print(#{f()}, #{0, f()}, #{n = 1, f()}) local t = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, string.byte('abc', 1, 3)}
+      | local t = {1, e.none, 3} e.y = #t local u = {a = e.none} u.b = 1 u.a = 2 for k in pairs(u) do print(k) end
+      | local t = {} t[1] = 1 t[2] = 2 t.a = 3 t[#t + 1] = 4 t['b'] = 5 local k = 'c' t[k] = 6 e.y = #t + t[-0 + 1] print({})
+      | local s = '' for i = 1, 40 do s = s .. i .. ',' s ..= 'x' end e.name = s
+      | local s = setmetatable({}, {__concat = function(a, b) return a end}) s = s .. 'a' .. 'b' s = s .. 1 .. 2 .. 3
+      local M = {__index = function(t, k) return 3 end, __newindex = function(t, k, v) rawset(t, k, v * 2) end} | local t = setmetatable({}, M) t.a = 1 e.y = t.a + t.b
+      local M = {__metatable = 1} | local t = setmetatable({x = 1}, M) print(getmetatable(t)) e.y = t.z or t[1] or 2
+      local A = {k = 1} local B = setmetatable({}, {__index = A}) local C = {__index = B} | local t, name = setmetatable({}, C), 'k' e.y = t.k + t[name] + (t.z or t[2] or B.z or B[name])
+      local M = {} | local t = setmetatable({}, M) e.y = t.k or 0 rawset(M, '__index', {k = 4})
+      local T = {} | e.y = T.k or 0 setmetatable(T, {__index = {k = 4}})
+      local T, name = {k = 1}, 'k' for i = 2, 2^15 do T['n' .. i] = 1 end | T.more = 1 e.y = T[name]
+      | e.pos['a name so long that it is not plain, though it is still free when it is written out'] = 1
+      local T = setmetatable({}, {__index = {1, 2}, __len = function() return 7 end, __ipairs = function() return next, {5}, nil end}) | e.y = T[1] + #T for _, v in ipairs(T) do e.y += v end
+      local done = false local function finish() done = true end | while not done do pcall(finish) end e.y += 1
+      local words = ('a b c d e f g h i j k l m n o p'):gmatch('%a') | print(words()) e.y = e.name + 1
+      local words = ('a b c d e f g h i j k l m n o p'):gmatch('%a') | print(words()) e.y = #e.name
+      | math.floor = math.ceil e.y = math.floor(0.5)
+      | _G.fresh = (fresh or 0) + 1 e.y = fresh
+      | local _ENV = {e = e, q = 1} q = q + 1 e.y = q
+      | e.y = require('late').next()
+      | e.y = os and 1 or 2 print(pcall(function() return os.time() end))
+      | world.tick = 4
+      | print(world.none, world.res.none, world.res[1])
+      | print(pcall(error, 'x', 2)) print(pcall(function() error('y', 3) end)) print(xpcall(function() return e.none.x end, function(m) return m end))
+      local function down(n) if n == 0 then return 0 end return down(n - 1) end | e.y = down(20000)
+      | local near = world.near(e, 5, 'm') e.y = #near + (near[3] and 1 or 0) e.ids = near
+      | for o in world.select('m pos:in') do local p = o.pos e.y += p.x e.copy = p print(pcall(function() p.x = 1 end)) end
+      | for o in world.select('m') do world.unt(o.id % 3 + 1, 'm') world.ent('m', {}) break end
+      | for o in world.select('nothing_has_this') do end e.y = #e.name
+      | world.run('helper') e.y = #e.name
+      local first = true local function spend() first = false end | pcall(spend) if first then world.run('helper') end
+      | world.stop() e.y = #e.name
+      | world.emit('a', e.pos, {after = 2}) e.y = #e.name
+      | local a, b = {x = 1}, {x = 2} for i = 1, e.x do a, b = b, a end e.y = a.x * 10 + b.x
+      | local a = {x = 1} local b = e.on and a or {x = 2} a.x = 3 e.y = b.x
+      | local a = {x = 1} local b for i = 1, 2 do if b then e.y = b.x end a.x = a.x + 1 b = a end
+      | local t = {p = {x = 1}} local q = t.p if e.on then t.p = {x = 2} end q.x = 5 e.y = t.p.x
+      | local t = {f = function() return 1 end} if e.x > 1 then t.f = function() return 2 end end e.y = t.f()
+      | local t = {} do local v = e.x * 2 t.f = function() return v end end local w = e.x * 5 e.y = t.f() + w
+      | local function f() while true do end end if e.x > 9 then e.y = f() + 1 end if e.x > 8 then local a, b = (function() ::again:: goto again end)() e.y = a + b end
+      | local function f(c) if c then return e else return nil end end local a = f(e.x > 1) print(a == nil, a == e, a ~= false, type(a), a and a.x)
+      """;
+
+  static Stream<String> cases() {
+    return CASES.lines();
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void bothTiersAgree(String line) {
+    // The first statement keeps it out of the kernel tier.
+    String script = line.replace("|", "return function(e) e.seen = 'yes'") + " end";
+    compare(twins(script));
+  }
+
+  @Test
+  void aNestedRunGetsNoBytesThatItsCallerHasUsed() {
+    TwinWorlds twins =
+        twins(
+            """
+            local function x(p) return p.x end
+            return function(e)
+              if e.id > 1 then return end
+              for i = 1, 300 do e.y += x({x = i}) end
+              world.run('greedy')
+            end""");
+    twins.both(
+        world -> world.system("greedy", "stage: 'manual'", "function() ('x'):rep(80000) end"));
+    twins.limit(Limit.BYTES_PER_CALL, 100_000);
+    assertThat(((Outcome) twins.tick()).errors()).hasSize(1);
+    compare(twins);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"if c then return 1 end return 2", "do return end"})
+  void callsThatMultiplyInLineAreCutShort(String innermost) {
+    String names = IntStream.range(0, 190).mapToObj(i -> "v" + i).collect(Collectors.joining(","));
+    StringBuilder script = new StringBuilder();
+    script.append("local function g(c) " + innermost + " end\n");
+    script.append("local function f0(c) local " + names + " = g(c) return 1 end\n");
+    for (int i = 1; i <= 4; i++) {
+      String term = "f" + (i - 1) + "(c) + ";
+      script.append("local function f" + i + "(c) return " + term.repeat(4) + "1 end\n");
+    }
+    TwinWorlds twins = twins(script + "return function(e) e.seen = 'yes' e.y = f4(e.on) end");
+    compare(twins);
+    assertThat(twins.fast.world.system("s").specialized()).isTrue();
+  }
+
+  private static void compare(TwinWorlds twins) {
+    for (int tick = 0; tick < 6; tick++) {
+      twins.tick();
+    }
+    twins.compareStates();
+  }
+
+  private static TwinWorlds twins(String script) {
+    TwinWorlds twins = new TwinWorlds(DOCUMENT, script);
+    Object defined =
+        twins.both(
+            world -> {
+              world.eval(POPULATE);
+              world.module("late", "local n = 0 return {next = function() n += 1 return n end}");
+              world.system(
+                  "helper",
+                  "stage: 'manual'",
+                  "local n = 0 return function() n += 1 world.res.hits += n end");
+              return world.system("s", "query: 'm', onError: 'skipEntity'", script);
+            });
+    assertThat(defined).isInstanceOf(Outcome.class);
+    twins.limit(Limit.STEPS_PER_RUN, 5_000_000);
+    return twins;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.hatchery.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.Limit;
+import dev.hatchery.engine.model.Limits;
+import dev.hatchery.engine.model.Settings;
+import dev.hatchery.engine.model.SystemStatus;
+import dev.hatchery.engine.value.JsonObject;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+
+/** One world with the fast tiers and one without, which must answer everything alike. */
+final class TwinWorlds {
+  final TestWorld fast;
+  private final TestWorld plain;
+  private final String label;
+  private final List<Snapshot> fastSnapshots = new ArrayList<>();
+  private final List<Snapshot> plainSnapshots = new ArrayList<>();
+
+  /** The label is shown if they differ. */
+  TwinWorlds(String document, String label) {
+    fast = new TestWorld(document);
+    plain = new TestWorld(document, EngineOptions.standard().withKernels(false));
+    this.label = label;
+  }
+
+  /** Does the same to both, and gives the answer or the problem. */
+  Object both(Function<TestWorld, Object> action) {
+    Object expected = attempt(plain, action);
+    assertThat(attempt(fast, action)).as(label).isEqualTo(expected);
+    return expected;
+  }
+
+  Object limit(Limit limit, long value) {
+    return both(
+        twin -> {
+          Settings settings = twin.world.settings().withLimits(Limits.UNSET.with(limit, value));
+          return twin.world.apply(
+              new Command.Apply(settings, twin.world.definitions(), JsonObject.EMPTY));
+        });
+  }
+
+  Object tick() {
+    Object outcome = both(TestWorld::tick);
+    both(twin -> twin.world.systems().stream().map(TwinWorlds::record).toList());
+    both(twin -> twin.world.bytes());
+    return outcome;
+  }
+
+  /** Takes snapshots, which later ticks must leave alone. */
+  void snapshot() {
+    fastSnapshots.add(fast.world.snapshot());
+    plainSnapshots.add(plain.world.snapshot());
+  }
+
+  void compareStates() {
+    both(TestWorld::entities);
+    snapshot();
+    assertThat(fastSnapshots.stream().map(Snapshot::hash).toList())
+        .as(label)
+        .isEqualTo(plainSnapshots.stream().map(Snapshot::hash).toList());
+    fast.checkStorage();
+  }
+
+  /** All but times, and advice on the kernel tier. */
+  private static List<Object> record(SystemStatus status) {
+    return Arrays.asList(
+        status.lastSteps(),
+        status.runs(),
+        status.lastError(),
+        status.warnings().stream().filter(text -> !text.contains("general tier")).toList());
+  }
+
+  private static Object attempt(TestWorld world, Function<TestWorld, Object> action) {
+    try {
+      return action.apply(world);
+    } catch (HatcheryException e) {
+      return e.problem();
+    }
+  }
+}
