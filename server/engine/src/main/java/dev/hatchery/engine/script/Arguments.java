@@ -93,7 +93,7 @@ final class Arguments {
       chargeLookup(list);
       Tags tags = tagLists.get(list);
       if (tags == null) {
-        tags = Tags.parse(parsing(list, 0));
+        tags = ParsedTexts.tags(parsing(list, 0));
         tagLists.put(list, tags);
       }
       return tags;
@@ -161,7 +161,8 @@ final class Arguments {
     int entities = session.store.liveCount();
     UsedQuery used = queries.get(text);
     if (used == null) {
-      Query query = Query.parse(parsing(text, entities / WorldCosts.NEW_QUERY_ENTITIES_PER_BYTE));
+      Query query =
+          ParsedTexts.query(parsing(text, entities / WorldCosts.NEW_QUERY_ENTITIES_PER_BYTE));
       lua.charge((long) WorldCosts.NEW_QUERY_PER_ENTITY * entities);
       used = new UsedQuery(query, session.store.select(query.condition()), session.retags);
       queries.put(text, used);

@@ -45,12 +45,41 @@ final class EntityFunctions {
 
   private static Object ent(Session session, @Nullable Object[] arguments) {
     Tags tags = session.arguments.tags(Args.get(arguments, 0));
-    return create(
-        session,
-        new Spawn(tags, data(session, Args.get(arguments, 1)), Groups.NONE, null, null, 1, null));
+    FlatSpawns flat = session.flatSpawns();
+    int row =
+        flat != null && Args.get(arguments, 1) instanceof LuaTable data
+            ? flat.fromTable(tags, data)
+            : Rows.NONE;
+    return row != Rows.NONE
+        ? session.handle(row)
+        : create(
+            session,
+            new Spawn(
+                tags, data(session, Args.get(arguments, 1)), Groups.NONE, null, null, 1, null));
   }
 
   private static Object spawn(Session session, @Nullable Object[] arguments) {
+    int copy = Rows.NONE;
+    if (Args.get(arguments, 0) instanceof LuaTable options
+        && options.length() == 0
+        && options.entryCount() == 1
+        && "prototype".equals(options.entryKeys()[0])
+        && options.entryValue(0) instanceof LiveEntity original) {
+      copy = copyFlatly(session, original.row);
+    }
+    return copy != Rows.NONE ? session.handle(copy) : spawnByOptions(session, arguments);
+  }
+
+  private static int copyFlatly(Session session, int row) {
+    FlatSpawns flat = session.flatSpawns();
+    if (flat == null || !session.store.isLive(row)) {
+      return Rows.NONE;
+    }
+    session.touch(row);
+    return flat.fromPrototype(row);
+  }
+
+  private static Object spawnByOptions(Session session, @Nullable Object[] arguments) {
     AnyTable options =
         Args.get(arguments, 0) == null
             ? new LuaTable(session.values.lua)

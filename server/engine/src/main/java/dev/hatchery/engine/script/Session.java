@@ -68,6 +68,7 @@ public final class Session {
   private final boolean hasComponents;
   private final PositionIndex positions;
   private @Nullable Host host;
+  private @Nullable FlatSpawns flatSpawns;
   private @Nullable Searcher searcher;
 
   // See confine().
@@ -239,6 +240,14 @@ public final class Session {
 
   Limits limits() {
     return state.ledger().settings().limits();
+  }
+
+  /** Null in a world with components, which a spawn has to fit. */
+  @Nullable FlatSpawns flatSpawns() {
+    if (flatSpawns == null && !hasComponents) {
+      flatSpawns = new FlatSpawns(this);
+    }
+    return flatSpawns;
   }
 
   @Nullable ComponentDef component(String field) {

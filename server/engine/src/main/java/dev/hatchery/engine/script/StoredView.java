@@ -321,6 +321,11 @@ class StoredView extends HostTable {
   }
 
   @Override
+  public final double getNumberAt(int position) {
+    return draft != null ? draft.numberAt(position - 1) : Double.NaN;
+  }
+
+  @Override
   public final @Nullable Object get(Object key) {
     if (key instanceof Double position) {
       return position == position.intValue() ? getAt(position.intValue()) : null;

@@ -83,7 +83,13 @@ public final class Checks {
 
   /** An element of a plain table's sequence, as {@code ipairs} reads it: null at the end. */
   public static @Nullable Object listed(LuaTable table, int position) {
-    return position <= table.length() ? table.getAt(position) : null;
+    return table.peek(position);
+  }
+
+  /** The element of the sequence under that key, or null if there is none. */
+  public static @Nullable Object peekElement(LuaTable table, double key) {
+    int position = (int) key;
+    return position == key ? table.peek(position) : null;
   }
 
   public static @Nullable Object element(LuaTable table, double key) {

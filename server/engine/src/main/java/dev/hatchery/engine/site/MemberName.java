@@ -2,6 +2,7 @@ package dev.hatchery.engine.site;
 
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueInternals;
+import org.jspecify.annotations.Nullable;
 
 /** A plain name that one place looks for in stored objects, and where it was last found. */
 public final class MemberName {
@@ -19,6 +20,11 @@ public final class MemberName {
   /** The member's index, or a negative number. */
   int indexIn(JsonObject object) {
     return ValueInternals.hasKeyAt(object, hint, lastKey) ? hint : search(object);
+  }
+
+  /** The member's value, if it is where it last was; otherwise null. */
+  @Nullable Object atHintIn(JsonObject object) {
+    return ValueInternals.hasKeyAt(object, hint, lastKey) ? object.value(hint) : null;
   }
 
   private int search(JsonObject object) {

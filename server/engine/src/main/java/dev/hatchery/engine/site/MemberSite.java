@@ -80,7 +80,7 @@ public final class MemberSite extends RootSite {
 
   private @Nullable Object otherValue(int row, double cell, @Nullable HostTable view, int guess) {
     if (!Cell.isAbsent(cell)) {
-      return Cell.isNumber(cell) ? (Object) cell : Boolean.valueOf(Cell.isTrue(cell));
+      return Cell.scalar(cell);
     }
     return parent == null ? view : StoredNodes.member(parent.value(row, guess), name, world, guess);
   }

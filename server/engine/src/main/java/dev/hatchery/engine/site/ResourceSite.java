@@ -94,7 +94,8 @@ public final class ResourceSite extends RootSite {
     if (Double.isNaN(number + value * 0)) {
       return false;
     }
-    number = value + 0.0;
+    // A test, since adding 0 would lengthen the wait for each term of a sum.
+    number = value == 0 ? 0 : value;
     unstored = true;
     return true;
   }

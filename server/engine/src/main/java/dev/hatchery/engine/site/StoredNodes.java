@@ -67,6 +67,29 @@ public final class StoredNodes {
     return otherElement(node, position, guess);
   }
 
+  /** The element if it is a number, and quick to find; otherwise NaN. It charges nothing. */
+  public static double peekElement(@Nullable Object node, double key) {
+    int position = (int) key;
+    if (position != key) {
+      return Double.NaN;
+    }
+    if (node instanceof JsonArray array) {
+      return position >= 1
+              && position <= array.size()
+              && array.get(position - 1) instanceof Double number
+          ? number
+          : Double.NaN;
+    }
+    return node instanceof HostTable view ? view.getNumberAt(position) : Double.NaN;
+  }
+
+  /** The same for a member. */
+  public static double peekMember(@Nullable Object node, MemberName name) {
+    return node instanceof JsonObject object && name.atHintIn(object) instanceof Double number
+        ? number
+        : Double.NaN;
+  }
+
   private static @Nullable Object otherElement(@Nullable Object node, int position, int guess) {
     return node(node, guess) instanceof HostTable view ? view.getAt(position) : null;
   }

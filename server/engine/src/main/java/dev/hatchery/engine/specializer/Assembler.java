@@ -40,6 +40,9 @@ final class Assembler {
 
   private static final int STEPS_BETWEEN_CHECKS = 30_000;
 
+  /** So many more that the loop around mostly gets there first, and the JIT sees no call. */
+  private static final int STEPS_BETWEEN_INNER_CHECKS = 2_000_000;
+
   private record MethodName(Class<?> owner, String name) {}
 
   private record Callee(int opcode, String owner, String descriptor) {}
@@ -264,11 +267,11 @@ final class Assembler {
   }
 
   /** Hands the counts to the state once they are large. Every loop must do so. */
-  void checkBudget() {
+  void checkBudget(boolean inAnotherLoop) {
     Target fine = new Target();
     settleCounts();
     load(ILOAD, STEPS);
-    push(STEPS_BETWEEN_CHECKS);
+    push(inAnotherLoop ? STEPS_BETWEEN_INNER_CHECKS : STEPS_BETWEEN_CHECKS);
     jump(IF_ICMPLT, fine);
     spend();
     clearCounts();

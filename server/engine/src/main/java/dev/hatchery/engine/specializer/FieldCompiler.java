@@ -133,14 +133,11 @@ final class FieldCompiler {
       return pass.coerce.keepNumber();
     }
     code.call(ResourceSite.class, "cell");
-    int cell = code.keep(DSTORE);
+    int cell = code.newLocals(2);
     pass.coerce.pushNumberMark();
     int other = code.keep(ASTORE);
     Assembler.Target end = new Assembler.Target();
-    code.load(DLOAD, cell);
-    code.instruction(DUP2);
-    code.instruction(DCMPL);
-    code.jump(IFEQ, end);
+    pass.shortCuts.jumpIfNumber(cell, end);
     code.constant(site);
     code.call(ResourceSite.class, "other");
     code.store(ASTORE, other);

@@ -247,11 +247,32 @@ final class IndexCompiler {
       pass.coerce.pushBoxed(access.target);
       pass.coerce.pushBoxed(access.key);
       pass.callGeneral(Indexing.class, "get");
+    } else if (Coercions.isNumber(access.key) && pass.shortCuts.areTaken()) {
+      pushElement(access);
     } else {
       pushPlainTable(access.target, access.node);
       pass.code.call(Checks.class, pushKey(access.key) ? "element" : "entry");
     }
     return keep(access);
+  }
+
+  /** Looks in the sequence first, in line; see {@link ShortCuts}. */
+  private void pushElement(Access access) {
+    Assembler code = pass.code;
+    Value key = pass.coerce.settle(access.key);
+    pushPlainTable(access.target, access.node);
+    int table = code.keep(ASTORE);
+    Assembler.Target end = new Assembler.Target();
+    code.load(ALOAD, table);
+    pass.coerce.pushNumber(key);
+    code.call(Checks.class, "peekElement");
+    code.instruction(DUP);
+    code.jump(IFNONNULL, end);
+    code.instruction(POP);
+    code.load(ALOAD, table);
+    pass.coerce.pushNumber(key);
+    code.call(Checks.class, "element");
+    code.place(end);
   }
 
   private boolean isLikelyPlain(Access access) {

@@ -23,6 +23,9 @@ import java.util.function.Function;
 final class LoopCompiler {
   private final Compilation pass;
 
+  /** How many loops are around the code being compiled. */
+  int depth;
+
   LoopCompiler(Compilation pass) {
     this.pass = pass;
   }
@@ -59,10 +62,11 @@ final class LoopCompiler {
     Assembler.Target exit = new Assembler.Target();
     pass.code.place(top);
     in.loopExits.push(exit);
+    depth++;
     Writes.InLoop writes = in.facts.at(loop, 0, Writes.InLoop.class, Writes.InLoop::new);
     pass.learnt(pass.writes.loop(writes, () -> pass.branch(() -> round.accept(exit))));
     in.loopExits.pop();
-    pass.code.checkBudget();
+    pass.code.checkBudget(--depth > 0);
     pass.code.jump(GOTO, top);
     pass.code.place(exit);
   }

@@ -56,33 +56,71 @@ final class PathCompiler {
     if (reading == FieldCompiler.Reading.PATH) {
       return hold(child, pushChild, access, indexed);
     }
-    if (reading == FieldCompiler.Reading.NUMBER) {
-      int guess = pass.guess(Guess.NUMBER, access.node());
-      if (child.isAllNames()) {
-        return pass.shortCuts.readNumber(
-            SiteTable.keyOf(child.names()),
-            child.root().row(),
-            () -> {
-              pushSite(child);
-              code.push(child.root().guess());
-              pass.check(MemberSite.class, "number", guess);
-            });
-      }
-      pushChild.run();
-      pass.check(Checks.class, "number", guess);
-      return pass.coerce.keepNumber();
+    if (reading == FieldCompiler.Reading.NUMBER && child.isAllNames()) {
+      return pass.shortCuts.readNumber(
+          SiteTable.keyOf(child.names()),
+          child.root().row(),
+          () -> {
+            pushSite(child);
+            code.push(child.root().guess());
+            pass.check(MemberSite.class, "number", pass.guess(Guess.NUMBER, access.node()));
+          });
     }
-    pushChild.run();
-    int value = code.keep(ASTORE);
     Assembler.Target end = new Assembler.Target();
-    code.load(ALOAD, value);
+    int number = code.newLocals(2);
+    if (reading == FieldCompiler.Reading.NUMBER) {
+      peekNumber(parent, child, number, end).run();
+      pass.check(Checks.class, "number", pass.guess(Guess.NUMBER, access.node()));
+      code.store(DSTORE, number);
+      code.place(end);
+      return pass.coerce.inLocal(number);
+    }
+    pass.coerce.pushNumberMark();
+    int other = code.keep(ASTORE);
+    peekNumber(parent, child, number, end).run();
+    Assembler.Target visible = new Assembler.Target();
+    code.instruction(DUP);
     code.call(StoredNodes.class, "needsView");
-    code.jump(IFEQ, end);
+    code.jump(IFEQ, visible);
+    code.instruction(POP);
     pushPathSite(child);
     pass.check(PathSite.class, "view", child.root().guess());
-    code.store(ASTORE, value);
+    code.place(visible);
+    code.instruction(DUP);
+    code.call(Checks.class, "numberPart");
+    code.store(DSTORE, number);
+    code.call(Checks.class, "otherPart");
+    code.store(ASTORE, other);
     code.place(end);
-    return new Value.Boxed(value, access.in().facts.uses(access.node()), List.of());
+    return new Value.Mixed(number, other, access.in().facts.uses(access.node()));
+  }
+
+  /**
+   * Jumps if the child is a number that is quick to find, which is then in the local.
+   *
+   * @return what pushes the child in any case
+   */
+  private Runnable peekNumber(
+      StoredPath parent, StoredPath child, int local, Assembler.Target found) {
+    Assembler code = pass.code;
+    Value key = child.keys().isEmpty() ? Value.NIL : child.keys().get(child.keys().size() - 1);
+    MemberName name = Coercions.constant(key) instanceof String text ? new MemberName(text) : null;
+    if (pass.shortCuts.areTaken() && child.isAllNames()) {
+      pass.shortCuts.peek(SiteTable.keyOf(child.names()), child.root().row(), local, found);
+    }
+    if (!pass.shortCuts.areTaken() || (name == null && !Coercions.isNumber(key))) {
+      return () -> pushChild(parent, child);
+    }
+    pushNode(parent);
+    int node = code.keep(ASTORE);
+    code.load(ALOAD, node);
+    pushKey(key, name);
+    code.call(StoredNodes.class, name != null ? "peekMember" : "peekElement");
+    pass.shortCuts.jumpIfNumber(local, found);
+    return () -> {
+      code.load(ALOAD, node);
+      step(key, name, child);
+    };
   }
 
   void write(StoredPath parent, IndexCompiler.Access access, Value value) {
@@ -255,12 +293,20 @@ final class PathCompiler {
 
   /** Takes a node, and pushes what it has under the key. */
   private void step(Value key, StoredPath path) {
-    String method = "member";
-    if (Coercions.constant(key) instanceof String name) {
-      pass.code.constant(new MemberName(name));
-    } else {
-      method = pass.fields.pushToStore(key) ? "element" : "get";
+    step(key, Coercions.constant(key) instanceof String name ? new MemberName(name) : null, path);
+  }
+
+  /** Says which method of {@link StoredNodes} takes such a key. */
+  private String pushKey(Value key, @Nullable MemberName name) {
+    if (name != null) {
+      pass.code.constant(name);
+      return "member";
     }
+    return pass.fields.pushToStore(key) ? "element" : "get";
+  }
+
+  private void step(Value key, @Nullable MemberName name, StoredPath path) {
+    String method = pushKey(key, name);
     pass.code.run();
     pass.code.call(SpecializedRun.class, "world");
     pass.check(StoredNodes.class, method, path.root().guess());

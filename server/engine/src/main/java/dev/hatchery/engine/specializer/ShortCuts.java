@@ -54,12 +54,18 @@ final class ShortCuts {
     Assembler.Target missed = unlessViewed(key);
     pushColumn(key, row);
     code.call(ColumnCache.class, isOwn(key, row, false) ? "peekOwn" : "peek");
-    code.store(DSTORE, cell);
-    code.load(DLOAD, cell);
+    jumpIfNumber(cell, found);
+    code.place(missed);
+  }
+
+  /** Takes a double into the local, and jumps unless it is NaN. */
+  void jumpIfNumber(int local, Assembler.Target target) {
+    Assembler code = pass.code;
+    code.store(DSTORE, local);
+    code.load(DLOAD, local);
     code.instruction(DUP2);
     code.instruction(DCMPL);
-    code.jump(IFEQ, found);
-    code.place(missed);
+    code.jump(IFEQ, target);
   }
 
   /** A number, from the column or else from code that pushes it. */

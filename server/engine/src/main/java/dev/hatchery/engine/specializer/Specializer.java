@@ -124,6 +124,7 @@ final class Specializer {
     int call = code.keep(ISTORE);
     int row = code.newLocals(1);
     pass.shortCuts.enterPage(row);
+    pass.loops.depth++;
     code.place(top);
     code.load(ILOAD, call);
     code.load(ILOAD, Assembler.CALLS);

@@ -60,7 +60,7 @@ final class StatementCompiler {
     } else if (stat instanceof Stat.Goto jump) {
       if (jump.jump().weight() > 0) {
         pass.code.charge(jump.jump().weight());
-        pass.code.checkBudget();
+        pass.code.checkBudget(pass.loops.depth > 0);
       }
       pass.code.jump(GOTO, in.label(jump.jump().labelId()));
       pass.mayJump();

@@ -12,6 +12,7 @@ import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Spawn;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.model.TemplateDef;
+import dev.hatchery.engine.storage.FlatFields;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Store;
 import dev.hatchery.engine.value.JsonObject;
@@ -116,10 +117,7 @@ public final class Entities {
   /** Makes that many copies of a plan, with the next ids, and returns the last one's row. */
   public int spawn(Entity plan, long count) {
     Ledger ledger = state.ledger();
-    if (count > Values.MAX_EXACT - ledger.nextId) {
-      throw new HatcheryException(ErrorCode.TOO_LARGE, "entity ids end at 2^53");
-    }
-    state.guard().admit(count, plan.bytes(), state.bytes(), store);
+    admit(count, plan.bytes());
     for (long left = count; left > 0; left--) {
       int row = store.append(ledger.nextId++, plan.tags());
       store.fill(row, plan.data(), ledger.components);
@@ -133,6 +131,26 @@ public final class Entities {
       }
     }
     return count == 0 ? Rows.NONE : store.end() - 1;
+  }
+
+  /** Makes one entity in a world with no components, and returns its row. */
+  public int spawn(Tags tags, FlatFields data) {
+    admit(1, Values.bytes(JsonObject.EMPTY) + tags.bytes() + data.bytes());
+    int row = store.append(state.ledger().nextId++, tags);
+    store.fill(row, data);
+    return row;
+  }
+
+  /** Whether an entity may have those tags and that many fields. */
+  public boolean allows(Tags tags, int fields) {
+    return state.guard().allowsTags(tags) && state.guard().allowsFields(fields);
+  }
+
+  private void admit(long count, long bytesEach) {
+    if (count > Values.MAX_EXACT - state.ledger().nextId) {
+      throw new HatcheryException(ErrorCode.TOO_LARGE, "entity ids end at 2^53");
+    }
+    state.guard().admit(count, bytesEach, state.bytes(), store);
   }
 
   /** Deletes the entity, unless it is deleted already. */

@@ -71,12 +71,19 @@ final class Guard {
       throw limits.exceeded(Limit.ENTITIES);
     }
     if (count > 0) {
-      checkSize(bytes + count * Math.min(bytesEach, Long.MAX_VALUE / 4 / count), rows);
+      checkSize(
+          bytes
+              + (count == 1 ? bytesEach : count * Math.min(bytesEach, Long.MAX_VALUE / 4 / count)),
+          rows);
     }
   }
 
+  boolean allowsTags(Tags tags) {
+    return tags.size() <= maxTags;
+  }
+
   void checkTags(Tags tags) {
-    if (tags.size() > maxTags) {
+    if (!allowsTags(tags)) {
       throw limits.exceeded(Limit.TAGS_PER_ENTITY);
     }
   }

@@ -24,6 +24,9 @@ final class ArchetypeTable {
   private final Map<Tags, Integer> indexes = new HashMap<>();
   private final @Nullable Edge[] edges = new Edge[EDGES];
 
+  /** Where some sets were lately found, by their hashes. Each is checked before it is used. */
+  private final int[] recent = new int[16];
+
   private int firstFree = 1;
   private int keptBySweep;
 
@@ -46,6 +49,15 @@ final class ArchetypeTable {
   }
 
   int indexOf(Tags tags) {
+    int bucket = tags.hashCode() & (recent.length - 1);
+    if (recent[bucket] < sets.length && tags.equals(sets[recent[bucket]])) {
+      return recent[bucket];
+    }
+    recent[bucket] = find(tags);
+    return recent[bucket];
+  }
+
+  private int find(Tags tags) {
     Integer known = indexes.get(tags);
     if (known != null) {
       return known;

@@ -77,6 +77,11 @@ public final class Cell {
     return Double.doubleToRawLongBits(cell) == REFERENCE_BITS;
   }
 
+  /** The value of a number or a boolean. */
+  public static Object scalar(double cell) {
+    return isNumber(cell) ? (Object) cell : Boolean.valueOf(isTrue(cell));
+  }
+
   /** The cell for an element of a {@link FloatColumn}. */
   public static double ofFloat(float value) {
     return Float.isNaN(value) ? ABSENT : value;

@@ -108,6 +108,21 @@ final class FieldWriter {
     }
   }
 
+  void fill(int row, FlatFields fields) {
+    for (int i = 0; i < fields.size(); i++) {
+      String field = fields.names[i];
+      double cell = fields.cells[i];
+      Object string = fields.strings[i];
+      if (store.page(row >> Page.BITS).column(field, null) instanceof DenseColumn dense
+          && !journal.isFrozen(dense)
+          && dense.tryPut(row & Page.MASK, cell, string)) {
+        store.bytes += JsonObject.slotBytes(field) + Values.bytes(string);
+      } else {
+        set(row, field, string != null ? string : Cell.scalar(cell), null);
+      }
+    }
+  }
+
   private void fill(int row, String field, Object value, Map<String, ComponentDef> components) {
     Column column = store.page(row >> Page.BITS).column(field, null);
     if (column instanceof DenseColumn dense

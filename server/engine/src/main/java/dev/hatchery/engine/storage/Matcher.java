@@ -21,41 +21,36 @@ public final class Matcher {
 
   /** False for a deleted row. */
   public boolean matches(int row) {
-    return accepts(rows.archetype(row));
+    return verdict(rows.archetype(row)) != 0;
   }
 
   /** A bit for each of the 64 rows from a multiple of 64 on. */
   long matchesFrom(int first) {
     ArchetypeColumn column = rows.pages[first >> Page.BITS].archetypes;
     long bits = 0;
-    int previous = ArchetypeTable.DEAD;
-    long verdict = 0;
     for (int i = 0; i < Long.SIZE; i++) {
-      int index = column.index((first & Page.MASK) + i);
-      if (index != previous) {
-        previous = index;
-        verdict = accepts(index) ? 1 : 0;
-      }
-      bits |= verdict << i;
+      bits |= (long) verdict(column.index((first & Page.MASK) + i)) << i;
     }
     return bits;
   }
 
-  private boolean accepts(int index) {
+  /** One if the archetype matches. Which it is decides no branch, as that is often a coin toss. */
+  private int verdict(int index) {
+    // An empty entry reads as the right verdict on a deleted row, whose index is 0.
+    int known = verdicts[index & (verdicts.length - 1)];
+    return known >> 1 == index ? known & 1 : decide(index);
+  }
+
+  private int decide(int index) {
     if (index >= verdicts.length && verdicts.length < MAX_VERDICTS) {
       verdicts = new int[Math.min(MAX_VERDICTS, 2 * Integer.highestOneBit(index))];
     }
-    // An empty entry reads as the right verdict on a deleted row, whose index is 0.
-    int place = index & (verdicts.length - 1);
-    if (verdicts[place] >> 1 != index) {
-      verdicts[place] =
-          2 * index
-              + (index != ArchetypeTable.DEAD
-                      && condition.matches(requireNonNull(rows.archetypes[index]))
-                  ? 1
-                  : 0);
-    }
-    return (verdicts[place] & 1) != 0;
+    int verdict =
+        index != ArchetypeTable.DEAD && condition.matches(requireNonNull(rows.archetypes[index]))
+            ? 1
+            : 0;
+    verdicts[index & (verdicts.length - 1)] = 2 * index + verdict;
+    return verdict;
   }
 
   /** The first match from this row on, or {@link Rows#NONE}. */

@@ -106,7 +106,15 @@ public final class RowSet {
   public int list(int first, int[] into) {
     int listed = 0;
     for (int row = first; row >> Page.BITS == first >> Page.BITS; row = next((row | 63) + 1)) {
-      for (long bits = words[row >> 6] & (-1L << row); bits != 0; bits &= bits - 1) {
+      long bits = words[row >> 6] & (-1L << row);
+      if (bits == -1 && listed + Long.SIZE <= into.length) {
+        for (int i = 0; i < Long.SIZE; i++) {
+          into[listed + i] = row + i;
+        }
+        listed += Long.SIZE;
+        continue;
+      }
+      for (; bits != 0; bits &= bits - 1) {
         if (listed == into.length) {
           return listed;
         }

@@ -8,14 +8,22 @@ import java.util.function.IntConsumer;
 
 /** A store's cached queries, and the record of changed rows that they catch up from. */
 final class Selections {
-  private static final int RECENT = 1024;
+  private static final int MIN_RECENT = 1024;
+
+  /** Past a change for every so many rows, going through whole pages is as quick. */
+  private static final int ROWS_PER_RECENT = 16;
+
   private static final int MIN_CACHED = 128;
   private static final int MAX_CACHED = 2048;
   private static final int CACHED_BITS = 1 << 28;
 
   private final Store store;
   private final Map<Query.Condition, Selection> byRecency = new LinkedHashMap<>(16, 0.75f, true);
-  private final int[] recentRows = new int[RECENT];
+  private int[] recentRows = new int[MIN_RECENT];
+
+  /** The count when that array was made; earlier changes are not in it. */
+  private long recentFrom;
+
   private long[] pageChangedAt = new long[1];
   private long count;
 
@@ -50,8 +58,12 @@ final class Selections {
     int page = row >> Page.BITS;
     if (page >= pageChangedAt.length) {
       pageChangedAt = Arrays.copyOf(pageChangedAt, 2 * page);
+      if (row / ROWS_PER_RECENT > recentRows.length) {
+        recentRows = new int[2 * Integer.highestOneBit(row / ROWS_PER_RECENT)];
+        recentFrom = count;
+      }
     }
-    recentRows[(int) count++ & (RECENT - 1)] = row;
+    recentRows[(int) count++ & (recentRows.length - 1)] = row;
     pageChangedAt[page] = count;
   }
 
@@ -64,9 +76,9 @@ final class Selections {
       for (int page = 0; page < store.pageCount; page++) {
         pages.accept(page);
       }
-    } else if (count - seen <= RECENT) {
+    } else if (seen >= recentFrom && count - seen <= recentRows.length) {
       for (long change = seen; change < count; change++) {
-        rows.accept(recentRows[(int) change & (RECENT - 1)]);
+        rows.accept(recentRows[(int) change & (recentRows.length - 1)]);
       }
     } else {
       for (int page = 0; page < pageChangedAt.length; page++) {

@@ -297,6 +297,11 @@ public final class Store extends Rows {
     fields.fill(row, data, components);
   }
 
+  /** The same, in a world with no components. */
+  public void fill(int row, FlatFields data) {
+    fields.fill(row, data);
+  }
+
   public void setGroups(int row, Groups groups) {
     fields.setGroups(row, groups);
   }

@@ -57,6 +57,7 @@ public class ValueEditor {
   }
 
   private static final int FEW_KEYS = 8;
+  private static final double[] NO_NUMBERS = {};
 
   private final int width;
   private EditedChunk root;
@@ -70,6 +71,11 @@ public class ValueEditor {
   private @Nullable EditedChunk recent;
 
   private int recentStart;
+
+  /** Each item's number, or NaN, once reading them has cost as much as copying them. */
+  private double[] numbers = NO_NUMBERS;
+
+  private int slowReads;
 
   /**
    * Starts from an array or an object.
@@ -114,6 +120,32 @@ public class ValueEditor {
     return leaf != null && index >= recentStart && index - recentStart < leaf.count
         ? leaf.slots[index - recentStart]
         : find(index);
+  }
+
+  /** An array's item if it is a number; otherwise, or for any other index, NaN. */
+  public final double numberAt(int index) {
+    return index >= 0 && index < numbers.length ? numbers[index] : findNumber(index);
+  }
+
+  private double findNumber(int index) {
+    if (index < 0 || index >= size || !isArray()) {
+      return Double.NaN;
+    }
+    if (numbers.length == 0 && ++slowReads > size && size > Chunk.WIDTH) {
+      numbers = new double[size];
+      Arrays.setAll(numbers, i -> numberOf(find(i)));
+    }
+    return numberOf(get(index));
+  }
+
+  private static double numberOf(@Nullable Object entry) {
+    return entry instanceof Double number ? number : Double.NaN;
+  }
+
+  private void forgetPlaces() {
+    recent = null;
+    numbers = NO_NUMBERS;
+    slowReads = 0;
   }
 
   private @Nullable Object find(int index) {
@@ -167,6 +199,9 @@ public class ValueEditor {
   public final void set(int index, @Nullable Object entry) {
     EditedChunk leaf = leafOf(index);
     beforeChange(leaf);
+    if (index < numbers.length) {
+      numbers[index] = numberOf(entry);
+    }
     leaf.slots[index - recentStart] = entry;
     placed(entry, leaf);
   }
@@ -206,7 +241,7 @@ public class ValueEditor {
 
   /** Adds a stored value. A null key makes it an array, which an empty object can become. */
   public final void insert(int index, @Nullable String key, @Nullable Object stored) {
-    recent = null;
+    forgetPlaces();
     EditedChunk rest = insert(root, index, key, stored, key == null && index == size);
     size++;
     if (rest != null) {
@@ -250,7 +285,7 @@ public class ValueEditor {
   }
 
   public final void remove(int index) {
-    recent = null;
+    forgetPlaces();
     remove(root, index);
     size--;
     if (root.count == 0 && root.ends != null) {
@@ -357,7 +392,7 @@ public class ValueEditor {
   /** Undoes the changes that a savepoint covers. Later ones must have been rolled back. */
   public final void rollBack(Savepoint target) {
     savepoint = null;
-    recent = null;
+    forgetPlaces();
     root = target.root;
     root.parent = null;
     for (Saved saved : target.chunks) {

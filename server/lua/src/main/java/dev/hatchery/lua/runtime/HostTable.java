@@ -33,6 +33,11 @@ public abstract class HostTable extends AnyTable {
     return getField(name) instanceof Double number ? number : Double.NaN;
   }
 
+  /** {@link #getAt} without boxing, and at no charge. NaN makes the caller ask that instead. */
+  public double getNumberAt(int position) {
+    return Double.NaN;
+  }
+
   /** {@link #setField} without boxing. NaN always goes to {@link #setField} instead. */
   public void setNumber(String name, double value) {
     setField(name, value);

@@ -115,6 +115,11 @@ public final class LuaTable extends TableStorage {
     return sharedKeys;
   }
 
+  /** The element at a position of the sequence; null for any other. It charges nothing. */
+  public @Nullable Object peek(int position) {
+    return position > 0 && position <= length ? sequence[position - 1] : null;
+  }
+
   @Nullable Object indexHandler() {
     if (indexHandlerHint >= used || !Metamethods.INDEX.equals(keys[indexHandlerHint])) {
       int position = find(Metamethods.INDEX);
