@@ -36,6 +36,7 @@ final class SpecializedCalls {
     run.takeRows(rows, matches);
     for (int next = members.next(0); next != Rows.NONE; next = members.next(rows[count - 1] + 1)) {
       count = members.list(next, rows);
+      run.enterPage(count);
       calls.once();
     }
   }

@@ -22,6 +22,9 @@ public final class Checks {
   /** With no more values than this on either side, joining two lists costs no steps. */
   public static final int FEW_VALUES = 8;
 
+  /** The doubles near this are the whole numbers. */
+  private static final double WHOLE_NUMBERS = 0x1.8p52;
+
   private Checks() {}
 
   public static WrongGuess wrong(int guess) {
@@ -81,6 +84,16 @@ public final class Checks {
     throw new WrongGuess(guess);
   }
 
+  /**
+   * The key as a position from 1 up, or else 0. Adding leaves a small whole number in the low bits,
+   * which is much quicker than converting to an int and back.
+   */
+  public static int position(double key) {
+    double shifted = key + WHOLE_NUMBERS;
+    long whole = Double.doubleToRawLongBits(shifted) - Double.doubleToRawLongBits(WHOLE_NUMBERS);
+    return shifted - WHOLE_NUMBERS == key && whole >>> (Integer.SIZE - 1) == 0 ? (int) whole : 0;
+  }
+
   /** An element of a plain table's sequence, as {@code ipairs} reads it: null at the end. */
   public static @Nullable Object listed(LuaTable table, int position) {
     return table.peek(position);
@@ -88,8 +101,7 @@ public final class Checks {
 
   /** The element of the sequence under that key, or null if there is none. */
   public static @Nullable Object peekElement(LuaTable table, double key) {
-    int position = (int) key;
-    return position == key ? table.peek(position) : null;
+    return table.peek(position(key));
   }
 
   public static @Nullable Object element(LuaTable table, double key) {
@@ -211,9 +223,7 @@ public final class Checks {
 
   /** A row of what {@code world.near} found, or {@link Rows#NONE} for nil. */
   public static int rowAt(int[] rows, double key) {
-    int position = (int) key;
-    return position == key && position >= 1 && position <= rows.length
-        ? rows[position - 1]
-        : Rows.NONE;
+    int position = position(key);
+    return position >= 1 && position <= rows.length ? rows[position - 1] : Rows.NONE;
   }
 }

@@ -158,7 +158,6 @@ public final class PathSite extends Site {
 
   /** The key as a position in an array; below 1 if it is none. */
   private int position(int step) {
-    int position = (int) numbers[step];
-    return keys[step] == Checks.NUMBER && position == numbers[step] ? position : 0;
+    return keys[step] == Checks.NUMBER ? Checks.position(numbers[step]) : 0;
   }
 }

@@ -12,6 +12,8 @@ import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaRandom;
+import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +26,29 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   /** With a match in every so many rows, a column is copied for undo before it is written. */
   private static final int DENSE_RATIO = 8;
 
+  /** A column of the entities that the system is called on, and whether it writes numbers there. */
+  public record OwnColumn(ColumnCache column, boolean written) {}
+
+  /** What one system's code uses of the world. */
+  public static final class Parts {
+    private final Site[] sites;
+    private final ResourceSite[] resources;
+    private final ColumnCache[] columns;
+    private final OwnColumn[] ownColumns;
+
+    public Parts(List<Site> sites, Collection<ColumnCache> columns, List<OwnColumn> ownColumns) {
+      this.sites = sites.toArray(new Site[0]);
+      this.columns = columns.toArray(new ColumnCache[0]);
+      this.ownColumns = ownColumns.toArray(new OwnColumn[0]);
+      resources =
+          sites.stream().filter(ResourceSite.class::isInstance).toArray(ResourceSite[]::new);
+    }
+  }
+
   private final WorldAccess world;
   private final Store store;
   private final LuaState lua;
-  private final Site[] sites;
-  private final ResourceSite[] resources;
+  private final Parts parts;
   private final long randomKey;
   private final double dt;
 
@@ -38,29 +58,22 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
 
   private int viewMark;
 
-  public SpecializedRun(
-      Session session,
-      Site[] sites,
-      ResourceSite[] resources,
-      ColumnCache[] columns,
-      long randomKey,
-      double dt) {
-    this.sites = sites;
-    this.resources = resources;
+  public SpecializedRun(Session session, Parts parts, long randomKey, double dt) {
+    this.parts = parts;
     this.randomKey = randomKey;
     this.dt = dt;
     world = new WorldAccess(session, this);
     store = world.store;
     lua = world.lua;
-    store.attach(columns);
-    for (Site site : sites) {
+    store.attach(parts.columns);
+    for (Site site : parts.sites) {
       site.begin(world);
     }
   }
 
   @Override
   public void close() {
-    for (Site site : sites) {
+    for (Site site : parts.sites) {
       site.end();
     }
     store.detach();
@@ -68,14 +81,14 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
 
   @Override
   public void flush() {
-    for (ResourceSite resource : resources) {
+    for (ResourceSite resource : parts.resources) {
       resource.flush();
     }
   }
 
   @Override
   public void reload(String name) {
-    for (ResourceSite resource : resources) {
+    for (ResourceSite resource : parts.resources) {
       resource.reloadIfNamed(name);
     }
   }
@@ -90,6 +103,15 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   public void takeRows(int[] buffer, Selection matches) {
     rows = buffer;
     selection = matches;
+  }
+
+  /** Readies the columns for that many calls, whose rows are in the buffer and all in one page. */
+  public void enterPage(int calls) {
+    int page = rows[0] >> Page.BITS;
+    boolean dense = calls * DENSE_RATIO >= store.page(page).size();
+    for (OwnColumn own : parts.ownColumns) {
+      own.column.enterPage(page, own.written && dense);
+    }
   }
 
   /** Has the code call the system with those arguments. */
@@ -115,12 +137,6 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
 
   public boolean matches(int row) {
     return selection != null && selection.matches(row);
-  }
-
-  /** Readies a column for that many calls, whose rows are all in one page. */
-  public void enterPage(ColumnCache column, int calls, boolean writesNumbers) {
-    int page = rows[0] >> Page.BITS;
-    column.enterPage(page, writesNumbers && calls * DENSE_RATIO >= store.page(page).size());
   }
 
   /** Starts the random stream of the call on that row. */
@@ -176,7 +192,8 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
 
   /** The live row with that id, or {@link Rows#NONE}. */
   public int rowOfId(double id) {
-    return id == (long) id ? store.rowOf((long) id) : Rows.NONE;
+    int small = Checks.position(id);
+    return small > 0 ? store.rowOf(small) : id == (long) id ? store.rowOf((long) id) : Rows.NONE;
   }
 
   /** The same for an entity or an id. */

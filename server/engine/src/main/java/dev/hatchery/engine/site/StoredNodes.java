@@ -56,10 +56,7 @@ public final class StoredNodes {
 
   public static @Nullable Object element(
       @Nullable Object node, double key, WorldAccess world, int guess) {
-    int position = (int) key;
-    if (position != key) {
-      return otherElement(node, 0, guess);
-    }
+    int position = Checks.position(key);
     if (node instanceof JsonArray array && position >= 1 && position <= array.size()) {
       Object item = array.get(position - 1);
       return item == null ? JsonNull.VALUE : toLua(item, world);
@@ -69,10 +66,7 @@ public final class StoredNodes {
 
   /** The element if it is a number, and quick to find; otherwise NaN. It charges nothing. */
   public static double peekElement(@Nullable Object node, double key) {
-    int position = (int) key;
-    if (position != key) {
-      return Double.NaN;
-    }
+    int position = Checks.position(key);
     if (node instanceof JsonArray array) {
       return position >= 1
               && position <= array.size()

@@ -192,10 +192,12 @@ final class Assembler {
     if (matches.size() != 1) {
       throw new IllegalArgumentException(matches.size() + " methods match " + wanted);
     }
+    boolean apart = OutOfLineCalls.includes(wanted.owner, matches.get(0));
+    Method called = apart ? OutOfLineCalls.define(wanted.owner, matches.get(0)) : matches.get(0);
     return new Callee(
-        Modifier.isStatic(matches.get(0).getModifiers()) ? INVOKESTATIC : INVOKEVIRTUAL,
-        Type.getInternalName(wanted.owner),
-        Type.getMethodDescriptor(matches.get(0)));
+        Modifier.isStatic(called.getModifiers()) ? INVOKESTATIC : INVOKEVIRTUAL,
+        Type.getInternalName(called.getDeclaringClass()),
+        Type.getMethodDescriptor(called));
   }
 
   int newLocals(int count) {

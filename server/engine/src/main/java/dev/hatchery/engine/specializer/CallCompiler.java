@@ -202,13 +202,15 @@ final class CallCompiler {
       code.call(Calls.class, "callable");
     }
     code.load(ALOAD, Assembler.LUA);
+    Class<?> type =
+        Coercions.constant(callee) instanceof Builtin ? Builtin.class : LuaFunction.class;
     int count = arguments.values().size();
     if (arguments.hasTail() || count > LuaFunction.MAX_DIRECT_ARGUMENTS) {
       pass.coerce.pushArray(arguments);
-      code.call(LuaFunction.class, "invoke");
+      code.call(type, "invoke");
     } else {
       arguments.values().forEach(pass.coerce::pushBoxed);
-      code.call(LuaFunction.class, "call/" + (1 + count));
+      code.call(type, "call/" + (1 + count));
     }
     pass.mayRunLua();
     if (wanted == 0) {

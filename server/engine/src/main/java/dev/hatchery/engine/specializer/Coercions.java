@@ -5,6 +5,7 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.lua.runtime.AnyTable;
+import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaTable;
@@ -154,7 +155,7 @@ final class Coercions {
       pass.code.constant(
           value,
           value instanceof LuaFunction
-              ? LuaFunction.class
+              ? (value instanceof Builtin ? Builtin.class : LuaFunction.class)
               : value instanceof AnyTable && !(value instanceof LuaTable)
                   ? HostTable.class
                   : value.getClass());

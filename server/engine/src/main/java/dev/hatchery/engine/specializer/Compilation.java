@@ -71,8 +71,8 @@ final class Compilation {
   private int jumps;
   private int lastNumber;
 
-  Compilation(Setting setting, int maxInlineSize, boolean compact, Facts facts) {
-    shortCuts = new ShortCuts(this, compact, facts);
+  Compilation(Setting setting, int maxInlineSize, boolean compact) {
+    shortCuts = new ShortCuts(this, compact);
     this.setting = setting;
     this.maxInlineSize = maxInlineSize;
     sites = new SiteTable(setting.store, setting.components);

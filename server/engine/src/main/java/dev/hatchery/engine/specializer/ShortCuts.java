@@ -6,6 +6,7 @@ import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.ColumnKey;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -14,38 +15,35 @@ import java.util.Map;
  * left keeps its arrays in registers. Compact code does without.
  */
 final class ShortCuts {
-  /** The columns that a system uses of its own entity, and whether it writes numbers there. */
-  private static final class OwnColumns {
-    final Map<ColumnKey, Boolean> written = new LinkedHashMap<>();
-  }
-
   private final Compilation pass;
   private final boolean compact;
-  private final OwnColumns own;
+
+  /** The columns that a system uses of its own entity, and whether it writes numbers there. */
+  private final Map<ColumnKey, Boolean> own = new LinkedHashMap<>();
+
   private int ownRow = StoredPath.NO_LOCAL;
 
-  ShortCuts(Compilation pass, boolean compact, Facts facts) {
+  ShortCuts(Compilation pass, boolean compact) {
     this.pass = pass;
     this.compact = compact;
-    own = facts.at(OwnColumns.class, 0, OwnColumns.class, OwnColumns::new);
   }
 
   boolean areTaken() {
     return !compact;
   }
 
-  /** Readies the columns of the loop's own rows, which will be in that local. */
-  void enterPage(int row) {
+  /** Says which local has the row that the system is called on, a page's worth at a time. */
+  void setOwnRow(int row) {
     ownRow = row;
-    Assembler code = pass.code;
-    own.written.forEach(
-        (key, written) -> {
-          code.run();
-          code.constant(pass.sites.column(key));
-          code.load(ILOAD, Assembler.CALLS);
-          code.push(written ? 1 : 0);
-          code.call(SpecializedRun.class, "enterPage");
-        });
+  }
+
+  /** The columns to ready for each such page. */
+  List<SpecializedRun.OwnColumn> ownColumns() {
+    return own.entrySet().stream()
+        .map(
+            entry ->
+                new SpecializedRun.OwnColumn(pass.sites.column(entry.getKey()), entry.getValue()))
+        .toList();
   }
 
   /** Jumps if the row has a number there, which is then in the local. */
@@ -127,14 +125,9 @@ final class ShortCuts {
   }
 
   private boolean isOwn(ColumnKey key, int row, boolean writes) {
-    if (row != ownRow) {
-      return false;
+    if (row == ownRow) {
+      own.merge(key, writes, Boolean::logicalOr);
     }
-    Boolean known = own.written.get(key);
-    if (known == null || (writes && !known)) {
-      own.written.put(key, writes);
-      pass.learnt(true);
-    }
-    return true;
+    return row == ownRow;
   }
 }

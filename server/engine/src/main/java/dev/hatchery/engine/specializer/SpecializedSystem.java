@@ -6,11 +6,8 @@ import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.script.Script;
 import dev.hatchery.engine.script.Session;
-import dev.hatchery.engine.site.ResourceSite;
-import dev.hatchery.engine.site.Site;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.WrongGuess;
-import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaHost;
@@ -33,11 +30,7 @@ public final class SpecializedSystem {
   private static final int MATCHES_PER_CALL = 1024;
 
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  private record Ready(
-      Specializer.Compiled compiled,
-      Site[] sites,
-      ResourceSite[] resources,
-      ColumnCache[] columns) {}
+  private record Ready(Specializer.Compiled compiled, SpecializedRun.Parts parts) {}
 
   private final Script script;
   private final SystemDef definition;
@@ -97,9 +90,8 @@ public final class SpecializedSystem {
     SiteTable sites = compiled.pass().sites;
     return new Ready(
         compiled,
-        sites.all.toArray(new Site[0]),
-        sites.resources.values().toArray(new ResourceSite[0]),
-        sites.columns.values().toArray(new ColumnCache[0]));
+        new SpecializedRun.Parts(
+            sites.all, sites.columns.values(), compiled.pass().shortCuts.ownColumns()));
   }
 
   public SpecializedCode code() {
@@ -108,9 +100,7 @@ public final class SpecializedSystem {
 
   /** Begins a run in a session that has entered its script. */
   public SpecializedRun begin(Session session, long randomKey, double dt) {
-    Ready current = requireNonNull(ready);
-    return new SpecializedRun(
-        session, current.sites, current.resources, current.columns, randomKey, dt);
+    return new SpecializedRun(session, requireNonNull(ready).parts, randomKey, dt);
   }
 
   /** Whether the run, which has not ended yet, changed nothing that the code took as constant. */

@@ -81,7 +81,7 @@ final class Specializer {
   private Compiled converge(Effort effort) {
     Facts facts = new Facts();
     for (int i = 0; i < MAX_PASSES; i++) {
-      Compilation pass = new Compilation(setting, effort.maxInlineSize, effort.compact, facts);
+      Compilation pass = new Compilation(setting, effort.maxInlineSize, effort.compact);
       setting.assumptions().beginPass();
       try {
         generate(pass, facts);
@@ -123,7 +123,7 @@ final class Specializer {
     code.push(0);
     int call = code.keep(ISTORE);
     int row = code.newLocals(1);
-    pass.shortCuts.enterPage(row);
+    pass.shortCuts.setOwnRow(row);
     pass.loops.depth++;
     code.place(top);
     code.load(ILOAD, call);

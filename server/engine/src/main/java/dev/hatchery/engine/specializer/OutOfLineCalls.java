@@ -1,0 +1,100 @@
+package dev.hatchery.engine.specializer;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.hatchery.engine.site.EntityFieldSite;
+import dev.hatchery.engine.site.MemberSite;
+import dev.hatchery.engine.site.PathSite;
+import dev.hatchery.engine.site.ResourceSite;
+import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.site.StoredNodes;
+import dev.hatchery.engine.site.TagSite;
+import dev.hatchery.engine.storage.ColumnCache;
+import dev.hatchery.lua.runtime.Builtin;
+import dev.hatchery.lua.runtime.Concatenation;
+import dev.hatchery.lua.runtime.Indexing;
+import dev.hatchery.lua.runtime.TableBuilder;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Type;
+
+/**
+ * Keeps the JIT from inlining the long ways of doing things into specialized code. It would inline
+ * any that ran a hundred times, use up its allowance on them, and leave the short cuts as calls. No
+ * annotation can say so, but it leaves a long method alone: so each is called through a padded one.
+ */
+final class OutOfLineCalls {
+  /** More than HotSpot's {@code FreqInlineSize}. */
+  private static final int PADDING = 400;
+
+  private static final Map<Class<?>, Set<String>> METHODS =
+      Map.ofEntries(
+          Map.entry(ColumnCache.class, Set.of("cell")),
+          Map.entry(
+              EntityFieldSite.class,
+              Set.of("number", "other", "set", "setNumber", "setString", "setMixed", "setTruth")),
+          Map.entry(MemberSite.class, Set.of("number", "set", "setNumber")),
+          Map.entry(PathSite.class, Set.of("view", "set", "setNumber")),
+          Map.entry(ResourceSite.class, Set.of("other", "set", "setNumber")),
+          Map.entry(SpecializedRun.class, Set.of("spend", "endCall", "delete", "select", "near")),
+          Map.entry(StoredNodes.class, Set.of("get")),
+          Map.entry(TagSite.class, Set.of("retag")),
+          Map.entry(Builtin.class, Set.of("call", "invoke")),
+          Map.entry(Concatenation.class, Set.of("of", "ofAll")),
+          Map.entry(Indexing.class, Set.of("get", "set", "setNumbered")),
+          Map.entry(TableBuilder.class, Set.of("fromLiterals", "put", "addAll", "build")));
+
+  private static int defined;
+
+  private OutOfLineCalls() {}
+
+  static boolean includes(Class<?> owner, Method method) {
+    return METHODS.getOrDefault(owner, Set.of()).contains(method.getName());
+  }
+
+  /** Defines a class with a static method of the same name that calls it, and returns that. */
+  static synchronized Method define(Class<?> owner, Method target) {
+    boolean isStatic = Modifier.isStatic(target.getModifiers());
+    Type[] parameters =
+        Stream.concat(
+                isStatic ? Stream.empty() : Stream.of(Type.getType(target.getDeclaringClass())),
+                Stream.of(Type.getArgumentTypes(target)))
+            .toArray(Type[]::new);
+    Type result = Type.getReturnType(target);
+    String name =
+        Type.getInternalName(OutOfLineCalls.class) + "To" + owner.getSimpleName() + defined++;
+    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
+    writer.visit(V17, ACC_FINAL, name, null, Type.getInternalName(Object.class), null);
+    MethodVisitor code =
+        writer.visitMethod(
+            ACC_STATIC, target.getName(), Type.getMethodDescriptor(result, parameters), null, null);
+    int local = 0;
+    for (Type parameter : parameters) {
+      code.visitVarInsn(parameter.getOpcode(ILOAD), local);
+      local += parameter.getSize();
+    }
+    code.visitMethodInsn(
+        isStatic ? INVOKESTATIC : INVOKEVIRTUAL,
+        Type.getInternalName(target.getDeclaringClass()),
+        target.getName(),
+        Type.getMethodDescriptor(target),
+        false);
+    code.visitInsn(result.getOpcode(IRETURN));
+    for (int i = 0; i < PADDING; i++) {
+      code.visitInsn(NOP);
+    }
+    code.visitInsn(ATHROW);
+    code.visitMaxs(0, 0);
+    try {
+      return MethodHandles.lookup().defineClass(writer.toByteArray()).getDeclaredMethods()[0];
+    } catch (IllegalAccessException e) {
+      throw new LinkageError("a class of this package could not be defined", e);
+    }
+  }
+}
