@@ -1,15 +1,34 @@
 package dev.hatchery.engine;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Writes random systems in the style of games, from {@link EverydayGrammar}. Few of them fail. */
 final class EverydayGenerator {
   private static final int MAX_EXPRESSION_DEPTH = 2;
   private static final int MAX_BLOCK_DEPTH = 2;
+  private static final Pattern BLOCK = Pattern.compile("\\$[A-Z]");
+
+  /** Faults show where a few things meet often, so each system leans to one of these. */
+  private static final List<String> THEMES =
+      List.of(
+          ".",
+          "[!@]i|bag|best|^if|^for !k",
+          "[!@]p|pos|deep|aim|map|^if|^for !k|goto",
+          "[!@][pv]|\\{x =|vec|lib.pick|^if|^for !k|goto",
+          "[!@]l|list|grid|cells|^if|^for !k",
+          "[!@][er]|world\\.",
+          "[!@][fnab]|^if|^for !k|goto|while|repeat",
+          "total|GAIN|tally|seen|kept|KINDS|pcall|[!@]f");
 
   private final Random random;
+  private final Set<String> favoured = new HashSet<>();
 
   /** The variables in scope. Each name starts with its kind. */
   private final List<String> scope = new ArrayList<>();
@@ -19,29 +38,43 @@ final class EverydayGenerator {
 
   EverydayGenerator(Random random) {
     this.random = random;
+    Pattern theme = Pattern.compile(pick(THEMES));
+    double others = 0.04 + 0.3 * random.nextDouble() * random.nextDouble();
+    // In a fixed order, since that of the map differs from process to process.
+    new TreeMap<>(EverydayGrammar.TEMPLATES)
+        .forEach(
+            (kind, all) ->
+                all.stream()
+                    .filter(
+                        text ->
+                            random.nextDouble()
+                                < (theme.matcher(text).find() ? 0.7 : kind == 'B' ? others : 0.3))
+                    .forEach(favoured::add));
   }
 
   /** Takes the start of the function, which must declare {@code e} and {@code dt}. */
   String system(String start, String... variables) {
     scope.addAll(List.of(variables));
     StringBuilder body = new StringBuilder();
-    for (int i = random.nextInt(4); i > 0; i--) {
-      body.append(expand(choose('S', "local !"), 0)).append(";\n");
+    char kind = pick(List.of('B', 'B', 'H', 'T'));
+    for (int i = random.nextInt(4); i >= 0; i--) {
+      body.append(expand(choose(kind, "local !", false), 0)).append(";\n");
     }
     return EverydayGrammar.TOP_LEVEL
         + ("return " + start + ";\n")
         + body
-        + block(2 + random.nextInt(6))
+        + block(kind, 2 + random.nextInt(6))
+        + scope.stream().map(EverydayGenerator::observe).collect(Collectors.joining())
         + "end";
   }
 
-  private String block(int statements) {
+  private String block(char kind, int statements) {
     int outer = scope.size();
     StringBuilder text = new StringBuilder(";\n");
     for (int i = 0; i < statements; i++) {
       // Variables are what makes one statement matter to another.
-      String start = random.nextInt(4) == 0 && !scope.isEmpty() ? "@" : "";
-      text.append(expand(choose('S', start), 0)).append(";\n");
+      String start = random.nextInt(4) == 0 ? "@" : "";
+      text.append(expand(choose(kind, start, false), 0)).append(";\n");
     }
     for (String name : scope.subList(outer, scope.size())) {
       text.append(observe(name));
@@ -55,7 +88,7 @@ final class EverydayGenerator {
     String number =
         switch (name.charAt(0)) {
           case 'n' -> name;
-          case 'p', 'v', 'e' -> name + ".x";
+          case 'p', 'v', 'e', 'u' -> name + ".x";
           case 'i' -> name + ".n";
           case 's', 't', 'l', 'r' -> "#" + name;
           default -> "(" + name + " and 1 or 0)";
@@ -63,14 +96,15 @@ final class EverydayGenerator {
     return "e.out = (e.out * 3 + " + number + ") % 1000;\n";
   }
 
-  private String choose(char kind, String start) {
+  private String choose(char kind, String start, boolean freely) {
     List<String> templates =
         EverydayGrammar.TEMPLATES.get(kind).stream()
-            .filter(template -> blockDepth < MAX_BLOCK_DEPTH || !template.contains("$B"))
+            .filter(template -> blockDepth < MAX_BLOCK_DEPTH || !BLOCK.matcher(template).find())
             .filter(this::hasItsVariables)
             .toList();
     List<String> wanted = templates.stream().filter(text -> text.startsWith(start)).toList();
-    return pick(wanted.isEmpty() ? templates : wanted);
+    List<String> best = wanted.stream().filter(favoured::contains).toList();
+    return pick(wanted.isEmpty() ? templates : best.isEmpty() || freely ? wanted : best);
   }
 
   private boolean hasItsVariables(String template) {
@@ -90,10 +124,10 @@ final class EverydayGenerator {
     if (!variables(kind).isEmpty() && random.nextInt(3) == 0) {
       return pick(variables(kind));
     }
-    String template = choose(kind, "");
+    String template = choose(kind, "", depth > MAX_EXPRESSION_DEPTH);
     // Past the greatest depth, only what soon comes to an end.
     while (depth >= MAX_EXPRESSION_DEPTH && template.replaceAll("\\$[ekt]", "").contains("$")) {
-      template = choose(kind, "");
+      template = choose(kind, "", true);
     }
     return expand(template, depth + 1);
   }
@@ -106,7 +140,10 @@ final class EverydayGenerator {
       char mark = template.charAt(i);
       char kind = i + 1 < template.length() ? template.charAt(i + 1) : ' ';
       if (mark == '$') {
-        text.append(kind == 'B' ? innerBlock(template, declared) : expression(kind, depth));
+        text.append(
+            Character.isUpperCase(kind)
+                ? innerBlock(kind, template, declared)
+                : expression(kind, depth));
         i++;
       } else if (mark == '@') {
         text.append(pick(variables(kind)));
@@ -127,17 +164,17 @@ final class EverydayGenerator {
   }
 
   /** A block that sees the template's variables, but for a function that is still being made. */
-  private String innerBlock(String template, List<String> declared) {
+  private String innerBlock(char kind, String template, List<String> declared) {
     int outer = scope.size();
     scope.addAll(declared.subList(template.startsWith("local ") ? 1 : 0, declared.size()));
     blockDepth++;
-    String text = block(1 + random.nextInt(3));
+    String text = block(kind, 1 + random.nextInt(3));
     blockDepth--;
     scope.subList(outer, scope.size()).clear();
     return text;
   }
 
-  private String pick(List<String> choices) {
+  private <T> T pick(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }
 }

@@ -6,7 +6,8 @@ import java.util.Map;
 /**
  * The Lua that {@link EverydayGenerator} draws from, one template a line. With k for a kind, {@code
  * $k} is an expression, {@code @k} a variable in scope, and {@code !k} a new variable, which {@code
- * &} names again. {@code $B} is a block, and {@code ?} a number that is the template's own.
+ * &} names again. A kind in upper case is a block, and {@code ?} a number that is the template's
+ * own.
  */
 final class EverydayGrammar {
   static final String MODULE =
@@ -272,10 +273,98 @@ final class EverydayGrammar {
       print($a, $a)
       print(tostring({}))""";
 
+  /** Statements that hold stored values while those are written, moved and replaced. */
+  private static final String HELD_VALUES =
+      """
+      local !p = $h
+      local !p = $h
+      local !i = e.bag[$k]
+      local !i = $e.best
+      local !l = e.grid[$k]
+      local !l = $e.list
+      local !l = world.res.map.cells
+      local !e = world.get(e.target) or e
+      @p.x = (@p.x + $k) % 50
+      @p.x = (@p.x + $k) % 50
+      @i.n += 1
+      @i.at.x += 1
+      @i.at = $h
+      @l[$k] += 1
+      e.out = (e.out * 3 + $h.x) % 1000
+      e.out = (e.out * 3 + @i.n + @l[$k]) % 1000
+      $h.x += 1
+      $h.more = $k
+      $e.pos = {x = $k + 10, y = 0}
+      $e.pos = $h
+      e.deep.a.b = $h
+      e.deep.a = {b = {x = $k + 20, y = 0}}
+      $e.best = e.bag[$k]
+      e.bag[$k] = {name = 'new', n = $k + 30, at = $h}
+      e.bag[1], e.bag[2] = e.bag[2], e.bag[1]
+      table.insert(e.bag, table.remove(e.bag, 1))
+      table.sort(e.bag, function(a, b) return a.at.x > b.at.x end)
+      e.grid[$k] = {$k, 40, 41}
+      e.grid[$k][$k] += 1
+      $e.list = e.grid[$k]
+      e.list[$k] += 1
+      world.res.map.at = $h
+      world.res.map.cells[$k] += 1
+      world.res.map = {size = 1, at = $h, cells = e.list}
+      world.run(e.on and 'drift' or 'shuffle')
+      if e.x % 2 == 0 then $H end
+      if e.on then $H else $H end
+      for !k = 1, 2 do $H end
+      for _, !i in ipairs(e.bag) do $H end
+      do local i? = 0 ::top?:: i? += 1 do $H end if i? < 2 then goto top? end end
+      (function() $H end)()""";
+
+  /** Statements that copy and change small tables, and seldom let one escape. */
+  private static final String LOCAL_TABLES =
+      """
+      local !u = $u
+      local !u = $u
+      local !u = {} &.x = $k &.y = 1
+      local !u = {x = $k, y = 1, inner = $u}
+      local !f = function(!k) $T return $u.x end
+      local !n = $u.x
+      local !u = {x = $k, y = 1} if e.on then &.x += 1 end
+      local !u = e.on and @u or {x = $k, y = 1}
+      @u = $u
+      @u.y = $k
+      for _ = 1, $k do @u.y += 1 end
+      @u, @u = @u, @u
+      @u.x = @u.x + $k
+      @u.x += 1
+      @u.x, @u.y = @u.y, @u.x
+      @u.z = $k
+      @u.z = e.rare
+      @u.inner = $u
+      @n = @f($k)
+      lib.nudge(@u, $k)
+      setmetatable(@u, lib.Vec)
+      e.out = (e.out * 3 + $u.x + (@u.z or 0)) % 1000
+      e.out = (e.out * 3 + (@u.inner or @u).x + (@u.dot and 1 or 0)) % 1000
+      if e.x % 2 == 0 then $T end
+      if $k == 2 then $T else $T end
+      if $k == 2 and e.on then return end
+      for !k = 1, $k do $T end
+      for !k = 1, 3 do $T if & == e.n then break end $T end
+      do local i? = 0 ::top?:: i? += 1 do $T end if i? < $k then goto top? end end
+      do if e.on then goto skip? end do $T end ::skip?:: end
+      (function() $T end)()""";
+
   /** By kind. */
   static final Map<Character, List<String>> TEMPLATES =
       Map.ofEntries(
-          kind('S', STATEMENTS),
+          kind('B', STATEMENTS),
+          kind('H', HELD_VALUES),
+          kind('T', LOCAL_TABLES),
+          // A table that need not be made.
+          kind(
+              'u',
+              "@u\n@u\n({x = $k, y = 1})\nvec($k, 2)\n(e.on and $u or $u)\n(lib.pick(e.x > 2, $u, $u))"),
+          // A stored object, which may be in a variable.
+          kind('h', "@p\ne.pos\n$e.pos\ne.deep.a.b\ne.bag[$k].at\ne.best.at\nworld.res.map.at"),
           kind('n', NUMBERS),
           // A position from 1 to 3.
           kind('k', "1\n2\n3\n@k\n@k\n(e.id % 3 + 1)\n(world.tick % 3 + 1)\nmath.random(3)"),

@@ -10,6 +10,8 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Generated everyday systems give the same worlds, errors, logs and steps when specialized. */
 class SpecializedAgreementTest {
@@ -64,6 +66,42 @@ class SpecializedAgreementTest {
       specialized += compare(generate(seed)) > 0 ? 1 : 0;
     }
     assertThat(specialized).as("systems that ran specialized").isGreaterThan(SYSTEMS * 2 / 3);
+  }
+
+  /** Whatever specialized code counts too low, some bound on the way down lets it alone pass. */
+  @ParameterizedTest
+  @EnumSource(names = {"BYTES_PER_CALL", "BYTES_PER_RUN", "CALL_DEPTH"})
+  void theyAgreeAsALimitTightens(Limit limit) {
+    int specialized = 0;
+    for (int seed = FIRST_SEED; seed < FIRST_SEED + SYSTEMS / 50; seed++) {
+      specialized += tighten(seed, limit) > 0 ? 1 : 0;
+    }
+    assertThat(specialized).as("systems that ran specialized").isGreaterThan(SYSTEMS / 150);
+  }
+
+  static int tighten(int seed, Limit limit) {
+    // Only a call that keeps something counts against the run's bytes.
+    String script =
+        new EverydayGenerator(new Random(new SplittableRandom(seed).nextLong()))
+            .system("function(e, dt) seen.last = 'kept'");
+    Case given =
+        new Case(
+            script,
+            "query: 'm', onError: 'skipEntity'",
+            POPULATE.formatted(2, 0, 0),
+            limit,
+            0,
+            seed);
+    TwinWorlds twins = new TwinWorlds(DOCUMENT, given.toString());
+    twins.both(world -> define(world, given));
+    int specialized = 0;
+    for (long bound = limit == Limit.CALL_DEPTH ? 40 : 8000; bound > 1; bound = bound * 9 / 10) {
+      twins.limit(limit, bound);
+      twins.tick();
+      specialized += twins.fast.world.system("s").specialized() ? 1 : 0;
+    }
+    twins.compareStates();
+    return specialized;
   }
 
   static Case generate(int seed) {

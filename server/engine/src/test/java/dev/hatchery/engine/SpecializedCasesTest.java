@@ -90,6 +90,25 @@ class SpecializedCasesTest {
       | for o in world.select('nothing_has_this') do end e.y = #e.name
       | world.run('helper') e.y = #e.name
       local first = true local function spend() first = false end | pcall(spend) if first then world.run('helper') end
+      | local near = world['ne' .. 'ar'] e.x += 5 e.y = #near(e, 4, 'm') e.x += 5 e.y += #near({1, 0}, 6, 'm')
+      | local unused, f = {}, function() end local n = 1 local function g() n = 2 end local _ = {{}, {a = {}}} print({})
+      | print(assert(e.x, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19))
+      | local function f() return 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18 end local a, b = f() e.y = b
+      | local function f(a, ...) local t = {...} return #t + select('#', ...), ... end e.y = f(1, 2, nil, 3) + f() + f(f(1, 2))
+      | local function f(c) if c then return end return 1, 2 end print(f(e.x > 1)) e.y = math.max(0, f(e.x > 1)) print(type(f(false)))
+      | local t = {} t[1] = 1 t[2] = 2 t[3] = 3 t[4] = 4 t[5] = 5 t.a = 1 t.b = 1 t.c = 1 t.d = 1 t.e = 1 t.f = 1 t.g = 1 t.h = 1 t.i = 1 t.j = 1 e.y = #t
+      | local a, b = 0/0, e.x * (0/0) local t = {} print(t[a], a == b, a ~= a, a < b, not (a >= b), -b, b .. '', e.on and b or 1)
+      | local v = e.name if e.x > 1 then v = 0/0 end print(v == 'e1', v == v, v) e.name = v
+      | e.name = ('x'):rep(63 + e.x) e.y = e.name == ('x'):rep(64) and 1 or 0 e.name = 'Aa' e.on = e.name == 'BB' e.name = '\\255'
+      | e['é'] = e.x e.pos['é'] = 2 world.res['é'] = 3 e.y = e['é'] + e.pos['é'] + world.res['é'] + (e.pos['\\255'] or 0)
+      | e.y = e.name.len and 1 or 0 e.y += e.name:len() + #e.name print(e.pos.x.y)
+      | local a, b = e.pos, e.pos a.x = 5 e.y = b.x print(a == b, rawequal(a, b), next(a))
+      | local o = world.get(e.id % 3 + 1) local p = o.pos e.pos.x += 1 world.get(o.id).pos = {x = 7} e.y = p.x
+      | for i, item in ipairs(e.bag) do if i == 1 then table.insert(e.bag, 1, {n = 9}) end item.n += 1 if i > 4 then break end end e.bag = {{n = 1}}
+      | for i, item in ipairs(e.bag) do e.bag = {{n = 5}, {n = 6}} e.y += item.n end
+      | e.id = 4
+      | e.flag = true e.y = world.count('flag') e.flag = nil e.body = nil e.y += world.count('body')
+      local big = {} for i = 1, 600 do big[i] = {n = i} end | local o = world.get(1) if world.tick == 1 then o.bag = big end o.bag[e.id].n += 1 o.bag[#o.bag + 1] = {n = 1} e.y = o.bag[1].n
       | world.stop() e.y = #e.name
       | world.emit('a', e.pos, {after = 2}) e.y = #e.name
       | local a, b = {x = 1}, {x = 2} for i = 1, e.x do a, b = b, a end e.y = a.x * 10 + b.x
