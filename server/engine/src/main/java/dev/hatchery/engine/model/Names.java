@@ -23,6 +23,9 @@ public final class Names {
    * @param kind what is being named, for the error
    */
   public static String check(String kind, String text) {
+    if (isAsciiName(text)) {
+      return text;
+    }
     // Composing shortens a name by at most this factor, and normalizing long text can be slow.
     String name =
         text.length() > 8 * MAX_LENGTH ? text : Normalizer.normalize(text, Normalizer.Form.NFC);
@@ -36,6 +39,16 @@ public final class Names {
               + " letters, digits, '_', '-' or '.', not starting with '.'");
     }
     return name;
+  }
+
+  /** The usual case, which scripts meet at every event, without a pattern or a normalizer. */
+  private static boolean isAsciiName(String text) {
+    boolean sound = !text.isEmpty() && text.length() <= MAX_LENGTH && text.charAt(0) != '.';
+    for (int i = 0; sound && i < text.length(); i++) {
+      char c = text.charAt(i);
+      sound = c < 0x80 && (Character.isLetterOrDigit(c) || c == '_' || c == '-' || c == '.');
+    }
+    return sound;
   }
 
   /** Checks each name, keeping their order and dropping repeats. */

@@ -23,6 +23,16 @@ import org.jspecify.annotations.Nullable;
 final class Calls {
   private static final long NO_ENTITY = 0;
 
+  /** What keys the random streams of the events of one name. */
+  private static final class EventStream {
+    final long key;
+    int count;
+
+    EventStream(long key) {
+      this.key = key;
+    }
+  }
+
   final Session session;
   final LuaState lua;
 
@@ -33,7 +43,7 @@ final class Calls {
   private final boolean undoable;
   private final long runKey;
   private final Double dt;
-  private final Map<String, Integer> eventCounts = new HashMap<>();
+  private final Map<String, EventStream> eventStreams = new HashMap<>();
   private boolean outOfSteps;
   private boolean overran;
 
@@ -106,10 +116,10 @@ final class Calls {
    * shifts.
    */
   void onEvent(Event event) {
-    long key =
-        LuaRandom.key(
-            LoadedSystem.keyOf(runKey, event.name()),
-            eventCounts.merge(event.name(), 1, Integer::sum));
+    EventStream stream =
+        eventStreams.computeIfAbsent(
+            event.name(), name -> new EventStream(LoadedSystem.keyOf(runKey, name)));
+    long key = LuaRandom.key(stream.key, ++stream.count);
     call(key, NO_ENTITY, event, null, null, null);
   }
 

@@ -17,6 +17,9 @@ public final class MatchCursor {
   private final long tagChangesAtStart;
   private int from;
 
+  /** The members from there to the end of their word, if they are known. */
+  private long ahead;
+
   MatchCursor(Store store, Arguments.UsedQuery used) {
     this.store = store;
     readOnly = used.query.readOnly();
@@ -25,15 +28,31 @@ public final class MatchCursor {
     tagChangesAtStart = store.tagChanges();
   }
 
+  /**
+   * The next member if nothing has been retagged and it is near; otherwise {@link Rows#NONE}, and
+   * {@link #next} must be asked. The caller charges for it.
+   */
+  public int peek() {
+    if (ahead == 0 || store.tagChanges() != tagChangesAtStart) {
+      return Rows.NONE;
+    }
+    int row = (from & -Long.SIZE) + Long.numberOfTrailingZeros(ahead);
+    ahead &= ahead - 1;
+    from = row + 1;
+    return row;
+  }
+
   /** The next member that still matches, or {@link Rows#NONE}. */
   public int next(LuaState lua) {
     for (int row = members.next(from); row != Rows.NONE; row = members.next(from)) {
       lua.charge(WorldCosts.SELECT_PER_MEMBER);
       from = row + 1;
       if (store.tagChanges() == tagChangesAtStart || selection.matches(row)) {
+        ahead = members.bitsAfter(row);
         return row;
       }
     }
+    ahead = 0;
     return Rows.NONE;
   }
 }

@@ -138,7 +138,7 @@ final class LoopCompiler {
       overPositions(
           loop,
           in,
-          (position, exit) -> {
+          (position, key, exit) -> {
             code.load(ILOAD, position);
             code.load(ALOAD, rows.local());
             code.instruction(ARRAYLENGTH);
@@ -156,7 +156,7 @@ final class LoopCompiler {
       overPositions(
           loop,
           in,
-          (position, exit) -> {
+          (position, key, exit) -> {
             code.load(ALOAD, table);
             code.load(ILOAD, position);
             code.call(Checks.class, "listed");
@@ -176,41 +176,42 @@ final class LoopCompiler {
     overPositions(
         loop,
         in,
-        (position, exit) -> {
+        (position, key, exit) -> {
           code.charge(Costs.LOOKUP_STEPS);
           StoredPath current = pass.paths.withNode(path);
           code.load(ILOAD, position);
           pass.paths.pushLength(current);
           code.jump(IF_ICMPGT, exit);
           return pass.paths.read(
-              current, new IndexCompiler.Access(current, number(position), false, loop, in), false);
+              current, new IndexCompiler.Access(current, key, false, loop, in), false);
         });
   }
 
   /** Gives the element at the position in a local, or jumps to the exit at the end. */
   private interface Elements {
-    Value at(int position, Assembler.Target exit);
+    Value at(int position, Value key, Assembler.Target exit);
   }
 
+  /**
+   * It counts twice over, since converting an int on each round would make it wait for the last.
+   */
   private void overPositions(Stat.GenericFor loop, Activation in, Elements elements) {
-    pass.code.push(0);
-    int position = pass.code.keep(ISTORE);
+    Assembler code = pass.code;
+    code.push(0);
+    int position = code.keep(ISTORE);
+    code.push(0.0);
+    int number = code.keep(DSTORE);
+    Value key = pass.coerce.inLocal(number);
     rounds(
         loop,
         in,
         exit -> {
-          pass.code.increment(position);
-          return List.of(number(position), elements.at(position, exit));
+          code.increment(position);
+          pass.coerce.pushNumber(
+              pass.operators.compute(BinaryOp.ADD, key, new Value.Constant(1.0)));
+          code.store(DSTORE, number);
+          return List.of(key, elements.at(position, key, exit));
         });
-  }
-
-  private Value number(int position) {
-    return new Value.Num(
-        () -> {
-          pass.code.load(ILOAD, position);
-          pass.code.instruction(I2D);
-        },
-        true);
   }
 
   private boolean overMatches(List<Value> arguments, Stat.GenericFor loop, Activation in) {
@@ -229,11 +230,22 @@ final class LoopCompiler {
         in,
         exit -> {
           code.charge(Costs.ITERATOR_CALL_STEPS);
+          Assembler.Target far = new Assembler.Target();
+          Assembler.Target found = new Assembler.Target();
           code.load(ALOAD, cursor);
-          pass.callRuntime(MatchCursor.class, "next");
+          code.call(MatchCursor.class, "peek");
           int row = code.keep(ISTORE);
           code.load(ILOAD, row);
+          code.jump(IFLT, far);
+          code.charge(WorldCosts.SELECT_PER_MEMBER);
+          code.jump(GOTO, found);
+          code.place(far);
+          code.load(ALOAD, cursor);
+          pass.callRuntime(MatchCursor.class, "next");
+          code.store(ISTORE, row);
+          code.load(ILOAD, row);
           code.jump(IFLT, exit);
+          code.place(found);
           return List.of(new Value.Row(row, false, readOnly));
         });
     return true;

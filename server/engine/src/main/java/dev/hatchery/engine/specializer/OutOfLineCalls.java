@@ -2,6 +2,7 @@ package dev.hatchery.engine.specializer;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.hatchery.engine.script.MatchCursor;
 import dev.hatchery.engine.site.EntityFieldSite;
 import dev.hatchery.engine.site.MemberSite;
 import dev.hatchery.engine.site.PathSite;
@@ -43,6 +44,7 @@ final class OutOfLineCalls {
           Map.entry(PathSite.class, Set.of("view", "set", "setNumber")),
           Map.entry(ResourceSite.class, Set.of("other", "set", "setNumber")),
           Map.entry(SpecializedRun.class, Set.of("spend", "endCall", "delete", "select", "near")),
+          Map.entry(MatchCursor.class, Set.of("next")),
           Map.entry(StoredNodes.class, Set.of("get")),
           Map.entry(TagSite.class, Set.of("retag")),
           Map.entry(Builtin.class, Set.of("call", "invoke")),

@@ -3,6 +3,7 @@ package dev.hatchery.engine.state;
 import dev.hatchery.engine.model.Event;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
@@ -13,9 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Pending events by tick, then id: a persistent leftist heap, so undo and snapshots cost nothing.
+ * Most events are for the next tick and come in order, and those are only put on a list.
  */
 public final class EventQueue {
-  static final EventQueue EMPTY = new EventQueue(null);
+  static final EventQueue EMPTY = new EventQueue(null, null);
   private static final Comparator<Event> ORDER =
       Comparator.comparingLong(Event::tick).thenComparingLong(Event::id);
 
@@ -37,23 +39,49 @@ public final class EventQueue {
     }
   }
 
-  private final @Nullable Node root;
+  /** Events of one tick, from the highest id down. */
+  private static final class Listed {
+    final Event event;
+    final @Nullable Listed earlier;
+    final int count;
+    final long bytes;
 
-  private EventQueue(@Nullable Node root) {
+    Listed(Event event, @Nullable Listed earlier) {
+      this.event = event;
+      this.earlier = earlier;
+      count = 1 + (earlier == null ? 0 : earlier.count);
+      bytes = event.bytes() + (earlier == null ? 0 : earlier.bytes);
+    }
+  }
+
+  private final @Nullable Node root;
+  private final @Nullable Listed latest;
+
+  private EventQueue(@Nullable Node root, @Nullable Listed latest) {
     this.root = root;
+    this.latest = latest;
   }
 
   long bytes() {
-    return bytes(root);
+    return bytes(root) + (latest == null ? 0 : latest.bytes);
   }
 
-  /** Does not depend on the shape of the heap. */
+  /** Does not depend on the shape of the heap, nor on which events are listed. */
   long checksum() {
-    return root == null ? 0 : root.ticks * 1_000_003 + root.bytes;
+    long ticks =
+        (root == null ? 0 : root.ticks) + (latest == null ? 0 : latest.count * latest.event.tick());
+    return ticks * 1_000_003 + bytes();
   }
 
   EventQueue with(Event event) {
-    return new EventQueue(merge(root, new Node(event, event.bytes(), null, null)));
+    return new EventQueue(merge(root, new Node(event, event.bytes(), null, null)), latest);
+  }
+
+  /** The same, and quicker, for an event with no delay and the highest id so far. */
+  EventQueue withNext(Event event) {
+    return latest == null || latest.event.tick() == event.tick()
+        ? new EventQueue(root, new Listed(event, latest))
+        : with(event);
   }
 
   /** Without the events that happened up to that tick. */
@@ -62,15 +90,24 @@ public final class EventQueue {
     while (rest != null && rest.event.tick() <= tick) {
       rest = merge(rest.left, rest.right);
     }
-    return rest == root ? this : new EventQueue(rest);
+    Listed later = latest != null && latest.event.tick() > tick ? latest : null;
+    return rest == root && later == latest ? this : new EventQueue(rest, later);
   }
 
   /** The events that happen up to that tick, in order. */
   public List<Event> upTo(long tick) {
-    if (root == null || root.event.tick() > tick) {
-      return List.of();
+    List<Event> listed = List.of();
+    if (latest != null && latest.event.tick() <= tick) {
+      Event[] inOrder = new Event[latest.count];
+      for (Listed next = latest; next != null; next = next.earlier) {
+        inOrder[next.count - 1] = next.event;
+      }
+      listed = Collections.unmodifiableList(Arrays.asList(inOrder));
     }
-    List<Event> events = new ArrayList<>();
+    if (root == null || root.event.tick() > tick) {
+      return listed;
+    }
+    List<Event> events = new ArrayList<>(listed);
     Deque<Node> open = new ArrayDeque<>(List.of(root));
     while (!open.isEmpty()) {
       Node node = open.pop();

@@ -143,9 +143,9 @@ public final class WorldState {
       @Nullable List<String> to,
       @Nullable Long about) {
     guard.checkDepth(name, data);
-    ledger.events =
-        ledger.events.with(
-            new Event(ledger.nextEventId++, ledger.tick + delay, name, data, sender, to, about));
+    Event event =
+        new Event(ledger.nextEventId++, ledger.tick + delay, name, data, sender, to, about);
+    ledger.events = delay == 0 ? ledger.events.withNext(event) : ledger.events.with(event);
     checkSize();
   }
 

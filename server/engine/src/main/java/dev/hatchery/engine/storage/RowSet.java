@@ -52,6 +52,11 @@ public final class RowSet {
     }
   }
 
+  /** The members after a row among its 64, as bits. */
+  public long bitsAfter(int row) {
+    return word(row >> 6) & (-2L << row);
+  }
+
   /** The first member from this row on, or {@link Rows#NONE}. */
   public int next(int from) {
     long bits = word(from >> 6) >>> from;

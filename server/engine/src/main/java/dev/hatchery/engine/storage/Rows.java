@@ -93,6 +93,19 @@ public sealed class Rows permits Store {
 
   /** The row of a live entity, or {@link #NONE}. */
   public final int rowOf(long id) {
+    // Until an entity is deleted and its page repacked, an id gives its row.
+    long guess = id - 1;
+    if (guess >= 0 && guess >> Page.BITS < pageCount) {
+      Page page = pages[(int) (guess >> Page.BITS)];
+      int slot = (int) guess & Page.MASK;
+      if (page.archetypes.index(slot) != ArchetypeTable.DEAD && page.id(slot) == id) {
+        return (int) guess;
+      }
+    }
+    return search(id);
+  }
+
+  private int search(long id) {
     int index = pageOf(id);
     int slot = index < 0 ? NONE : pages[index].slotOf(id);
     int row = (index << Page.BITS) + slot;
