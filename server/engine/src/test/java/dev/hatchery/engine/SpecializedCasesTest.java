@@ -151,6 +151,25 @@ class SpecializedCasesTest {
     compare(twins);
   }
 
+  /** The general tier lets go of them after each call, so the last call pays for all again. */
+  @Test
+  void viewsThatOutliveTheirCallsAreStillCounted() {
+    TwinWorlds twins =
+        twins(
+            """
+            local last
+            return function(e)
+              if e.id % 500 == 1 then last = 'text' end
+              next(e.pos)
+              if e.id == 16003 then for o in world.select('m') do rawlen(rawget(o, 'pos')) end end
+            end""");
+    twins.both(
+        world -> world.eval("for i = 1, 16000 do world.ent('m', {pos = {x = 1}}) end return 1"));
+    twins.limit(Limit.BYTES_PER_CALL, 760_000);
+    assertThat(((Outcome) twins.tick()).errors()).hasSize(1);
+    compare(twins);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"if c then return 1 end return 2", "do return end"})
   void callsThatMultiplyInLineAreCutShort(String innermost) {

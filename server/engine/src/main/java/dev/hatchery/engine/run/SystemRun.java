@@ -190,12 +190,14 @@ final class SystemRun implements Session.Host {
       SpecializedSystem specialized, List<Event> events, List<Entity> removed) {
     Script script = requireNonNull(system.script);
     Session session = newSession(script);
-    // The code hands its bytes in late, so a nested run may be given them again: each gets half.
+    // A call's bytes are in three parts that are checked apart: its own, a nested run's, and those
+    // of the views that it finds open because some earlier call of a batch kept something.
+    long third = budget.callBytes() / 3;
     Budget deeper =
         new Budget(
             budget.steps(),
-            budget.callBytes() / 2,
-            budget.keptBytes(),
+            third,
+            Math.min(third, budget.keptBytes()),
             budget.startDepth() + SpecializedSystem.HIDDEN_DEPTH);
     int depth = state.depth();
     Report.Mark mark = runner.report().mark();
