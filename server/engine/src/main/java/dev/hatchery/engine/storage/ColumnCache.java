@@ -107,8 +107,7 @@ public final class ColumnCache {
   }
 
   private static boolean tryNumber(double[] cells, int slot, double number) {
-    // The sum is NaN unless the old cell is a number, and the new one is finite.
-    if (Double.isNaN(cells[slot] + number * 0)) {
+    if (Double.isNaN(cells[slot]) || !(Math.abs(number) <= Double.MAX_VALUE)) {
       return false;
     }
     cells[slot] = number + 0.0;
