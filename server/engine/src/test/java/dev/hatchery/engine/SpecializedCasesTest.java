@@ -54,6 +54,8 @@ class SpecializedCasesTest {
       | e.body.tags = {1} e.body.tags[1] = 2 e.body.mass = nil e.y = e.body.mass e.body.tags[1] = nil
       | local cells = world.res.map.cells world.res.map = {cells = {4}} cells[1] = 9 e.y = cells[1] + world.res.map.cells[1]
       | world.res.hits += 1 for k, v in pairs(world.res) do print(k, type(v) == 'number' and v) end print(json.encode(world.res)) world.res.hits += 1 e.all = world.res
+      | world.res.digits = ('0'):rep(99) e.y = world.res.digits + 1
+      | world.spawn{prototype = world.ent('c', {x = -0, on = false, name = 'a'})} world.spawn{prototype = e} world.ent('c', {name = 'é'})
       | world.res.hits += 1 world.res.hits = nil world.res.hits = (world.res.hits or 5) + 1
       | print(world.get(0), world.get(-1), world.get(1.5), world.get(0/0), world.get(2^63), world.exists(nil), world.has(99, 'm'), world.get(nil))
       | print(world.has(e, ' m '), world.has(e, 'a_tag_with_a_name_long_enough_to_cost_steps_at_each_use')) world.tag(e, 'a, b') world.unt(e, '') world.tag(99, 'x')

@@ -86,6 +86,12 @@ final class ReadOnlyEntity extends EntityHandle {
   }
 
   @Override
+  public double getNumber(String name) {
+    Object value = values.readsTwice ? getField(name) : fields.apply(name);
+    return value instanceof Double number ? number : Double.NaN;
+  }
+
+  @Override
   public void set(Object key, @Nullable Object value) {
     throw ReadOnlyView.refusal(
         key instanceof String name ? LuaStrings.toTextLossy(name) : "?", REASON);

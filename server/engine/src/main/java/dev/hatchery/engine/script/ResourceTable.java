@@ -39,6 +39,13 @@ public final class ResourceTable extends HostTable {
   }
 
   @Override
+  public double getNumber(String name) {
+    Session session = script.session();
+    Object value = session.values.readsTwice ? getField(name) : session.resource(name);
+    return value instanceof Double number ? number : Double.NaN;
+  }
+
+  @Override
   public void set(Object key, @Nullable Object value) {
     Session session = script.session();
     String name = nameOf(session, key);

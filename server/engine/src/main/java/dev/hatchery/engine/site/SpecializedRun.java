@@ -14,6 +14,7 @@ import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaRandom;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,10 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   private final Store store;
   private final LuaState lua;
   private final Parts parts;
+
+  /** Whether what the code takes as constant is still so. */
+  private final BooleanSupplier isSound;
+
   private final long randomKey;
   private final double dt;
 
@@ -58,7 +63,9 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
 
   private int viewMark;
 
-  public SpecializedRun(Session session, Parts parts, long randomKey, double dt) {
+  public SpecializedRun(
+      Session session, Parts parts, BooleanSupplier isSound, long randomKey, double dt) {
+    this.isSound = isSound;
     this.parts = parts;
     this.randomKey = randomKey;
     this.dt = dt;
@@ -160,10 +167,11 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     return WorldAccess.rowOfAnyHandle(arguments[index]);
   }
 
-  /** Takes what the code has counted by itself. */
+  /** Takes what the code has counted by itself. It ends a loop that waits on a stale constant. */
   public void spend(int steps, int bytes) {
     lua.charge(steps);
     lua.allocate(bytes);
+    Checks.require(isSound.getAsBoolean(), WrongGuess.STALE_CONSTANT);
   }
 
   public WorldAccess world() {

@@ -43,6 +43,9 @@ final class Assembler {
   /** So many more that the loop around mostly gets there first, and the JIT sees no call. */
   private static final int STEPS_BETWEEN_INNER_CHECKS = 2_000_000;
 
+  /** Keeps the count of a page's worth of calls within an int. */
+  private static final int MAX_BYTES_IN_ALL = 1 << 20;
+
   private record MethodName(Class<?> owner, String name) {}
 
   private record Callee(int opcode, String owner, String descriptor) {}
@@ -76,6 +79,7 @@ final class Assembler {
 
   private int steps;
   private int bytes;
+  private long bytesInAll;
   private boolean reachable = true;
 
   Assembler() {
@@ -265,6 +269,10 @@ final class Assembler {
   }
 
   void allocate(long moreBytes) {
+    bytesInAll += moreBytes;
+    if (bytesInAll > MAX_BYTES_IN_ALL) {
+      throw new CannotSpecialize("allocates too much", true);
+    }
     bytes += (int) moreBytes;
   }
 

@@ -339,6 +339,9 @@ final class IndexCompiler {
     int seen = 0;
     for (Object candidate : tables) {
       if (candidate instanceof LuaTable table) {
+        if (name == null && table.length() + table.entryCount() > MAX_LIKELY) {
+          return List.of();
+        }
         Object key = name != null ? name : table.nextKey(null);
         for (; key != null; key = name != null ? null : table.nextKey(key)) {
           if (++seen > MAX_LIKELY) {

@@ -100,7 +100,8 @@ public final class SpecializedSystem {
 
   /** Begins a run in a session that has entered its script. */
   public SpecializedRun begin(Session session, long randomKey, double dt) {
-    return new SpecializedRun(session, requireNonNull(ready).parts, randomKey, dt);
+    return new SpecializedRun(
+        session, requireNonNull(ready).parts, this::assumptionsHeld, randomKey, dt);
   }
 
   /** Whether the run, which has not ended yet, changed nothing that the code took as constant. */
