@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.hatchery.lua.runtime.Budget;
-import dev.hatchery.lua.runtime.BudgetExceeded;
+import dev.hatchery.lua.cost.Budget;
+import dev.hatchery.lua.error.BudgetExceeded;
 import dev.hatchery.lua.runtime.Chunk;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaFunction;

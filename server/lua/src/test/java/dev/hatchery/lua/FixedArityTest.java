@@ -2,12 +2,12 @@ package dev.hatchery.lua;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hatchery.lua.runtime.Budget;
-import dev.hatchery.lua.runtime.LuaException;
+import dev.hatchery.lua.cost.Budget;
+import dev.hatchery.lua.error.LuaException;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaValues;
 import dev.hatchery.lua.runtime.Unboxed;
-import dev.hatchery.lua.runtime.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -83,7 +83,7 @@ class FixedArityTest {
       state.setRandomKey(7);
       try {
         for (Object result : LuaFunction.all(entry.apply(state, arguments))) {
-          seen.add(Values.display(result, state));
+          seen.add(LuaValues.display(result, state));
         }
       } catch (LuaException error) {
         seen.add(error.getMessage());

@@ -3,9 +3,9 @@ package dev.hatchery.lua;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
-import dev.hatchery.lua.runtime.Budget;
+import dev.hatchery.lua.cost.Budget;
+import dev.hatchery.lua.error.LuaException;
 import dev.hatchery.lua.runtime.Chunk;
-import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.syntax.LuaSyntaxError;
 import dev.hatchery.lua.value.LuaStrings;

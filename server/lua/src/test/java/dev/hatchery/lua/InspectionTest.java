@@ -3,15 +3,15 @@ package dev.hatchery.lua;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.hatchery.lua.runtime.Budget;
-import dev.hatchery.lua.runtime.Cell;
+import dev.hatchery.lua.cost.Budget;
 import dev.hatchery.lua.runtime.Chunk;
 import dev.hatchery.lua.runtime.ClosureFactory;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
-import dev.hatchery.lua.runtime.Values;
+import dev.hatchery.lua.runtime.LuaValues;
+import dev.hatchery.lua.runtime.UpvalueCell;
 import dev.hatchery.lua.syntax.Stat;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -48,13 +48,13 @@ class InspectionTest {
     state.beginRun(Budget.DEFAULT, false);
     Object compiled = state.call(outer);
     long bytes = state.bytesUsed();
-    String name = Values.display(compiled, state);
+    String name = LuaValues.display(compiled, state);
     state.endRun();
 
     state.beginRun(Budget.DEFAULT, false);
     LuaClosure made = factory.create(state, captures);
     assertThat(state.bytesUsed()).isEqualTo(bytes);
-    assertThat(Values.display(made, state)).isEqualTo(name);
+    assertThat(LuaValues.display(made, state)).isEqualTo(name);
     assertThat(made).hasSameClassAs(compiled);
     assertThat(state.call(made, 3.0)).isEqualTo(6.0);
     assertThat(state.endRun()).containsExactly("n");
@@ -105,7 +105,7 @@ class InspectionTest {
   @Test
   void anUndoneChangeCountsUntilTheRunEnds() {
     LuaClosure spoil = (LuaClosure) scripts.load("local n = 0 return function() n, g = 1, 1 end");
-    Cell cell = (Cell) spoil.capture(spoil.tree().upvalues().get(0));
+    UpvalueCell cell = (UpvalueCell) spoil.capture(spoil.tree().upvalues().get(0));
     for (int run = 0; run < 2; run++) {
       state.beginRun(Budget.DEFAULT, true);
       assertThat(state.changed(cell)).isFalse();

@@ -2,7 +2,7 @@ package dev.hatchery.lua;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hatchery.lua.runtime.Budget;
+import dev.hatchery.lua.cost.Budget;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.value.LuaRandom;
 import java.util.stream.Stream;

@@ -3,7 +3,7 @@ package dev.hatchery.lua;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.hatchery.lua.runtime.Budget;
+import dev.hatchery.lua.cost.Budget;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import org.junit.jupiter.api.Test;

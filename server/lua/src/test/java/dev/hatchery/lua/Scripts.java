@@ -3,13 +3,13 @@ package dev.hatchery.lua;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.hatchery.lua.runtime.Budget;
+import dev.hatchery.lua.cost.Budget;
 import dev.hatchery.lua.runtime.Chunk;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaHost;
 import dev.hatchery.lua.runtime.LuaState;
-import dev.hatchery.lua.runtime.Values;
+import dev.hatchery.lua.runtime.LuaValues;
 import dev.hatchery.lua.value.LuaStrings;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -69,7 +69,7 @@ final class Scripts implements LuaHost {
     state.beginRun(budget, false);
     try {
       return Arrays.stream(state.callAll(chunk.instantiate(state), LuaFunction.NONE))
-          .map(value -> LuaStrings.toTextLossy(Values.display(value, state)))
+          .map(value -> LuaStrings.toTextLossy(LuaValues.display(value, state)))
           .collect(Collectors.joining(" "));
     } finally {
       state.endRun();

@@ -2,7 +2,7 @@ package dev.hatchery.engine.kernel;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hatchery.lua.runtime.Values;
+import dev.hatchery.lua.runtime.LuaValues;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +70,7 @@ final class Conversions {
 
   static String describe(Operand operand) {
     if (operand instanceof Operand.Constant constant) {
-      return constant.value() == null ? "nil" : "a " + Values.typeName(constant.value());
+      return constant.value() == null ? "nil" : "a " + LuaValues.typeName(constant.value());
     }
     return operand instanceof Operand.Self ? "the entity itself" : "a field's value";
   }

@@ -7,7 +7,7 @@ import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.script.Session;
 import dev.hatchery.engine.storage.Store;
-import dev.hatchery.lua.runtime.Budget;
+import dev.hatchery.lua.cost.Budget;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaRandom;
 import java.util.List;

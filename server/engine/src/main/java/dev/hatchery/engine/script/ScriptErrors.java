@@ -5,10 +5,10 @@ import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Problem;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Limits;
-import dev.hatchery.lua.runtime.BudgetExceeded;
+import dev.hatchery.lua.error.BudgetExceeded;
+import dev.hatchery.lua.error.LuaException;
 import dev.hatchery.lua.runtime.Chunk;
 import dev.hatchery.lua.runtime.LuaError;
-import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.syntax.LuaSyntaxError;
 import java.util.function.Supplier;
 

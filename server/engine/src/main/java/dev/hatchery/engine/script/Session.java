@@ -22,7 +22,7 @@ import dev.hatchery.engine.storage.Store;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
-import dev.hatchery.lua.runtime.Budget;
+import dev.hatchery.lua.cost.Budget;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;

@@ -9,8 +9,8 @@ import dev.hatchery.engine.value.ValueEditor;
 import dev.hatchery.engine.value.ValueInternals;
 import dev.hatchery.engine.value.Values;
 import dev.hatchery.lua.runtime.HostTable;
-import dev.hatchery.lua.runtime.JsonNull;
 import dev.hatchery.lua.runtime.LuaError;
+import dev.hatchery.lua.value.JsonNull;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

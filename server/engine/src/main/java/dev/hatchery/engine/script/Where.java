@@ -5,7 +5,7 @@ import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.state.Ledger;
 import dev.hatchery.engine.storage.Rows;
-import dev.hatchery.lua.runtime.BudgetExceeded;
+import dev.hatchery.lua.error.BudgetExceeded;
 import dev.hatchery.lua.runtime.Chunk;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaState;

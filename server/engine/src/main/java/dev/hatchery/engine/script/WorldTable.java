@@ -2,7 +2,7 @@ package dev.hatchery.engine.script;
 
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.rules.WorldCosts;
-import dev.hatchery.lua.runtime.Args;
+import dev.hatchery.lua.operation.Args;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.LuaError;

@@ -6,7 +6,7 @@ import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.HostTable;
-import dev.hatchery.lua.runtime.JsonNull;
+import dev.hatchery.lua.value.JsonNull;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.hatchery.engine.specializer;
 
-import dev.hatchery.lua.runtime.Cell;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.runtime.UpvalueCell;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +54,7 @@ final class Assumptions {
     for (Part part : assumed) {
       if (part.owner instanceof LuaTable table
           ? (part.name == null ? lua.changed(table) : lua.changed(table, part.name))
-          : lua.changed((Cell) part.owner)) {
+          : lua.changed((UpvalueCell) part.owner)) {
         changing.add(part);
       }
     }

@@ -6,8 +6,8 @@ import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.AnyTable;
+import dev.hatchery.lua.runtime.LuaValues;
 import dev.hatchery.lua.runtime.Operators;
-import dev.hatchery.lua.runtime.Values;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import java.util.List;
@@ -82,7 +82,7 @@ final class ConditionCompiler {
       pass.code.load(ILOAD, path.present());
     } else {
       pushObject(value);
-      pass.code.call(Values.class, "isTruthy");
+      pass.code.call(LuaValues.class, "isTruthy");
     }
     return jump(when, target);
   }

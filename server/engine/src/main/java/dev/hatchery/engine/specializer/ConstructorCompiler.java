@@ -5,11 +5,11 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.operation.TableBuilder;
 import dev.hatchery.lua.runtime.FieldSite;
 import dev.hatchery.lua.runtime.Indexing;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
-import dev.hatchery.lua.runtime.TableBuilder;
 import dev.hatchery.lua.runtime.TableLayout;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.TableForm;

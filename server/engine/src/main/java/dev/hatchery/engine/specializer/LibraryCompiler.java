@@ -6,7 +6,7 @@ import dev.hatchery.engine.site.Checks;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
-import dev.hatchery.lua.runtime.Values;
+import dev.hatchery.lua.runtime.LuaValues;
 import dev.hatchery.lua.value.LuaMath;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -111,7 +111,7 @@ final class LibraryCompiler {
 
   private Value type(Value value) {
     if (value instanceof Value.Constant constant) {
-      return new Value.Constant(Values.typeName(constant.value()));
+      return new Value.Constant(LuaValues.typeName(constant.value()));
     } else if (value instanceof Value.Num || value instanceof Value.Truth) {
       return new Value.Constant(value instanceof Value.Num ? "number" : "boolean");
     } else if (Coercions.truth(value) != null) {
@@ -119,7 +119,7 @@ final class LibraryCompiler {
     }
     pass.use(value, Uses.TESTED);
     pass.coerce.pushBoxed(value);
-    pass.code.call(Values.class, "typeName");
+    pass.code.call(LuaValues.class, "typeName");
     return pass.coerce.keepBoxed();
   }
 

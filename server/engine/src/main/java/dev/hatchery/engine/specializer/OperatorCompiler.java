@@ -4,7 +4,7 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.lua.cost.Costs;
-import dev.hatchery.lua.runtime.Concatenation;
+import dev.hatchery.lua.operation.Concatenation;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.runtime.Operators;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.lua.cost.Costs;
-import dev.hatchery.lua.runtime.Cell;
 import dev.hatchery.lua.runtime.ClosureFactory;
+import dev.hatchery.lua.runtime.UpvalueCell;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.FunctionNode;
 import dev.hatchery.lua.syntax.Variable;
@@ -25,7 +25,7 @@ final class VariableCompiler {
       in.fixed.put(variable, pass.coerce.settle(value));
     } else if (variable.captured()) {
       pass.coerce.pushBoxed(value);
-      pass.callRuntime(Cell.class, "of");
+      pass.callRuntime(UpvalueCell.class, "of");
       in.cells.put(variable, pass.code.keep(ASTORE));
     } else {
       Join join = new Join(pass, in.facts.joinType(variable, 0));
@@ -38,7 +38,7 @@ final class VariableCompiler {
     Activation owner = in.ownerOf(variable);
     if (owner == null) {
       Object capture = in.closure.capture(variable);
-      if (!(capture instanceof Cell cell)) {
+      if (!(capture instanceof UpvalueCell cell)) {
         return new Value.Constant(capture);
       }
       if (pass.setting.assumptions().assume(cell, null)) {
@@ -49,7 +49,7 @@ final class VariableCompiler {
       return join != null ? join.read(false) : requireNonNull(owner.fixed.get(variable));
     }
     pushCell(variable, in);
-    pass.code.call(Cell.class, "get");
+    pass.code.call(UpvalueCell.class, "get");
     return pass.coerce.keepBoxed();
   }
 
@@ -66,7 +66,7 @@ final class VariableCompiler {
     pushCell(variable, in);
     pass.coerce.pushBoxed(value);
     pass.code.constant(variable.name());
-    pass.callRuntime(Cell.class, "set");
+    pass.callRuntime(UpvalueCell.class, "set");
   }
 
   /** Whether the general tier reads it only after the other operands, as stock Lua does. */

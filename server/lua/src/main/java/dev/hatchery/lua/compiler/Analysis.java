@@ -71,7 +71,7 @@ final class Analysis {
   }
 
   /** The piece in {@code s = s .. piece}, or null if the store is anything else. */
-  static @Nullable Expr appendedPiece(Op.Store store) {
+  static @Nullable Expr appendedPiece(LoweredOp.Store store) {
     return store.target() instanceof Expr.Name target
             && !target.variable().captured()
             && store.value() instanceof Expr.Binary binary
@@ -112,8 +112,8 @@ final class Analysis {
 
   private void findFreeTables(Body body) {
     int found = 0;
-    for (Op op : body.ops) {
-      if (op instanceof Op.Declare declare
+    for (LoweredOp op : body.ops) {
+      if (op instanceof LoweredOp.Declare declare
           && declare.source() instanceof Source.Value value
           && value.expr() instanceof Expr.Table table
           && table.fields().size() <= Costs.FREE_TABLE_FIELDS
@@ -135,10 +135,10 @@ final class Analysis {
     bodies.add(Lowering.lower(function, self));
   }
 
-  private void inspect(Op op, Body body) {
-    if (op instanceof Op.Declare declare) {
+  private void inspect(LoweredOp op, Body body) {
+    if (op instanceof LoweredOp.Declare declare) {
       declared(declare.variable(), declare.source());
-    } else if (op instanceof Op.Store store && store.target() instanceof Expr.Name name) {
+    } else if (op instanceof LoweredOp.Store store && store.target() instanceof Expr.Name name) {
       assigned.add(name.variable());
       flows(store.value(), name.variable());
       if (appendedPiece(store) != null) {

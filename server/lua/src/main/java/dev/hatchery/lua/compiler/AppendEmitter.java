@@ -7,7 +7,7 @@ import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.ISTORE;
 import static org.objectweb.asm.Opcodes.SWAP;
 
-import dev.hatchery.lua.runtime.Concatenation;
+import dev.hatchery.lua.operation.Concatenation;
 import dev.hatchery.lua.syntax.Expr;
 import java.util.List;
 

@@ -40,7 +40,7 @@ final class Body {
   final @Nullable Variable self;
 
   final Variable varargs = new Variable("...");
-  final List<Op> ops = new ArrayList<>();
+  final List<LoweredOp> ops = new ArrayList<>();
 
   /** In order of declaration. */
   final Map<Variable, Life> lives = new LinkedHashMap<>();
@@ -69,7 +69,7 @@ final class Body {
     this.self = self;
   }
 
-  void add(Op op) {
+  void add(LoweredOp op) {
     ops.add(op);
   }
 
@@ -77,7 +77,7 @@ final class Body {
   void declare(Variable variable, Supplier<Source> source) {
     scoped(
         () -> {
-          add(new Op.Declare(variable, source.get()));
+          add(new LoweredOp.Declare(variable, source.get()));
           lives.put(variable, new Life(ops.size() - 1));
         });
     inScope.add(variable);

@@ -30,7 +30,7 @@ public final class ChunkCompiler {
     ClassBuilder chunk = new ClassBuilder("LuaChunk", CompiledChunk.class);
     chunk.emptyConstructor();
     chunk.getter(CompiledChunk.class, "summary", new CompiledChunk.Summary(name, main, bytes));
-    Code code = chunk.override(Chunk.class, "instantiate", Members.ANY_ARITY);
+    Code code = chunk.override(Chunk.class, "instantiate", RuntimeMethods.ANY_ARITY);
     code.newClosure(analysis.className(main));
     code.finish(ARETURN);
     chunk.finish(loader);

@@ -51,7 +51,7 @@ final class ClassBuilder {
 
   /** Starts the override of a method of the parent class. */
   Code override(Class<?> owner, String method, int parameters) {
-    return method(method, Members.find(owner, method, parameters).descriptor());
+    return method(method, RuntimeMethods.find(owner, method, parameters).descriptor());
   }
 
   /** Overrides a method that has no parameters, to return a constant. */

@@ -46,11 +46,11 @@ final class Code extends MethodVisitor {
 
   /** Calls a method that has no overloads. */
   void call(Class<?> type, String name) {
-    call(type, name, Members.ANY_ARITY);
+    call(type, name, RuntimeMethods.ANY_ARITY);
   }
 
   void call(Class<?> type, String name, int parameters) {
-    Members.Member member = Members.find(type, name, parameters);
+    RuntimeMethods.Member member = RuntimeMethods.find(type, name, parameters);
     visitMethodInsn(member.opcode(), member.owner(), name, member.descriptor(), false);
   }
 

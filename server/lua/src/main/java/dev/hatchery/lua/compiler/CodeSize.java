@@ -31,8 +31,11 @@ final class CodeSize {
 
   private CodeSize() {}
 
-  static int of(Op op, Body body) {
-    boolean simple = op instanceof Op.Target || op instanceof Op.Jump || op instanceof Op.Evaluate;
+  static int of(LoweredOp op, Body body) {
+    boolean simple =
+        op instanceof LoweredOp.Target
+            || op instanceof LoweredOp.Jump
+            || op instanceof LoweredOp.Evaluate;
     return (simple ? JUMP : OP) + of(op.operands(), body);
   }
 

@@ -11,9 +11,9 @@ import static org.objectweb.asm.Opcodes.IFNE;
 import static org.objectweb.asm.Opcodes.IFNONNULL;
 import static org.objectweb.asm.Opcodes.IFNULL;
 
+import dev.hatchery.lua.runtime.LuaValues;
 import dev.hatchery.lua.runtime.Operators;
 import dev.hatchery.lua.runtime.Unboxed;
-import dev.hatchery.lua.runtime.Values;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import java.util.Objects;
@@ -39,7 +39,7 @@ final class ConditionEmitter {
       compare(binary, binary.op() == BinaryOp.NOT_EQUAL ? !when : when, target);
     } else {
       emit.value(expr);
-      emit.code.call(Values.class, "isTruthy");
+      emit.code.call(LuaValues.class, "isTruthy");
       emit.code.jumpIf(when, target);
     }
   }

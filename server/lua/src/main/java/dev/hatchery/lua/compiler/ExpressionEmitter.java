@@ -13,12 +13,12 @@ import static org.objectweb.asm.Opcodes.POP;
 import static org.objectweb.asm.Opcodes.POP2;
 import static org.objectweb.asm.Opcodes.PUTFIELD;
 
-import dev.hatchery.lua.runtime.Concatenation;
+import dev.hatchery.lua.operation.Concatenation;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaValues;
 import dev.hatchery.lua.runtime.Operators;
 import dev.hatchery.lua.runtime.Unboxed;
-import dev.hatchery.lua.runtime.Values;
 import dev.hatchery.lua.runtime.Varargs;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
@@ -285,7 +285,7 @@ final class ExpressionEmitter {
   /** Jumps with the value on the stack if its truth is {@code when}, and otherwise drops it. */
   private void keepIf(boolean when, Label target) {
     code.visitInsn(DUP);
-    code.call(Values.class, "isTruthy");
+    code.call(LuaValues.class, "isTruthy");
     code.jumpIf(when, target);
     code.visitInsn(POP);
   }

@@ -46,7 +46,7 @@ final class Factories implements Function<FunctionNode, ClosureFactory> {
     }
     ClassBuilder builder = new ClassBuilder(target.className + "Factory", ClosureFactory.class);
     builder.emptyConstructor();
-    Code code = builder.override(ClosureFactory.class, "create", Members.ANY_ARITY);
+    Code code = builder.override(ClosureFactory.class, "create", RuntimeMethods.ANY_ARITY);
     code.newClosure(target.className);
     List<Variable> upvalues = function.upvalues();
     for (int i = 0; i < upvalues.size(); i++) {

@@ -1,6 +1,6 @@
 package dev.hatchery.lua.compiler;
 
-import dev.hatchery.lua.runtime.Concatenation;
+import dev.hatchery.lua.operation.Concatenation;
 import dev.hatchery.lua.runtime.LuaState;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -38,9 +38,9 @@ final class FunctionClass {
 
   static void generate(
       String chunkName, Analysis analysis, Body body, ChunkLoader loader, Factories factories) {
-    Plan plan = new Plan(body, CodeSize.SEGMENT);
+    SegmentPlan plan = new SegmentPlan(body, CodeSize.SEGMENT);
     if (plan.isSplit()) {
-      Plan whole = new Plan(body, CodeSize.WORTH_TRYING);
+      SegmentPlan whole = new SegmentPlan(body, CodeSize.WORTH_TRYING);
       Unit trial = new Unit(chunkName, analysis, body, whole, factories, true);
       if (!whole.isSplit() && new FunctionClass(trial).write(loader)) {
         plan = whole;
@@ -134,7 +134,7 @@ final class FunctionClass {
     for (int segment = 0; segment < unit.plan().segments(); segment++) {
       ClassBuilder part = new ClassBuilder(builder.name + "Part" + segment, Segment.class);
       part.emptyConstructor();
-      Code code = part.override(Segment.class, "run", Members.ANY_ARITY);
+      Code code = part.override(Segment.class, "run", RuntimeMethods.ANY_ARITY);
       code.load(Variables.SEGMENT_CLOSURE);
       code.visitTypeInsn(CHECKCAST, builder.name);
       code.visitVarInsn(ASTORE, Variables.SEGMENT_CLOSURE);
@@ -177,7 +177,7 @@ final class FunctionClass {
     code.load(0);
     code.state();
     IntStream.range(0, arity).forEach(argument);
-    String descriptor = Members.find(LuaFunction.class, "call", 1 + arity).descriptor();
+    String descriptor = RuntimeMethods.find(LuaFunction.class, "call", 1 + arity).descriptor();
     code.visitMethodInsn(INVOKEVIRTUAL, builder.name, "call", descriptor, false);
     code.finish(ARETURN);
   }
@@ -187,6 +187,6 @@ final class FunctionClass {
   }
 
   private Code invoke() {
-    return builder.override(LuaFunction.class, "invoke", Members.ANY_ARITY);
+    return builder.override(LuaFunction.class, "invoke", RuntimeMethods.ANY_ARITY);
   }
 }

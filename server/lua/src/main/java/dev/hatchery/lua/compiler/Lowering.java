@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Lowering {
   private final Body body;
   private final Temporaries temporaries;
-  private final Map<Integer, Op.Target> labels = new HashMap<>();
-  private final Deque<Op.Target> loopExits = new ArrayDeque<>();
+  private final Map<Integer, LoweredOp.Target> labels = new HashMap<>();
+  private final Deque<LoweredOp.Target> loopExits = new ArrayDeque<>();
 
   private Lowering(Body body) {
     this.body = body;
@@ -41,7 +41,7 @@ final class Lowering {
       declare(body.varargs, new Source.Arguments(parameters.size()));
     }
     block(function.body());
-    body.add(new Op.Return(List.of()));
+    body.add(new LoweredOp.Return(List.of()));
   }
 
   private void block(List<Stat> stats) {
@@ -67,20 +67,20 @@ final class Lowering {
     } else if (stat instanceof Stat.Call call) {
       evaluate(call.call());
     } else if (stat instanceof Stat.Return result) {
-      body.add(new Op.Return(temporaries.fit(result.values(), true)));
+      body.add(new LoweredOp.Return(temporaries.fit(result.values(), true)));
     } else if (stat instanceof Stat.If choice) {
       choose(choice);
     } else if (stat instanceof Stat.Do inner) {
       block(inner.body());
     } else if (stat instanceof Stat.Break) {
-      body.add(new Op.Jump(loopExits.element()));
+      body.add(new LoweredOp.Jump(loopExits.element()));
     } else if (stat instanceof Stat.Label label) {
       body.add(label(label.id()));
     } else if (stat instanceof Stat.Goto jump) {
       if (jump.jump().weight() > 0) {
-        body.add(new Op.Charge(jump.jump().weight(), stat.line()));
+        body.add(new LoweredOp.Charge(jump.jump().weight(), stat.line()));
       }
-      body.add(new Op.Jump(label(jump.jump().labelId())));
+      body.add(new LoweredOp.Jump(label(jump.jump().labelId())));
     } else if (stat instanceof Stat.While loop) {
       whileLoop(loop);
     } else if (stat instanceof Stat.Repeat loop) {
@@ -117,7 +117,7 @@ final class Lowering {
     Expr closure = new Expr.Closure(local.function(), local.line());
     if (local.variable().reassigned()) {
       temporaries.declare(local.variable(), new Expr.Nil(local.line()));
-      body.add(new Op.Store(new Expr.Name(local.variable(), local.line()), closure));
+      body.add(new LoweredOp.Store(new Expr.Name(local.variable(), local.line()), closure));
     } else {
       temporaries.declare(local.variable(), closure);
     }
@@ -133,7 +133,7 @@ final class Lowering {
     List<Variable> values = targets.stream().map(target -> new Variable("(value)")).toList();
     bind(values, assign.values(), assign.line());
     for (int i = targets.size() - 1; i >= 0; i--) {
-      body.add(new Op.Store(places.get(i), new Expr.Name(values.get(i), assign.line())));
+      body.add(new LoweredOp.Store(places.get(i), new Expr.Name(values.get(i), assign.line())));
     }
   }
 
@@ -150,11 +150,11 @@ final class Lowering {
                 .toList()
             : temporaries.fit(operands, false);
     Expr place = target instanceof Expr.Index ? Trees.withChildren(target, ready) : target;
-    body.add(new Op.Store(place, ready.get(ready.size() - 1)));
+    body.add(new LoweredOp.Store(place, ready.get(ready.size() - 1)));
   }
 
   private void evaluate(Expr expr) {
-    body.scoped(() -> body.add(new Op.Evaluate(temporaries.fit(expr))));
+    body.scoped(() -> body.add(new LoweredOp.Evaluate(temporaries.fit(expr))));
   }
 
   private void declare(Variable variable, Source source) {
@@ -162,13 +162,13 @@ final class Lowering {
   }
 
   private void choose(Stat.If choice) {
-    Op.Target end = new Op.Target();
+    LoweredOp.Target end = new LoweredOp.Target();
     for (Stat.Branch branch : choice.branches()) {
-      Op.Target next = new Op.Target();
+      LoweredOp.Target next = new LoweredOp.Target();
       unless(branch.condition(), next);
       block(branch.body());
       if (choice.branches().size() > 1 || !choice.otherwise().isEmpty()) {
-        body.add(new Op.Jump(end));
+        body.add(new LoweredOp.Jump(end));
       }
       body.add(next);
     }
@@ -180,7 +180,7 @@ final class Lowering {
     loop(
         exit -> {
           unless(loop.condition(), exit);
-          body.add(new Op.Charge(loop.weight(), loop.line()));
+          body.add(new LoweredOp.Charge(loop.weight(), loop.line()));
           block(loop.body());
         });
   }
@@ -188,9 +188,9 @@ final class Lowering {
   private void repeatLoop(Stat.Repeat loop) {
     loop(
         exit -> {
-          body.add(new Op.Charge(loop.weight(), loop.line()));
+          body.add(new LoweredOp.Charge(loop.weight(), loop.line()));
           loop.body().forEach(this::statement);
-          body.add(new Op.Branch(temporaries.fit(loop.condition()), true, exit));
+          body.add(new LoweredOp.Branch(temporaries.fit(loop.condition()), true, exit));
         });
   }
 
@@ -214,7 +214,7 @@ final class Lowering {
         exit -> {
           store(counter, new Expr.Binary(BinaryOp.ADD, counter, step, line));
           unless(condition, exit);
-          body.add(new Op.Charge(loop.weight(), line));
+          body.add(new LoweredOp.Charge(loop.weight(), line));
           temporaries.declare(loop.variable(), counter);
           block(loop.body());
         });
@@ -230,8 +230,8 @@ final class Lowering {
         temporaries.temporary(() -> new Source.Loop(temporaries.fit(loop.values(), true)));
     loop(
         exit -> {
-          body.add(new Op.Advance(iteration, exit, loop.line()));
-          body.add(new Op.Charge(loop.weight(), loop.line()));
+          body.add(new LoweredOp.Advance(iteration, exit, loop.line()));
+          body.add(new LoweredOp.Charge(loop.weight(), loop.line()));
           for (int i = 0; i < loop.variables().size(); i++) {
             declare(loop.variables().get(i), new Source.LoopVariable(iteration, i));
           }
@@ -240,21 +240,21 @@ final class Lowering {
   }
 
   /** Repeats a pass, which is given the way out. */
-  private void loop(Consumer<Op.Target> pass) {
-    Op.Target top = new Op.Target();
-    Op.Target exit = new Op.Target();
+  private void loop(Consumer<LoweredOp.Target> pass) {
+    LoweredOp.Target top = new LoweredOp.Target();
+    LoweredOp.Target exit = new LoweredOp.Target();
     loopExits.push(exit);
     body.add(top);
     body.scoped(() -> pass.accept(exit));
-    body.add(new Op.Jump(top));
+    body.add(new LoweredOp.Jump(top));
     body.add(loopExits.pop());
   }
 
-  private void unless(Expr condition, Op.Target target) {
-    body.scoped(() -> body.add(new Op.Branch(temporaries.fit(condition), false, target)));
+  private void unless(Expr condition, LoweredOp.Target target) {
+    body.scoped(() -> body.add(new LoweredOp.Branch(temporaries.fit(condition), false, target)));
   }
 
-  private Op.Target label(int id) {
-    return labels.computeIfAbsent(id, unused -> new Op.Target());
+  private LoweredOp.Target label(int id) {
+    return labels.computeIfAbsent(id, unused -> new LoweredOp.Target());
   }
 }

@@ -6,11 +6,11 @@ import static org.objectweb.asm.Opcodes.GOTO;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.POP;
 
+import dev.hatchery.lua.error.LuaException;
+import dev.hatchery.lua.operation.Iteration;
+import dev.hatchery.lua.operation.TableBuilder;
 import dev.hatchery.lua.runtime.Calls;
-import dev.hatchery.lua.runtime.Iteration;
-import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.runtime.Meter;
-import dev.hatchery.lua.runtime.TableBuilder;
 import dev.hatchery.lua.runtime.Unboxed;
 import dev.hatchery.lua.runtime.Varargs;
 import dev.hatchery.lua.syntax.Expr;
@@ -64,7 +64,7 @@ final class OpEmitter {
     code.visitTryCatchBlock(begin, handler, handler, Type.getInternalName(LuaException.class));
     sites.at(unit.body().function.line());
     code.visitLabel(begin);
-    Plan plan = unit.plan();
+    SegmentPlan plan = unit.plan();
     if (plan.isSplit()) {
       int[] entries = plan.entries(segment);
       code.visitVarInsn(ILOAD, Variables.SEGMENT_ENTRY);
@@ -74,8 +74,8 @@ final class OpEmitter {
           Arrays.stream(entries).mapToObj(this::label).toArray(Label[]::new));
     }
     int position = plan.start(segment);
-    for (Op op : unit.ops(segment)) {
-      if (op instanceof Op.Target || position == plan.start(segment)) {
+    for (LoweredOp op : unit.ops(segment)) {
+      if (op instanceof LoweredOp.Target || position == plan.start(segment)) {
         code.visitLabel(label(position));
       }
       operation(op);
@@ -100,31 +100,31 @@ final class OpEmitter {
     }
   }
 
-  private void operation(Op op) {
-    if (op instanceof Op.Declare declare) {
+  private void operation(LoweredOp op) {
+    if (op instanceof LoweredOp.Declare declare) {
       declare(declare.variable(), declare.source());
-    } else if (op instanceof Op.Store store) {
+    } else if (op instanceof LoweredOp.Store store) {
       store(store);
-    } else if (op instanceof Op.Branch branch) {
+    } else if (op instanceof LoweredOp.Branch branch) {
       emit.conditions.branch(branch.condition(), branch.when(), label(branch.target()));
-    } else if (op instanceof Op.Jump jump) {
+    } else if (op instanceof LoweredOp.Jump jump) {
       code.visitJumpInsn(GOTO, label(jump.target()));
-    } else if (op instanceof Op.Evaluate evaluate) {
+    } else if (op instanceof LoweredOp.Evaluate evaluate) {
       emit.results(evaluate.expr());
       code.visitInsn(POP);
-    } else if (op instanceof Op.Return result) {
+    } else if (op instanceof LoweredOp.Return result) {
       leave(result.operands());
-    } else if (op instanceof Op.Charge charge) {
+    } else if (op instanceof LoweredOp.Charge charge) {
       sites.at(charge.line());
       code.state();
       code.visitLdcInsn((long) charge.steps());
       code.call(Meter.class, "charge");
-    } else if (op instanceof Op.Advance advance) {
+    } else if (op instanceof LoweredOp.Advance advance) {
       sites.at(advance.line());
       load(advance.iteration(), Iteration.class);
       code.callWithState(Iteration.class, "next");
       code.jumpIf(false, label(advance.target()));
-    } else if (op instanceof Op.AddField add) {
+    } else if (op instanceof LoweredOp.AddField add) {
       load(add.builder(), TableBuilder.class);
       emit.tables.addField(add.field(), add.open());
       code.visitInsn(POP);
@@ -197,13 +197,13 @@ final class OpEmitter {
 
   private void argumentArray() {
     if (unit.plan().isSplit()) {
-      variables.loadFromFrame(Plan.ARGUMENTS, Object[].class);
+      variables.loadFromFrame(SegmentPlan.ARGUMENTS, Object[].class);
     } else {
       code.load(FIRST_ARGUMENT);
     }
   }
 
-  private void store(Op.Store store) {
+  private void store(LoweredOp.Store store) {
     Expr piece = Analysis.appendedPiece(store);
     if (!(store.target() instanceof Expr.Name name)) {
       emit.tables.set(store.target(), store.value());
@@ -240,7 +240,7 @@ final class OpEmitter {
     code.cast(type);
   }
 
-  private Label label(Op.Target target) {
+  private Label label(LoweredOp.Target target) {
     return label(unit.plan().position(target));
   }
 

@@ -39,7 +39,7 @@ public abstract class Segment {
     public @Nullable Object run(LuaState state, LuaClosure closure, @Nullable Object[] arguments) {
       state.allocate(state.underRulesOne() ? RulesOneCosts.frameBytes(frameSize) : heldBytes);
       @Nullable Object[] frame = new Object[frameSize];
-      frame[Plan.ARGUMENTS] = arguments;
+      frame[SegmentPlan.ARGUMENTS] = arguments;
       Object outcome = segment(0).run(state, closure, frame, 0);
       while (outcome instanceof Exit exit) {
         outcome = segment(exit.segment).run(state, closure, frame, exit.entry);

@@ -3,7 +3,8 @@ package dev.hatchery.lua.compiler;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.ISTORE;
 
-import dev.hatchery.lua.runtime.LuaException;
+import dev.hatchery.lua.error.ErrorSite;
+import dev.hatchery.lua.error.LuaException;
 import dev.hatchery.lua.runtime.Prototype;
 import dev.hatchery.lua.syntax.Expr;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ final class Sites {
   private final Code code;
   private final Body body;
   private final int slot;
-  private final Map<Prototype.Site, Integer> indexes = new LinkedHashMap<>();
+  private final Map<ErrorSite, Integer> indexes = new LinkedHashMap<>();
 
   Sites(Code code, Body body, int slot) {
     this.code = code;
@@ -34,17 +35,17 @@ final class Sites {
   }
 
   void at(int line, List<Expr> operands) {
-    enter(new Prototype.Site(line, false, operands.stream().map(this::origin).toList()));
+    enter(new ErrorSite(line, false, operands.stream().map(this::origin).toList()));
   }
 
   /** Operand 0 is what is called, and the arguments follow, with any receiver first. */
   void atCall(Expr call, boolean tail) {
-    List<Prototype.Origin> origins = new ArrayList<>();
+    List<ErrorSite.Origin> origins = new ArrayList<>();
     if (call instanceof Expr.MethodCall method) {
       origins.add(named("method", method.name()));
     }
     Trees.children(call).forEach(child -> origins.add(origin(child)));
-    enter(new Prototype.Site(call.line(), tail, List.copyOf(origins)));
+    enter(new ErrorSite(call.line(), tail, List.copyOf(origins)));
   }
 
   /** Takes a {@link LuaException}, and tells it that it leaves from the current site. */
@@ -54,12 +55,12 @@ final class Sites {
     code.call(LuaException.class, "leave");
   }
 
-  private void enter(Prototype.Site site) {
+  private void enter(ErrorSite site) {
     code.push(indexes.computeIfAbsent(site, unused -> indexes.size()));
     code.visitVarInsn(ISTORE, slot);
   }
 
-  private Prototype.Origin origin(Expr operand) {
+  private ErrorSite.Origin origin(Expr operand) {
     Expr expr = body.original(operand);
     if (expr instanceof Expr.Name name) {
       return named(
@@ -70,10 +71,10 @@ final class Sites {
     }
     return expr instanceof Expr.Global
         ? named("global", Trees.nameOf(expr))
-        : Prototype.Origin.UNKNOWN;
+        : ErrorSite.Origin.UNKNOWN;
   }
 
-  private static Prototype.Origin named(String kind, String name) {
-    return new Prototype.Origin(kind, name.length() > MAX_NAME_LENGTH ? "?" : name);
+  private static ErrorSite.Origin named(String kind, String name) {
+    return new ErrorSite.Origin(kind, name.length() > MAX_NAME_LENGTH ? "?" : name);
   }
 }

@@ -1,12 +1,12 @@
 package dev.hatchery.lua.compiler;
 
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.operation.TableBuilder;
 import dev.hatchery.lua.runtime.FieldSite;
 import dev.hatchery.lua.runtime.Indexing;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.runtime.Meter;
-import dev.hatchery.lua.runtime.TableBuilder;
 import dev.hatchery.lua.runtime.TableLayout;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.TableForm;

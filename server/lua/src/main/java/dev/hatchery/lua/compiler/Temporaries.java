@@ -77,9 +77,9 @@ final class Temporaries {
     List<Expr> children = Trees.children(expr);
     if (expr instanceof Expr.And || expr instanceof Expr.Or) {
       Expr result = body.standIn(temporary(() -> new Source.Value(fit(children.get(0)))), expr);
-      Op.Target end = new Op.Target();
-      body.add(new Op.Branch(result, expr instanceof Expr.Or, end));
-      body.scoped(() -> body.add(new Op.Store(result, fit(children.get(1)))));
+      LoweredOp.Target end = new LoweredOp.Target();
+      body.add(new LoweredOp.Branch(result, expr instanceof Expr.Or, end));
+      body.scoped(() -> body.add(new LoweredOp.Store(result, fit(children.get(1)))));
       body.add(end);
       return result;
     }
@@ -103,7 +103,8 @@ final class Temporaries {
             List<Expr> ready = fit(Trees.operands(field), open);
             Expr key = field.key() == null ? null : ready.get(0);
             body.add(
-                new Op.AddField(builder, new Expr.Field(key, ready.get(ready.size() - 1)), open));
+                new LoweredOp.AddField(
+                    builder, new Expr.Field(key, ready.get(ready.size() - 1)), open));
           });
     }
     return body.standIn(temporary(() -> new Source.Built(builder)), table);

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.compiler;
 
+import dev.hatchery.lua.error.ErrorSite;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.Prototype;
 import java.util.List;
@@ -11,8 +12,13 @@ import java.util.List;
  *     split, which shows under rules 1, so a trial must stay byte for byte what 0.1.0 generates.
  */
 record Unit(
-    String chunkName, Analysis analysis, Body body, Plan plan, Factories factories, boolean trial) {
-  List<Op> ops(int segment) {
+    String chunkName,
+    Analysis analysis,
+    Body body,
+    SegmentPlan plan,
+    Factories factories,
+    boolean trial) {
+  List<LoweredOp> ops(int segment) {
     return body.ops.subList(plan.start(segment), plan.start(segment + 1));
   }
 
@@ -27,7 +33,7 @@ record Unit(
         || body.function.parameters().size() > LuaFunction.MAX_DIRECT_ARGUMENTS;
   }
 
-  Prototype prototype(List<Prototype.Site> sites) {
+  Prototype prototype(List<ErrorSite> sites) {
     return new Prototype(chunkName, body.function, sites, factories);
   }
 }

@@ -11,8 +11,8 @@ import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.ISTORE;
 import static org.objectweb.asm.Opcodes.SWAP;
 
-import dev.hatchery.lua.runtime.Cell;
 import dev.hatchery.lua.runtime.Unboxed;
+import dev.hatchery.lua.runtime.UpvalueCell;
 import dev.hatchery.lua.syntax.Variable;
 import java.util.HashMap;
 import java.util.Map;
@@ -46,7 +46,7 @@ final class Variables {
 
   private final Code code;
   private final Body body;
-  private final Plan plan;
+  private final SegmentPlan plan;
   private final Analysis analysis;
   private final Map<Variable, Local> locals = new HashMap<>();
   private final int firstScratch;
@@ -58,8 +58,8 @@ final class Variables {
     this.plan = unit.plan();
     this.analysis = unit.analysis();
     SlotAllocator allocator = new SlotAllocator(firstSlot);
-    for (Op op : unit.ops(segment)) {
-      if (op instanceof Op.Declare declare && plan.frameIndex(declare.variable()) == null) {
+    for (LoweredOp op : unit.ops(segment)) {
+      if (op instanceof LoweredOp.Declare declare && plan.frameIndex(declare.variable()) == null) {
         Kind kind = kindOf(declare.variable());
         int slot =
             allocator.allocate(requireNonNull(body.lives.get(declare.variable())), kind.width);
@@ -75,7 +75,7 @@ final class Variables {
   }
 
   static Class<?> rawType(Variable variable) {
-    return Analysis.needsCell(variable) ? Cell.class : Object.class;
+    return Analysis.needsCell(variable) ? UpvalueCell.class : Object.class;
   }
 
   int slots() {
@@ -138,7 +138,7 @@ final class Variables {
     } else {
       loadRaw(variable);
       if (Analysis.needsCell(variable)) {
-        code.call(Cell.class, "get");
+        code.call(UpvalueCell.class, "get");
       }
     }
   }
@@ -170,7 +170,7 @@ final class Variables {
   /** Takes a value and starts a new instance of the variable with it. */
   void declare(Variable variable) {
     if (Analysis.needsCell(variable)) {
-      code.callWithState(Cell.class, "of");
+      code.callWithState(UpvalueCell.class, "of");
     }
     storeRaw(variable);
   }
@@ -181,7 +181,7 @@ final class Variables {
       loadRaw(variable);
       code.visitInsn(SWAP);
       code.push(variable.name());
-      code.callWithState(Cell.class, "set");
+      code.callWithState(UpvalueCell.class, "set");
     } else {
       storeRaw(variable);
     }

@@ -1,4 +1,6 @@
-/** What Lua's work and memory are charged as. It depends on no other package. */
+/**
+ * What Lua's work and memory are charged as, and budgets of them. It depends on no other package.
+ */
 @NullMarked
 package dev.hatchery.lua.cost;
 

@@ -1,21 +1,21 @@
 package dev.hatchery.lua.library;
 
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.error.LuaException;
+import dev.hatchery.lua.operation.Args;
+import dev.hatchery.lua.operation.Iteration;
 import dev.hatchery.lua.runtime.AnyTable;
-import dev.hatchery.lua.runtime.Args;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.Calls;
 import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.Indexing;
-import dev.hatchery.lua.runtime.Iteration;
 import dev.hatchery.lua.runtime.LuaError;
-import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.runtime.LuaValues;
 import dev.hatchery.lua.runtime.Metamethods;
 import dev.hatchery.lua.runtime.Operators;
-import dev.hatchery.lua.runtime.Values;
 import dev.hatchery.lua.runtime.Varargs;
 import dev.hatchery.lua.value.LuaStrings;
 import dev.hatchery.lua.value.NumberParser;
@@ -51,14 +51,14 @@ final class BaseLibrary {
         .function("select", BaseLibrary::select)
         .function(new SetMetatable())
         .function("tonumber", BaseLibrary::toNumber)
-        .function("tostring", (state, args) -> Values.display(Args.any(args, 0), state))
+        .function("tostring", (state, args) -> LuaValues.display(Args.any(args, 0), state))
         .function(new Type())
         .function("unpack", TableLibrary::unpack)
         .function("xpcall", BaseLibrary::xpcall);
   }
 
   private static Object check(LuaState state, @Nullable Object[] args) {
-    if (Values.isTruthy(Args.get(args, 0))) {
+    if (LuaValues.isTruthy(Args.get(args, 0))) {
       return args;
     }
     Object message = Args.get(args, 1);
@@ -135,7 +135,7 @@ final class BaseLibrary {
   private static Object print(LuaState state, @Nullable Object[] args) {
     Buffer line = new Buffer(state);
     for (int i = 0; i < args.length; i++) {
-      (i == 0 ? line : line.add('\t')).add(Values.display(args[i], state));
+      (i == 0 ? line : line.add('\t')).add(LuaValues.display(args[i], state));
     }
     String bytes = line.finish();
     state.charge(Costs.PRINT_STEPS + bytes.length());
@@ -172,7 +172,7 @@ final class BaseLibrary {
 
   private static @Nullable Object toNumber(LuaState state, @Nullable Object[] args) {
     if (Args.get(args, 1) == null) {
-      return Values.toNumber(Args.any(args, 0), state);
+      return LuaValues.toNumber(Args.any(args, 0), state);
     }
     String digits = Args.string(args, 0, state);
     int base = Args.integer(args, 1, state);
@@ -235,7 +235,7 @@ final class BaseLibrary {
 
   private static final class Type extends Builtin {
     Type() {
-      super("type", (state, args) -> Values.typeName(Args.any(args, 0)));
+      super("type", (state, args) -> LuaValues.typeName(Args.any(args, 0)));
     }
 
     @Override
@@ -244,7 +244,7 @@ final class BaseLibrary {
         return super.call(state, a);
       }
       leave(state);
-      return Values.typeName(a);
+      return LuaValues.typeName(a);
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.hatchery.lua.library;
 
 import dev.hatchery.lua.cost.Costs;
-import dev.hatchery.lua.runtime.Args;
+import dev.hatchery.lua.operation.Args;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaState;

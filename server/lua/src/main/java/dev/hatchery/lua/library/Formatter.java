@@ -1,10 +1,10 @@
 package dev.hatchery.lua.library;
 
 import dev.hatchery.lua.cost.Costs;
-import dev.hatchery.lua.runtime.Args;
+import dev.hatchery.lua.operation.Args;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaState;
-import dev.hatchery.lua.runtime.Values;
+import dev.hatchery.lua.runtime.LuaValues;
 import dev.hatchery.lua.value.LuaStrings;
 import dev.hatchery.lua.value.NumberFormatter;
 import java.util.Locale;
@@ -63,7 +63,7 @@ final class Formatter {
       case 'o', 'u', 'x', 'X' -> unsigned(number(), conversion);
       case 'a', 'A', 'e', 'E', 'f', 'g', 'G' -> real(number(), conversion);
       case 'q' -> quote(Args.string(args, argument, state));
-      case 's' -> string(Values.display(args[argument], state));
+      case 's' -> string(LuaValues.display(args[argument], state));
       default ->
           throw LuaError.of(
               "invalid option '%" + (conversion == 0 ? "" : conversion) + "' to 'format'", 1);

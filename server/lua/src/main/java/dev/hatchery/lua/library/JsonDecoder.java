@@ -3,11 +3,11 @@ package dev.hatchery.lua.library;
 import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.lua.cost.Costs;
-import dev.hatchery.lua.runtime.JsonNull;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
-import dev.hatchery.lua.runtime.Values;
+import dev.hatchery.lua.runtime.LuaValues;
+import dev.hatchery.lua.value.JsonNull;
 import dev.hatchery.lua.value.LuaStrings;
 
 /**
@@ -100,7 +100,7 @@ final class JsonDecoder {
       position += peek() == '+' || peek() == '-' ? 1 : 0;
       digits();
     }
-    double number = requireNonNull(Values.toNumber(text.substring(start, position), state));
+    double number = requireNonNull(LuaValues.toNumber(text.substring(start, position), state));
     if (Double.isInfinite(number)) {
       position = start;
       throw expected("a finite number");

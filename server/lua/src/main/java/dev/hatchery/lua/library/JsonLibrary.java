@@ -1,10 +1,10 @@
 package dev.hatchery.lua.library;
 
+import dev.hatchery.lua.operation.Args;
 import dev.hatchery.lua.runtime.AnyTable;
-import dev.hatchery.lua.runtime.Args;
-import dev.hatchery.lua.runtime.JsonNull;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.value.JsonNull;
 import org.jspecify.annotations.Nullable;
 
 /**

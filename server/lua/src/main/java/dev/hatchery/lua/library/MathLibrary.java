@@ -1,10 +1,10 @@
 package dev.hatchery.lua.library;
 
 import dev.hatchery.lua.cost.Costs;
-import dev.hatchery.lua.runtime.Args;
+import dev.hatchery.lua.error.LuaException;
+import dev.hatchery.lua.operation.Args;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.LuaError;
-import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaMath;

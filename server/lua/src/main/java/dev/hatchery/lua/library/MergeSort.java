@@ -3,8 +3,8 @@ package dev.hatchery.lua.library;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaValues;
 import dev.hatchery.lua.runtime.Operators;
-import dev.hatchery.lua.runtime.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +52,6 @@ final class MergeSort {
     state.charge(before == null ? Costs.SORT_COMPARISON_STEPS : Costs.SORT_CALL_STEPS);
     return before == null
         ? Operators.less(a, b, state)
-        : Values.isTruthy(LuaFunction.first(before.call(state, a, b)));
+        : LuaValues.isTruthy(LuaFunction.first(before.call(state, a, b)));
   }
 }

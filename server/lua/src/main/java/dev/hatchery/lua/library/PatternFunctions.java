@@ -3,15 +3,15 @@ package dev.hatchery.lua.library;
 import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.operation.Args;
 import dev.hatchery.lua.runtime.AnyTable;
-import dev.hatchery.lua.runtime.Args;
 import dev.hatchery.lua.runtime.Builtin;
-import dev.hatchery.lua.runtime.Cell;
 import dev.hatchery.lua.runtime.Indexing;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
-import dev.hatchery.lua.runtime.Values;
+import dev.hatchery.lua.runtime.LuaValues;
+import dev.hatchery.lua.runtime.UpvalueCell;
 import dev.hatchery.lua.runtime.Varargs;
 import dev.hatchery.lua.value.LuaStrings;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ final class PatternFunctions {
     if (from > subject.length()) {
       return null;
     }
-    if (positions && (Values.isTruthy(Args.get(args, 3)) || isPlain(pattern, state))) {
+    if (positions && (LuaValues.isTruthy(Args.get(args, 3)) || isPlain(pattern, state))) {
       int start = indexOf(subject, pattern, from, state);
       return start < 0 ? null : LuaFunction.results(start + 1.0, (double) start + pattern.length());
     }
@@ -55,7 +55,7 @@ final class PatternFunctions {
     PatternMatcher matcher =
         new PatternMatcher(subject, pattern.startsWith("^") ? "%" + pattern : pattern, state);
     // A cell, so that an iterator made at the top level is rewound with everything else.
-    Cell next = Cell.of(0, state);
+    UpvalueCell next = UpvalueCell.of(0, state);
     return new Builtin(
         "gmatch iterator",
         (caller, unused) -> {
@@ -108,7 +108,7 @@ final class PatternFunctions {
         if (code == '0') {
           out.add(matcher.subject, matcher.start, matcher.end);
         } else if (LuaStrings.isDigit(code)) {
-          out.add(requireNonNull(Values.toText(matcher.capture(code - '1'), state)));
+          out.add(requireNonNull(LuaValues.toText(matcher.capture(code - '1'), state)));
         } else if (code == '%') {
           out.add(code);
         } else {
@@ -122,12 +122,12 @@ final class PatternFunctions {
         replacement instanceof LuaFunction function
             ? LuaFunction.first(Varargs.spread(function, state, matcher.captures()))
             : Indexing.get(replacement, matcher.capture(0), state);
-    if (!Values.isTruthy(value)) {
+    if (!LuaValues.isTruthy(value)) {
       return false;
     }
-    String text = Values.toText(value, state);
+    String text = LuaValues.toText(value, state);
     if (text == null) {
-      throw new LuaError("invalid replacement value (a " + Values.typeName(value) + ")");
+      throw new LuaError("invalid replacement value (a " + LuaValues.typeName(value) + ")");
     }
     out.add(text);
     return true;

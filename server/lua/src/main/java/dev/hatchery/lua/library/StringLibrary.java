@@ -1,7 +1,7 @@
 package dev.hatchery.lua.library;
 
 import dev.hatchery.lua.cost.Costs;
-import dev.hatchery.lua.runtime.Args;
+import dev.hatchery.lua.operation.Args;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaStrings;

@@ -1,18 +1,18 @@
 package dev.hatchery.lua.library;
 
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.error.LuaException;
+import dev.hatchery.lua.operation.Args;
 import dev.hatchery.lua.runtime.AnyTable;
-import dev.hatchery.lua.runtime.Args;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.LuaError;
-import dev.hatchery.lua.runtime.LuaException;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.runtime.LuaValues;
 import dev.hatchery.lua.runtime.Metamethods;
 import dev.hatchery.lua.runtime.Operators;
 import dev.hatchery.lua.runtime.Unboxed;
-import dev.hatchery.lua.runtime.Values;
 import dev.hatchery.lua.runtime.Varargs;
 import dev.hatchery.lua.value.LuaMath;
 import org.jspecify.annotations.Nullable;
@@ -54,11 +54,11 @@ final class TableLibrary {
     for (long i = first; i <= last; i++) {
       state.charge(Costs.CONCAT_ELEMENT_STEPS);
       Object element = table.getAt((int) i);
-      String text = Values.toText(element, state);
+      String text = LuaValues.toText(element, state);
       if (text == null) {
         throw new LuaError(
             "invalid value ("
-                + Values.typeName(element)
+                + LuaValues.typeName(element)
                 + ") at index "
                 + i
                 + " in table for 'concat'");
@@ -183,7 +183,7 @@ final class TableLibrary {
     if (Metamethods.metatable(table, state) == null) {
       return table.length();
     }
-    Double length = Values.toNumber(Unboxed.box(Operators.length(table, state), state), state);
+    Double length = LuaValues.toNumber(Unboxed.box(Operators.length(table, state), state), state);
     if (length == null) {
       throw new LuaError("object length is not a number");
     }

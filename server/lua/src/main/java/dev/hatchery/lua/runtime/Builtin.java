@@ -1,5 +1,6 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.error.LuaException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * #invoke} does: {@link #enter}, then {@link #leave} or {@link #failed}.
  */
 public class Builtin extends LuaFunction {
-  /** What a built-in function does. {@link Args} checks the arguments. */
+  /** What a built-in function does. {@code Args} checks the arguments. */
   @FunctionalInterface
   public interface Body {
     /** Returns results, as {@link LuaFunction} describes them. */

@@ -1,5 +1,6 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.error.OperandError;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +51,7 @@ public final class Calls {
   public static LuaFunction handler(@Nullable Object value) {
     return value instanceof LuaFunction function
         ? function
-        : new ThroughMetatable(value, Complaint.HIDDEN);
+        : new ThroughMetatable(value, OperandError.HIDDEN);
   }
 
   /** Calls a value as {@code pcall} does. */
@@ -151,7 +152,7 @@ public final class Calls {
       if (handler(state) instanceof LuaFunction handler) {
         return handler.invoke(state, Varargs.prepend(value, arguments, state));
       }
-      throw Values.wrongType("call", value, operand);
+      throw LuaValues.wrongType("call", value, operand);
     }
   }
 }

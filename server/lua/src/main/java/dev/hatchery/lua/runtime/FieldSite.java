@@ -47,7 +47,7 @@ public final class FieldSite {
       @Nullable Object target, @Nullable Object value, FieldSite site, LuaState state) {
     if (target instanceof LuaTable table) {
       int position = site.hint;
-      if (table.birth > state.journal.callStart && site.holds(table, position)) {
+      if (table.birth > state.undoLog.callStart && site.holds(table, position)) {
         table.values[position] = value;
       } else {
         site.store(table, value, state);

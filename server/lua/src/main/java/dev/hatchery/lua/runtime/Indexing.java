@@ -2,6 +2,7 @@ package dev.hatchery.lua.runtime;
 
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.cost.RulesOneCosts;
+import dev.hatchery.lua.error.OperandError;
 import org.jspecify.annotations.Nullable;
 
 /** {@code target[key]} with computed keys, and with {@code __index} and {@code __newindex}. */
@@ -102,7 +103,7 @@ public final class Indexing {
     throw new LuaError("loop in settable");
   }
 
-  static Object checkKey(@Nullable Object key) {
+  public static Object checkKey(@Nullable Object key) {
     if (key == null || (key instanceof Double number && number.isNaN())) {
       throw new LuaError(key == null ? "table index is nil" : "table index is NaN");
     }
@@ -114,7 +115,7 @@ public final class Indexing {
       @Nullable Object target, String event, int hops, LuaState state) {
     Object handler = Metamethods.of(target, event, state);
     if (handler == null && !(target instanceof AnyTable)) {
-      throw Values.wrongType("index", target, hops == 0 ? 0 : Complaint.HIDDEN);
+      throw LuaValues.wrongType("index", target, hops == 0 ? 0 : OperandError.HIDDEN);
     }
     return handler;
   }

@@ -11,13 +11,13 @@ public abstract class LuaClosure extends LuaFunction {
 
   protected LuaClosure(LuaState state, int upvalues) {
     state.allocate(Costs.CLOSURE_BYTES + (long) upvalues * Costs.SLOT_BYTES);
-    birth = state.journal.nextBirth();
+    birth = state.undoLog.nextBirth();
   }
 
   /** What all closures of this function share. */
   protected abstract Prototype prototype();
 
-  /** The value or {@link Cell} of each of the tree's upvalues, in order. */
+  /** The value or {@link UpvalueCell} of each of the tree's upvalues, in order. */
   protected abstract @Nullable Object[] captures();
 
   public final FunctionNode tree() {
@@ -32,10 +32,13 @@ public abstract class LuaClosure extends LuaFunction {
   /** The current value of one of its tree's {@link FunctionNode#upvalues}. */
   public final @Nullable Object upvalue(Variable variable) {
     Object capture = capture(variable);
-    return capture instanceof Cell cell ? cell.get() : capture;
+    return capture instanceof UpvalueCell cell ? cell.get() : capture;
   }
 
-  /** What it keeps of an upvalue: a {@link Cell} if the variable is reassigned, else the value. */
+  /**
+   * What it keeps of an upvalue: a {@link UpvalueCell} if the variable is reassigned, else the
+   * value.
+   */
   public final @Nullable Object capture(Variable variable) {
     return captures()[tree().upvalues().indexOf(variable)];
   }

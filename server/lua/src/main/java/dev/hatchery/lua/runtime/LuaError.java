@@ -1,6 +1,9 @@
 package dev.hatchery.lua.runtime;
 
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.error.ErrorSite;
+import dev.hatchery.lua.error.LuaException;
+import dev.hatchery.lua.error.OperandError;
 import dev.hatchery.lua.value.LuaStrings;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +28,7 @@ public final class LuaError extends LuaException {
   private int levels;
 
   /** Rewords the message once the first level says how the operands were reached. */
-  private transient @Nullable Complaint complaint;
+  private transient @Nullable OperandError operandError;
 
   /** Takes a message as Unicode text. */
   public LuaError(String message) {
@@ -40,9 +43,9 @@ public final class LuaError extends LuaException {
     this.levels = 1;
   }
 
-  LuaError(Complaint complaint) {
-    this(complaint.word("?", null), 1);
-    this.complaint = complaint;
+  public LuaError(OperandError operandError) {
+    this(operandError.message("?", null), 1);
+    this.operandError = operandError;
   }
 
   private LuaError(@Nullable Object value, int level) {
@@ -69,9 +72,9 @@ public final class LuaError extends LuaException {
 
   @Override
   public String getMessage() {
-    String message = description != null ? description : Values.toPlainString(value);
+    String message = description != null ? description : LuaValues.toPlainString(value);
     if (message == null) {
-      return "(error object is a " + Values.typeName(value) + " value)";
+      return "(error object is a " + LuaValues.typeName(value) + " value)";
     }
     return LuaStrings.toTextLossy(
         message.length() > MAX_MESSAGE_LENGTH
@@ -96,7 +99,7 @@ public final class LuaError extends LuaException {
   private static @Nullable String sketch(LuaTable table) {
     List<String> fields = new ArrayList<>();
     for (int i = 0; i < Math.min(table.used, MAX_SKETCHED_FIELDS); i++) {
-      String shown = Values.toPlainString(table.values[i]);
+      String shown = LuaValues.toPlainString(table.values[i]);
       if (table.keys[i] instanceof String name
           && shown != null
           && name.length() + shown.length() < MAX_SKETCHED_LENGTH) {
@@ -110,40 +113,40 @@ public final class LuaError extends LuaException {
 
   /** Putting the position before a message copies it. */
   @Override
-  long steps() {
+  public long steps() {
     return super.steps()
         + (value instanceof String text ? text.length() / Costs.COPIED_BYTES_PER_STEP : 0);
   }
 
   @Override
-  void leaveBuiltin(String name) {
+  public void leaveBuiltin(String name) {
     if (hasUnwound()) {
-      complaint = null;
+      operandError = null;
       levels--;
-    } else if (complaint instanceof Complaint.BadArgument) {
-      value = complaint.word(name, null);
+    } else if (operandError instanceof OperandError.BadArgument) {
+      value = operandError.message(name, null);
     } else {
-      complaint = null;
+      operandError = null;
     }
     super.leaveBuiltin(name);
     builtin = name;
   }
 
   @Override
-  boolean atLevel(Frame frame, Prototype.Site site) {
-    if (complaint != null) {
-      value = complaint.word(builtin, site);
-      Prototype.Origin culprit = site.operand(complaint.operand());
+  protected boolean atLevel(Frame frame, ErrorSite site) {
+    if (operandError != null) {
+      value = operandError.message(builtin, site);
+      ErrorSite.Origin culprit = site.operand(operandError.operand());
       if (culprit.kind().equals("field") && !culprit.name().equals("?")) {
         field = LuaStrings.toTextLossy(culprit.name());
       }
-      complaint = null;
+      operandError = null;
     }
     if (--levels != 0) {
       return false;
     }
     String position = LuaStrings.fromText(frame.chunkName()) + ":" + frame.line() + ": ";
-    value = position + Values.toPlainString(value);
+    value = position + LuaValues.toPlainString(value);
     return true;
   }
 }

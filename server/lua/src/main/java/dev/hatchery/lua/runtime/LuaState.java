@@ -1,5 +1,8 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.Budget;
+import dev.hatchery.lua.error.BudgetExceeded;
+import dev.hatchery.lua.error.LuaException;
 import dev.hatchery.lua.value.LuaRandom;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class LuaState extends Meter {
   private static final int MAX_CHANGED_NAMES = 32;
 
-  final Journal journal = new Journal();
+  final UndoLog undoLog = new UndoLog();
   final Modules modules;
 
   /** The values that {@link Unboxed} has set aside, and how many. */
@@ -63,7 +66,7 @@ public final class LuaState extends Meter {
     checkRunning(false);
     beginBudget(budget);
     resetStacks();
-    long firstBirth = journal.beginLoad();
+    long firstBirth = undoLog.beginLoad();
     try {
       Object result = LuaFunction.first(chunk.instantiate(this).call(this));
       names.addRoot(result);
@@ -71,14 +74,14 @@ public final class LuaState extends Meter {
     } catch (LuaException failure) {
       throw failed(failure);
     } finally {
-      journal.endLoad(firstBirth);
+      undoLog.endLoad(firstBirth);
       endLoadBudget();
     }
   }
 
   /** Whether a top level is running, which must not see the world or random numbers. */
   public boolean loading() {
-    return journal.loading();
+    return undoLog.loading();
   }
 
   /** {@code require}, for a host function to use inside a call. The name is a Lua string. */
@@ -95,7 +98,7 @@ public final class LuaState extends Meter {
   public void beginRun(Budget budget, boolean savepoints) {
     checkRunning(false);
     beginBudget(budget);
-    journal.beginRun(savepoints);
+    undoLog.beginRun(savepoints);
   }
 
   /** Undoes the run. Returns the names of up to 32 variables that it changed, as Unicode text. */
@@ -103,49 +106,49 @@ public final class LuaState extends Meter {
     checkRunning(true);
     endBudget();
     Arrays.fill(parked, null);
-    return journal.endRun(names, MAX_CHANGED_NAMES);
+    return undoLog.endRun(names, MAX_CHANGED_NAMES);
   }
 
   /** Whether a run has begun and not ended. */
   public boolean running() {
-    return journal.running();
+    return undoLog.running();
   }
 
   /** Undoes what the last call changed in Lua. Its steps stay spent. */
   public void undoCall() {
-    if (!journal.savepoints) {
+    if (!undoLog.savepoints) {
       throw new IllegalStateException("the run has no savepoints");
     }
-    journal.undoCall();
+    undoLog.undoCall();
   }
 
   /** Whether this run has changed anything that existed before it. */
   public boolean dirty() {
-    return !journal.runLog.isEmpty();
+    return !undoLog.runLog.isEmpty();
   }
 
   /**
    * Whether this run may have assigned to the cell, even in a call that was undone. False is
    * certain. Ask before {@link #endRun}; for anything made in the run, the answer is true.
    */
-  public boolean changed(Cell cell) {
-    return cell.isSavedForRun() || journal.lacksHistory(cell, cell.birth);
+  public boolean changed(UpvalueCell cell) {
+    return cell.isSavedForRun() || undoLog.lacksHistory(cell, cell.birth);
   }
 
-  /** {@link #changed(Cell)}, for any change to a table. */
+  /** {@link #changed(UpvalueCell)}, for any change to a table. */
   public boolean changed(LuaTable table) {
-    return table.undo != null || journal.lacksHistory(table, table.birth);
+    return table.undo != null || undoLog.lacksHistory(table, table.birth);
   }
 
-  /** {@link #changed(Cell)}, for one string key of a table, or its metatable. */
+  /** {@link #changed(UpvalueCell)}, for one string key of a table, or its metatable. */
   public boolean changed(LuaTable table, String name) {
     TableUndo undo = table.undo;
-    return journal.lacksHistory(table, table.birth) || (undo != null && undo.mayHaveChanged(name));
+    return undoLog.lacksHistory(table, table.birth) || (undo != null && undo.mayHaveChanged(name));
   }
 
   /** Uses up the serial number of a table, cell or closure that need not be made. */
   public void skipBirth() {
-    journal.nextBirth();
+    undoLog.nextBirth();
   }
 
   /**
@@ -153,7 +156,7 @@ public final class LuaState extends Meter {
    * itself, or made such a table grow.
    */
   public boolean escaped() {
-    return journal.escaped;
+    return undoLog.escaped;
   }
 
   /** Chooses the stream of {@code math.random}, and rewinds it. See {@link LuaRandom}. */
@@ -248,13 +251,13 @@ public final class LuaState extends Meter {
 
   private void beginCall() {
     checkRunning(true);
-    resetCall(journal.escaped);
-    journal.beginCall();
+    resetCall(undoLog.escaped);
+    undoLog.beginCall();
     resetStacks();
   }
 
   private @Nullable Object endCall(@Nullable Object results) {
-    if (journal.escaped) {
+    if (undoLog.escaped) {
       checkKept();
     }
     return results;
@@ -275,7 +278,7 @@ public final class LuaState extends Meter {
   }
 
   private void checkRunning(boolean expected) {
-    if (journal.running() != expected) {
+    if (undoLog.running() != expected) {
       throw new IllegalStateException(expected ? "no run has begun" : "a run has not ended");
     }
   }

@@ -208,7 +208,7 @@ public final class LuaTable extends TableStorage {
    * The cursor of the next key, or 0 at the end. A cursor is 0 at the start, a key of the sequence,
    * or the complement of an entry's position.
    */
-  int advance(int cursor) {
+  public int advance(int cursor) {
     if (cursor >= 0 && cursor < length) {
       return skipRemoved(sequence, cursor, length) + 1;
     }
@@ -216,15 +216,15 @@ public final class LuaTable extends TableStorage {
     return position < used ? ~position : 0;
   }
 
-  Object keyAt(int cursor) {
+  public Object keyAt(int cursor) {
     return cursor > 0 ? Double.valueOf(cursor) : requireNonNull(keys[~cursor]);
   }
 
-  @Nullable Object valueAtCursor(int cursor) {
+  public @Nullable Object valueAtCursor(int cursor) {
     return cursor > 0 ? sequence[cursor - 1] : values[~cursor];
   }
 
-  int cursorOf(@Nullable Object key) {
+  public int cursorOf(@Nullable Object key) {
     if (key == null) {
       return 0;
     }
@@ -241,6 +241,17 @@ public final class LuaTable extends TableStorage {
       return whole;
     }
     throw new LuaError("invalid key to 'next'");
+  }
+
+  /** Ends the constructor of this table: stores its list items, and may take over the array. */
+  public LuaTable withListItems(@Nullable Object[] items) {
+    if (length == 0 && !numberKeys) {
+      return withElements(items);
+    }
+    for (int i = 0; i < items.length; i++) {
+      setAt(i + 1, items[i]);
+    }
+    return this;
   }
 
   /** Gives a new table its sequence, which overrides any entries under the same keys. */

@@ -28,13 +28,13 @@ public final class Metamethods {
   }
 
   /** The first operand's metamethod, or else the second's. */
-  static @Nullable Object ofEither(
+  public static @Nullable Object ofEither(
       @Nullable Object a, @Nullable Object b, String event, LuaState state) {
     Object handler = of(a, event, state);
     return handler != null ? handler : of(b, event, state);
   }
 
-  static @Nullable Object call(
+  public static @Nullable Object call(
       Object handler, @Nullable Object a, @Nullable Object b, LuaState state) {
     state.charge(Costs.METAMETHOD_CALL_STEPS);
     return LuaFunction.first(Calls.handler(handler).call(state, a, b));

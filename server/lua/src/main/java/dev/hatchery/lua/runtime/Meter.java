@@ -1,7 +1,9 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.cost.Budget;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.cost.RulesOneCosts;
+import dev.hatchery.lua.error.BudgetExceeded;
 
 /**
  * The part of a {@link LuaState} that counts steps, bytes and depth. Outside a run or a load,

@@ -1,6 +1,7 @@
 package dev.hatchery.lua.runtime;
 
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.error.OmittedGlobals;
 import dev.hatchery.lua.value.LuaStrings;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -37,9 +38,9 @@ final class Modules {
     String text = LuaStrings.toTextLossy(name);
     Chunk chunk = state.host.module(text);
     // A run keeps nothing, so the modules that it fails to find cannot matter later.
-    if ((chunk != null || !state.journal.running()) && requested.add(text)) {
+    if ((chunk != null || !state.undoLog.running()) && requested.add(text)) {
       state.allocate(
-          state.journal.running()
+          state.undoLog.running()
               ? 0
               : Costs.ENTRY_BYTES + (long) Costs.MODULE_NAME_BYTES_PER_CHAR * text.length());
     }
@@ -54,7 +55,7 @@ final class Modules {
         "module '"
             + text
             + "' not found"
-            + (LeftOut.contains(name) ? ": " + LeftOut.explain(name) : ""));
+            + (OmittedGlobals.contains(name) ? ": " + OmittedGlobals.explain(name) : ""));
   }
 
   private Object load(String name, String text, Chunk chunk) {
@@ -62,14 +63,14 @@ final class Modules {
       String chain = String.join(" -> ", inProgress);
       throw new LuaError("modules require each other in a cycle: " + chain + " -> " + text);
     }
-    long firstBirth = state.journal.beginLoad();
+    long firstBirth = state.undoLog.beginLoad();
     try {
       Object result = LuaFunction.first(chunk.instantiate(state).call(state, name));
       Object module = result == null ? true : result;
       loaded.set(name, module);
       return module;
     } finally {
-      state.journal.endLoad(firstBirth);
+      state.undoLog.endLoad(firstBirth);
       inProgress.remove(text);
     }
   }

@@ -1,6 +1,7 @@
 package dev.hatchery.lua.runtime;
 
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.error.OperandError;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.value.LuaMath;
 import java.util.Objects;
@@ -46,7 +47,7 @@ public final class Operators {
     if (a instanceof String left && b instanceof String right) {
       return compare(left, right, state) < 0;
     }
-    return Values.isTruthy(Metamethods.call(orderHandler(a, b, "__lt", state), a, b, state));
+    return LuaValues.isTruthy(Metamethods.call(orderHandler(a, b, "__lt", state), a, b, state));
   }
 
   public static boolean lessEqual(@Nullable Object a, @Nullable Object b, LuaState state) {
@@ -58,7 +59,7 @@ public final class Operators {
     }
     Object handler = Metamethods.ofEither(a, b, "__le", state);
     if (handler != null) {
-      return Values.isTruthy(Metamethods.call(handler, a, b, state));
+      return LuaValues.isTruthy(Metamethods.call(handler, a, b, state));
     }
     orderHandler(a, b, "__lt", state);
     return !less(b, a, state);
@@ -82,20 +83,21 @@ public final class Operators {
 
   static @Nullable Object arithmetic(
       BinaryOp op, @Nullable Object a, @Nullable Object b, LuaState state) {
-    Double left = Values.toNumber(a, state);
-    Double right = left == null ? null : Values.toNumber(b, state);
+    Double left = LuaValues.toNumber(a, state);
+    Double right = left == null ? null : LuaValues.toNumber(b, state);
     if (left != null && right != null) {
       return apply(op, left, right);
     }
     Object handler = Metamethods.ofEither(a, b, event(op), state);
     if (handler == null) {
-      throw Values.wrongType("perform arithmetic on", left == null ? a : b, left == null ? 0 : 1);
+      throw LuaValues.wrongType(
+          "perform arithmetic on", left == null ? a : b, left == null ? 0 : 1);
     }
     return Metamethods.call(handler, a, b, state);
   }
 
   static @Nullable Object negate(@Nullable Object value, LuaState state) {
-    Double number = Values.toNumber(value, state);
+    Double number = LuaValues.toNumber(value, state);
     if (number != null) {
       return -number;
     }
@@ -113,7 +115,7 @@ public final class Operators {
       @Nullable Object value, String event, String action, LuaState state) {
     Object handler = Metamethods.of(value, event, state);
     if (handler == null) {
-      throw Values.wrongType(action, value, 0);
+      throw LuaValues.wrongType(action, value, 0);
     }
     return Metamethods.call(handler, value, value, state);
   }
@@ -122,14 +124,14 @@ public final class Operators {
     Object handler = b instanceof LuaTable ? Metamethods.of(a, "__eq", state) : null;
     return handler != null
         && rawEqual(handler, Metamethods.of(b, "__eq", state), state)
-        && Values.isTruthy(Metamethods.call(handler, a, b, state));
+        && LuaValues.isTruthy(Metamethods.call(handler, a, b, state));
   }
 
   private static Object orderHandler(
       @Nullable Object a, @Nullable Object b, String event, LuaState state) {
     Object handler = Metamethods.ofEither(a, b, event, state);
     if (handler == null) {
-      throw new LuaError(new Complaint.Unordered(Values.typeName(a), Values.typeName(b)));
+      throw new LuaError(new OperandError.Unordered(LuaValues.typeName(a), LuaValues.typeName(b)));
     }
     return handler;
   }

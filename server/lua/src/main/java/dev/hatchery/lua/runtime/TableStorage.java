@@ -46,13 +46,13 @@ abstract class TableStorage extends AnyTable {
 
   TableStorage(LuaState state) {
     this.state = state;
-    this.birth = state.journal.nextBirth();
+    this.birth = state.undoLog.nextBirth();
   }
 
   /** The write barrier. Returns where old slots must be saved, if anywhere. */
   final @Nullable TableUndo beforeChange(@Nullable String field, @Nullable Object value) {
-    Journal journal = state.journal;
-    return birth > journal.callStart ? null : journal.beforeChange(this, field, value);
+    UndoLog undoLog = state.undoLog;
+    return birth > undoLog.callStart ? null : undoLog.beforeChange(this, field, value);
   }
 
   static void store(
@@ -67,8 +67,8 @@ abstract class TableStorage extends AnyTable {
   final void chargeGrowth(long bytes, long steps) {
     state.allocate(bytes);
     state.charge(steps);
-    if (birth <= state.journal.callStart) {
-      state.journal.escaped = true;
+    if (birth <= state.undoLog.callStart) {
+      state.undoLog.escaped = true;
     }
   }
 
@@ -140,7 +140,7 @@ abstract class TableStorage extends AnyTable {
     state.charge(Costs.NEW_KEY_STEPS);
     TableUndo log = beforeChange(field, value);
     if (log != null) {
-      state.journal.noteStored(key);
+      state.undoLog.noteStored(key);
     }
     if (removedAt >= 0 && removedAt == used - 1) {
       store(log, values, removedAt, value);

@@ -54,7 +54,7 @@ public final class Unboxed {
 
   /** Whether the value is truthy. If it is not, this uses it up. */
   public static boolean keepIfTruthy(double value, LuaState state) {
-    if (!isParked(value) || Values.isTruthy(state.parked[state.parkedCount - 1])) {
+    if (!isParked(value) || LuaValues.isTruthy(state.parked[state.parkedCount - 1])) {
       return true;
     }
     unpark(state);
@@ -120,7 +120,7 @@ public final class Unboxed {
   }
 
   private static double convertBound(String role, LuaState state) {
-    Double number = Values.toNumber(unpark(state), state);
+    Double number = LuaValues.toNumber(unpark(state), state);
     if (number == null) {
       throw new LuaError("'for' " + role + " must be a number");
     }

@@ -17,7 +17,7 @@ final class ExpressionParser {
   private static final int MAX_HEIGHT = 2_000;
   private static final int MAX_LIST = 250;
 
-  private final Tokens tokens;
+  private final TokenStream tokens;
   private final Scopes scopes;
   private final IntFunction<Expr> functionBody;
 
@@ -25,7 +25,7 @@ final class ExpressionParser {
   private int height;
 
   /** Takes the parser of what follows the word {@code function} on a given line. */
-  ExpressionParser(Tokens tokens, Scopes scopes, IntFunction<Expr> functionBody) {
+  ExpressionParser(TokenStream tokens, Scopes scopes, IntFunction<Expr> functionBody) {
     this.tokens = tokens;
     this.scopes = scopes;
     this.functionBody = functionBody;

@@ -11,7 +11,7 @@ import java.util.List;
 public final class Parser {
   private static final int MAX_SOURCE_BYTES = 16 << 20;
 
-  private final Tokens tokens;
+  private final TokenStream tokens;
   private final Scopes scopes;
   private final StatementParser statements;
   private final List<Stat> body = new ArrayList<>();
@@ -21,7 +21,7 @@ public final class Parser {
     if (bytes.length() > MAX_SOURCE_BYTES) {
       throw new LuaSyntaxError(name, 1, "too many bytes (limit is " + MAX_SOURCE_BYTES + ")", true);
     }
-    tokens = new Tokens(new Lexer(bytes, name, allowHashLine));
+    tokens = new TokenStream(new Lexer(bytes, name, allowHashLine));
     scopes = new Scopes(tokens);
     statements = new StatementParser(tokens, scopes, name);
     scopes.beginFunction(List.of(), true);

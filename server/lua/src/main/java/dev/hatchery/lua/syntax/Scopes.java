@@ -55,13 +55,13 @@ final class Scopes {
     }
   }
 
-  private final Tokens tokens;
+  private final TokenStream tokens;
   private final Map<String, Binding> visible = new HashMap<>();
   private final Deque<Function> functions = new ArrayDeque<>();
   private int functionCount;
   private int code;
 
-  Scopes(Tokens tokens) {
+  Scopes(TokenStream tokens) {
     this.tokens = tokens;
   }
 

@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 final class StatementParser {
   private static final int MAX_NAME_PARTS = 200;
 
-  private final Tokens tokens;
+  private final TokenStream tokens;
   private final Scopes scopes;
   private final ExpressionParser expressions;
   private final String chunkName;
 
-  StatementParser(Tokens tokens, Scopes scopes, String chunkName) {
+  StatementParser(TokenStream tokens, Scopes scopes, String chunkName) {
     this.tokens = tokens;
     this.scopes = scopes;
     this.chunkName = chunkName;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * with its order of birth; only a write to something older than the current call comes here. It is
  * confined to its state's thread.
  */
-final class Journal {
+final class UndoLog {
   private static final long NO_RUN = -1;
 
   final List<Undo> runLog = new ArrayList<>();

@@ -1,9 +1,9 @@
-package dev.hatchery.lua.runtime;
+package dev.hatchery.lua.error;
 
 import java.util.Map;
 
 /** The parts of stock Lua that scripts do not get, and what to use instead. */
-final class LeftOut {
+public final class OmittedGlobals {
   private static final String USE_MODULES = "put the code in a module and require it";
   private static final String USE_ENV = "declare a local _ENV";
   private static final Map<String, String> ADVICE =
@@ -22,13 +22,13 @@ final class LeftOut {
           Map.entry("setfenv", USE_ENV),
           Map.entry("getfenv", USE_ENV));
 
-  private LeftOut() {}
+  private OmittedGlobals() {}
 
-  static boolean contains(String name) {
+  public static boolean contains(String name) {
     return ADVICE.containsKey(name);
   }
 
-  static String explain(String name) {
+  public static String explain(String name) {
     return "Hatchery leaves out '" + name + "'; " + ADVICE.get(name);
   }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.Type;
 
 /** Finds the runtime's methods by name, so that the compiler spells out no descriptors. */
-final class Members {
+final class RuntimeMethods {
   /** Matches a method that has no overloads. */
   static final int ANY_ARITY = -1;
 
@@ -22,10 +22,10 @@ final class Members {
 
   private static final Map<Key, Member> FOUND = new ConcurrentHashMap<>();
 
-  private Members() {}
+  private RuntimeMethods() {}
 
   static Member find(Class<?> owner, String name, int parameters) {
-    return FOUND.computeIfAbsent(new Key(owner, name, parameters), Members::search);
+    return FOUND.computeIfAbsent(new Key(owner, name, parameters), RuntimeMethods::search);
   }
 
   private static Member search(Key key) {

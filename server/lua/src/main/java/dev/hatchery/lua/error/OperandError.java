@@ -1,9 +1,9 @@
-package dev.hatchery.lua.runtime;
+package dev.hatchery.lua.error;
 
 import org.jspecify.annotations.Nullable;
 
 /** An error about one operand, whose wording depends on how the source reached that operand. */
-sealed interface Complaint {
+public sealed interface OperandError {
   /** The operand that no name is known for, such as a value reached through a metatable. */
   int HIDDEN = -1;
 
@@ -11,18 +11,20 @@ sealed interface Complaint {
   int operand();
 
   /** The message, as a Lua string, given the built-in function and the site if they are known. */
-  String word(String builtin, Prototype.@Nullable Site site);
+  String message(String builtin, @Nullable ErrorSite site);
 
   /** An operation on a value of the wrong type. */
-  record WrongType(String action, String type, int operand) implements Complaint {
+  record WrongType(String action, String type, int operand) implements OperandError {
     @Override
-    public String word(String builtin, Prototype.@Nullable Site site) {
-      Prototype.Origin origin = site == null ? Prototype.Origin.UNKNOWN : site.operand(operand);
+    public String message(String builtin, @Nullable ErrorSite site) {
+      ErrorSite.Origin origin = site == null ? ErrorSite.Origin.UNKNOWN : site.operand(operand);
       if (!origin.isKnown()) {
         return "attempt to " + action + " a " + type + " value";
       }
-      boolean leftOut =
-          type.equals("nil") && !origin.kind().equals("field") && LeftOut.contains(origin.name());
+      boolean omitted =
+          type.equals("nil")
+              && !origin.kind().equals("field")
+              && OmittedGlobals.contains(origin.name());
       return "attempt to "
           + action
           + " "
@@ -32,29 +34,29 @@ sealed interface Complaint {
           + "' (a "
           + type
           + " value)"
-          + (leftOut ? ": " + LeftOut.explain(origin.name()) : "");
+          + (omitted ? ": " + OmittedGlobals.explain(origin.name()) : "");
     }
   }
 
   /** An order comparison of values that have no order. */
-  record Unordered(String left, String right) implements Complaint {
+  record Unordered(String left, String right) implements OperandError {
     @Override
     public int operand() {
       return right.equals("nil") || left.equals("number") ? 1 : 0;
     }
 
     @Override
-    public String word(String builtin, Prototype.@Nullable Site site) {
+    public String message(String builtin, @Nullable ErrorSite site) {
       return "attempt to compare "
           + (left.equals(right) ? "two " + left + " values" : left + " with " + right);
     }
   }
 
   /** A built-in function's argument; the first is operand 1. */
-  record BadArgument(int operand, String problem) implements Complaint {
+  record BadArgument(int operand, String problem) implements OperandError {
     @Override
-    public String word(String builtin, Prototype.@Nullable Site site) {
-      Prototype.Origin callee = site == null ? Prototype.Origin.UNKNOWN : site.operand(0);
+    public String message(String builtin, @Nullable ErrorSite site) {
+      ErrorSite.Origin callee = site == null ? ErrorSite.Origin.UNKNOWN : site.operand(0);
       String name = callee.isKnown() ? callee.name() : builtin;
       int position = callee.kind().equals("method") ? operand - 1 : operand;
       return position == 0

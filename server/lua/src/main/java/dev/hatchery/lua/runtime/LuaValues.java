@@ -1,14 +1,15 @@
 package dev.hatchery.lua.runtime;
 
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.error.OperandError;
 import dev.hatchery.lua.value.NumberFormatter;
 import dev.hatchery.lua.value.NumberParser;
 import org.jspecify.annotations.Nullable;
 
 /** Questions and conversions that apply to any Lua value. */
-public final class Values {
+public final class LuaValues {
 
-  private Values() {}
+  private LuaValues() {}
 
   public static boolean isTruthy(@Nullable Object value) {
     return value instanceof Boolean flag ? flag : value != null;
@@ -69,8 +70,8 @@ public final class Values {
     return value instanceof String string ? string : null;
   }
 
-  static LuaError wrongType(String action, @Nullable Object value, int operand) {
-    return new LuaError(new Complaint.WrongType(action, typeName(value), operand));
+  public static LuaError wrongType(String action, @Nullable Object value, int operand) {
+    return new LuaError(new OperandError.WrongType(action, typeName(value), operand));
   }
 
   private static String format(double number, LuaState state) {

@@ -1,8 +1,12 @@
-package dev.hatchery.lua.runtime;
+package dev.hatchery.lua.operation;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaValues;
+import dev.hatchery.lua.runtime.Metamethods;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code ..} operator. */
@@ -87,7 +91,8 @@ public final class Concatenation {
     }
     Object handler = Metamethods.ofEither(a, b, "__concat", state);
     if (handler == null) {
-      throw Values.wrongType("concatenate", isPlain(a) ? b : a, isPlain(a) ? operand + 1 : operand);
+      throw LuaValues.wrongType(
+          "concatenate", isPlain(a) ? b : a, isPlain(a) ? operand + 1 : operand);
     }
     return Metamethods.call(handler, a, b, state);
   }
@@ -104,7 +109,7 @@ public final class Concatenation {
   }
 
   private static String text(@Nullable Object plain, LuaState state) {
-    return plain instanceof String string ? string : requireNonNull(Values.toText(plain, state));
+    return plain instanceof String string ? string : requireNonNull(LuaValues.toText(plain, state));
   }
 
   private static boolean isPlain(@Nullable Object value) {

@@ -1,6 +1,14 @@
-package dev.hatchery.lua.runtime;
+package dev.hatchery.lua.operation;
 
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.runtime.AnyTable;
+import dev.hatchery.lua.runtime.Builtin;
+import dev.hatchery.lua.runtime.Calls;
+import dev.hatchery.lua.runtime.Indexing;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.runtime.Varargs;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,7 +99,7 @@ public abstract class Iteration {
 
     @Override
     public boolean next(LuaState state) {
-      return position < table.length && table.sequence[position++] != null;
+      return position < table.length() && table.valueAtCursor(++position) != null;
     }
 
     @Override
@@ -99,7 +107,7 @@ public abstract class Iteration {
       if (variable == 0) {
         return (double) position;
       }
-      return variable == 1 ? table.sequence[position - 1] : null;
+      return variable == 1 ? table.valueAtCursor(position) : null;
     }
   }
 

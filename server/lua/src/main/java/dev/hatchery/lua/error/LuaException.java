@@ -1,4 +1,4 @@
-package dev.hatchery.lua.runtime;
+package dev.hatchery.lua.error;
 
 import dev.hatchery.lua.cost.Costs;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ public abstract class LuaException extends RuntimeException {
   private boolean leftLuaLast;
   private transient @Nullable Frame place;
 
-  LuaException(@Nullable Throwable cause) {
+  protected LuaException(@Nullable Throwable cause) {
     super(null, cause, false, false);
   }
 
@@ -60,9 +60,9 @@ public abstract class LuaException extends RuntimeException {
   }
 
   /** Called by each compiled function that this unwinds, with the site that it was at. */
-  public final LuaException leave(Prototype prototype, int siteIndex) {
-    Prototype.Site site = prototype.sites().get(siteIndex);
-    Frame frame = new Frame(prototype.chunkName(), site.line(), prototype.tree().name());
+  public final LuaException leave(DebugInfo function, int siteIndex) {
+    ErrorSite site = function.sites().get(siteIndex);
+    Frame frame = new Frame(function.chunkName(), site.line(), function.tree().name());
     if (frames.size() == MAX_FRAMES) {
       frames.remove(MAX_FRAMES / 2);
       skippedFrames++;
@@ -79,22 +79,22 @@ public abstract class LuaException extends RuntimeException {
   }
 
   /** Called by each built-in function that this unwinds. */
-  void leaveBuiltin(String name) {
+  public void leaveBuiltin(String name) {
     unwound++;
     leftLuaLast = false;
   }
 
   /** Sees one Lua level of the stack, and says whether that is where the failure belongs. */
-  boolean atLevel(Frame frame, Prototype.Site site) {
+  protected boolean atLevel(Frame frame, ErrorSite site) {
     return false;
   }
 
-  final boolean hasUnwound() {
+  protected final boolean hasUnwound() {
     return unwound > 0;
   }
 
   /** The steps that raising and catching it cost. */
-  long steps() {
+  public long steps() {
     return (1L + unwound) * Costs.UNWIND_STEPS;
   }
 }

@@ -3,7 +3,7 @@ package dev.hatchery.lua.syntax;
 import org.jspecify.annotations.Nullable;
 
 /** The parser's place in the source, with one token of lookahead, and its errors and limits. */
-final class Tokens {
+final class TokenStream {
   private static final int MAX_TOKENS = 1_000_000;
   private static final int MAX_NESTING = 200;
 
@@ -13,7 +13,7 @@ final class Tokens {
   private int count;
   private int nesting;
 
-  Tokens(Lexer lexer) {
+  TokenStream(Lexer lexer) {
     this.lexer = lexer;
     this.current = lexer.next();
   }

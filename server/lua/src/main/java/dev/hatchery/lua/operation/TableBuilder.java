@@ -1,15 +1,22 @@
-package dev.hatchery.lua.runtime;
+package dev.hatchery.lua.operation;
 
+import dev.hatchery.lua.runtime.Indexing;
+import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.runtime.Varargs;
 import dev.hatchery.lua.syntax.Expr;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates a table constructor that is not just a list, or just names. */
 public final class TableBuilder {
+  private final LuaState state;
   private final LuaTable table;
   private @Nullable Object[] elements;
   private int count;
 
   private TableBuilder(int items, LuaState state) {
+    this.state = state;
     table = new LuaTable(state);
     elements = items == 0 ? LuaFunction.NONE : new Object[items];
   }
@@ -48,18 +55,12 @@ public final class TableBuilder {
   }
 
   public TableBuilder addAll(@Nullable Object results) {
-    elements = Varargs.join(elements, results, table.state);
+    elements = Varargs.join(elements, results, state);
     return this;
   }
 
   public LuaTable build() {
-    if (table.length == 0 && !table.numberKeys) {
-      return table.withElements(elements);
-    }
-    for (int i = 0; i < elements.length; i++) {
-      table.setAt(i + 1, elements[i]);
-    }
-    return table;
+    return table.withListItems(elements);
   }
 
   private static @Nullable Object literal(Expr expr, LuaState state) {

@@ -1,4 +1,4 @@
-package dev.hatchery.lua.runtime;
+package dev.hatchery.lua.error;
 
 /** A script used more than it may. {@code pcall} and {@code xpcall} do not catch it. */
 public final class BudgetExceeded extends LuaException {

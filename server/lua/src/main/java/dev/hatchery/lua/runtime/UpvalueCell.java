@@ -6,21 +6,21 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A variable that closures share and assign to. It belongs to one state. */
-public final class Cell {
+public final class UpvalueCell {
 
   final long birth;
   private @Nullable Object value;
   private @Nullable Saved runRecord;
   private boolean savedInCall;
 
-  private Cell(@Nullable Object value, LuaState state) {
+  private UpvalueCell(@Nullable Object value, LuaState state) {
     state.allocate(Costs.CELL_BYTES);
-    this.birth = state.journal.nextBirth();
+    this.birth = state.undoLog.nextBirth();
     this.value = value;
   }
 
-  public static Cell of(@Nullable Object value, LuaState state) {
-    return new Cell(value, state);
+  public static UpvalueCell of(@Nullable Object value, LuaState state) {
+    return new UpvalueCell(value, state);
   }
 
   public @Nullable Object get() {
@@ -29,8 +29,8 @@ public final class Cell {
 
   /** Assigns to it; the name is for the warning if the change has to be undone. */
   public void set(@Nullable Object newValue, String name, LuaState state) {
-    if (birth <= state.journal.callStart) {
-      save(newValue, name, state.journal);
+    if (birth <= state.undoLog.callStart) {
+      save(newValue, name, state.undoLog);
     }
     value = newValue;
   }
@@ -39,18 +39,18 @@ public final class Cell {
     return runRecord != null;
   }
 
-  private void save(@Nullable Object newValue, String name, Journal journal) {
-    journal.noteStored(newValue);
-    if (runRecord == null && journal.outlivesRun(birth)) {
+  private void save(@Nullable Object newValue, String name, UndoLog undoLog) {
+    undoLog.noteStored(newValue);
+    if (runRecord == null && undoLog.outlivesRun(birth)) {
       runRecord = new Saved();
-      journal.runLog.add(runRecord);
+      undoLog.runLog.add(runRecord);
     }
-    if (runRecord != null && runRecord.name == null && !journal.loading()) {
+    if (runRecord != null && runRecord.name == null && !undoLog.loading()) {
       runRecord.name = name;
     }
-    if (journal.savepoints && !savedInCall) {
+    if (undoLog.savepoints && !savedInCall) {
       savedInCall = true;
-      journal.callLog.add(new Saved());
+      undoLog.callLog.add(new Saved());
     }
   }
 
@@ -60,7 +60,7 @@ public final class Cell {
 
     @Override
     Object subject() {
-      return Cell.this;
+      return UpvalueCell.this;
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.hatchery.lua.runtime;
+package dev.hatchery.lua.value;
 
 /** {@code json.null}, which stands for a JSON null where nil cannot. Its type is "userdata". */
 public enum JsonNull {

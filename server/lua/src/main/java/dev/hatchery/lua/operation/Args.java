@@ -1,5 +1,12 @@
-package dev.hatchery.lua.runtime;
+package dev.hatchery.lua.operation;
 
+import dev.hatchery.lua.error.OperandError;
+import dev.hatchery.lua.runtime.AnyTable;
+import dev.hatchery.lua.runtime.Builtin;
+import dev.hatchery.lua.runtime.LuaError;
+import dev.hatchery.lua.runtime.LuaState;
+import dev.hatchery.lua.runtime.LuaValues;
+import dev.hatchery.lua.runtime.Varargs;
 import dev.hatchery.lua.value.LuaStrings;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +47,7 @@ public final class Args {
 
   /** A Lua string, from a string or a number. */
   public static String string(@Nullable Object[] arguments, int index, LuaState state) {
-    String string = Values.toText(get(arguments, index), state);
+    String string = LuaValues.toText(get(arguments, index), state);
     if (string == null) {
       throw expected("string", arguments, index);
     }
@@ -61,17 +68,17 @@ public final class Args {
 
   /** The error for an argument of the wrong type. */
   public static LuaError expected(String type, @Nullable Object[] arguments, int index) {
-    String actual = index < arguments.length ? Values.typeName(arguments[index]) : "no value";
+    String actual = index < arguments.length ? LuaValues.typeName(arguments[index]) : "no value";
     return bad(index, type + " expected, got " + actual);
   }
 
   /** The error for an argument with any other problem, given as Unicode text. */
   public static LuaError bad(int index, String problem) {
-    return new LuaError(new Complaint.BadArgument(index + 1, LuaStrings.fromText(problem)));
+    return new LuaError(new OperandError.BadArgument(index + 1, LuaStrings.fromText(problem)));
   }
 
   private static double converted(@Nullable Object[] arguments, int index, LuaState state) {
-    Double number = Values.toNumber(get(arguments, index), state);
+    Double number = LuaValues.toNumber(get(arguments, index), state);
     if (number == null) {
       throw expected("number", arguments, index);
     }

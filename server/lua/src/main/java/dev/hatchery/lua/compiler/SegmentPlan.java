@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * How a {@link Body} is cut into JVM methods. A variable whose life crosses a way into a segment
  * cannot stay in a JVM local; it is kept in a <em>frame</em>, an array that the segments share.
  */
-final class Plan {
+final class SegmentPlan {
   /** The frame's first element is the array of arguments. */
   static final int ARGUMENTS = 0;
 
@@ -25,22 +25,22 @@ final class Plan {
   /** The operations at which a segment can be entered. */
   private final TreeSet<Integer> entries = new TreeSet<>();
 
-  private final Map<Op.Target, Integer> positions = new HashMap<>();
+  private final Map<LoweredOp.Target, Integer> positions = new HashMap<>();
   private final Map<Variable, Integer> frame = new HashMap<>();
   private int frameSize = ARGUMENTS + 1;
   private int largestOperation;
 
   /** Takes the largest estimated size of a segment. */
-  Plan(Body body, int limit) {
+  SegmentPlan(Body body, int limit) {
     for (int i = 0; i < body.ops.size(); i++) {
-      if (body.ops.get(i) instanceof Op.Target target) {
+      if (body.ops.get(i) instanceof LoweredOp.Target target) {
         positions.put(target, i);
       }
     }
     cut(body, limit);
     entries.addAll(starts);
     for (int i = 0; i < body.ops.size(); i++) {
-      Op.Target target = destination(body.ops.get(i));
+      LoweredOp.Target target = destination(body.ops.get(i));
       if (target != null && segmentOf(position(target)) != segmentOf(i)) {
         entries.add(position(target));
       }
@@ -72,7 +72,7 @@ final class Plan {
     return found >= 0 ? found : -found - 2;
   }
 
-  int position(Op.Target target) {
+  int position(LoweredOp.Target target) {
     return requireNonNull(positions.get(target));
   }
 
@@ -103,7 +103,7 @@ final class Plan {
       int size = CodeSize.of(body.ops.get(i), body);
       largestOperation = Math.max(largestOperation, size);
       offsets[i + 1] = offsets[i] + size;
-      Op.Target target = destination(body.ops.get(i));
+      LoweredOp.Target target = destination(body.ops.get(i));
       if (target != null && position(target) < i) {
         loops[position(target) + 1]++;
         loops[i + 1]--;
@@ -125,12 +125,12 @@ final class Plan {
     }
   }
 
-  private static Op.@Nullable Target destination(Op op) {
-    if (op instanceof Op.Jump jump) {
+  private static LoweredOp.@Nullable Target destination(LoweredOp op) {
+    if (op instanceof LoweredOp.Jump jump) {
       return jump.target();
-    } else if (op instanceof Op.Branch branch) {
+    } else if (op instanceof LoweredOp.Branch branch) {
       return branch.target();
     }
-    return op instanceof Op.Advance advance ? advance.target() : null;
+    return op instanceof LoweredOp.Advance advance ? advance.target() : null;
   }
 }
