@@ -42,7 +42,7 @@ final class Archive {
     this.published = head;
     this.tasks = new ArchiveQueue(services);
     this.past = new Past(home, services, tasks::giveWay);
-    this.heapUsed = services.memory().open();
+    this.heapUsed = services.memory().worlds().open();
     this.timeline = timeline;
     this.saveNanos = saveNanos;
     account();
@@ -66,7 +66,7 @@ final class Archive {
    */
   long maxBytes() {
     long limit = services.limits().get(Limit.MAX_HISTORY_BYTES);
-    return home.onHeap() ? Math.min(limit, services.memory().historyAllowance()) : limit;
+    return home.onHeap() ? Math.min(limit, services.memory().worlds().historyAllowance()) : limit;
   }
 
   /** Reserves the next {@link #save}; false while one is under way. For the writer. */

@@ -78,7 +78,7 @@ final class EntityTracer implements WorldObserver {
       Object value = now.get(field);
       if (!Objects.equals(old, value)) {
         changes.add(new EntityHistory.Change(tick, sighting.by(), field, old, value));
-        bytes += TickRun.ROW_BYTES + Values.bytes(value);
+        bytes += Services.ROW_BYTES + Values.bytes(value);
       }
     }
     data = now;

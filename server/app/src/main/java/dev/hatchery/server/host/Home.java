@@ -1,6 +1,5 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.server.store.Lease;
 import dev.hatchery.server.store.Store;
@@ -28,7 +27,5 @@ record Home(String name, Lease lease, GroupCommit commits) {
         SnapshotCodec.write(store(), name, snapshot));
   }
 
-  Replay.Source history(Timeline timeline, EngineOptions options) {
-    return new Replay.Source(store(), lease.worldId(), timeline, options);
-  }
+  
 }

@@ -54,14 +54,13 @@ public final class Host implements AutoCloseable {
     this.store = store;
     this.placement = placement;
     HostThreads threads = new HostThreads(cores);
-    Heap heap = new Heap();
+    ServerMemory memory = new ServerMemory(limits);
     services =
         new Services(
             limits,
-            threads.lendTo(engine, heap),
+            threads.lendTo(engine, memory.heap()),
             threads,
-            new MemoryBudget(limits),
-            heap,
+            memory,
             new StoreHealth(),
             new HostMetrics(meters),
             placement == null ? null : placement.node());
@@ -73,7 +72,7 @@ public final class Host implements AutoCloseable {
     receipts = new Receipts(stores, limits);
     visitor = new Visitor(durable, services);
     upkeep = new Upkeep(registry, stores, services.health(), () -> loadStored().join());
-    services.metrics().watch(registry, services.memory());
+    WorldGauges.register(meters, registry, memory.worlds());
   }
 
   /**
@@ -160,9 +159,9 @@ public final class Host implements AutoCloseable {
         .guard(() -> owns(name) ? world(name).read(moment) : visitor.read(name, moment));
   }
 
-  public Heap heap() {
-    return services.heap();
-  }
+  public ServerMemory memory() {
+ return services.memory();
+}
 
   /** False while the store is failing or the cluster is being joined, and once closing. */
   public boolean ready() {

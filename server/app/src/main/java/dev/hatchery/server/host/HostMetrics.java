@@ -1,13 +1,10 @@
 package dev.hatchery.server.host;
 
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
-import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 
 /** The host's meters. None is labelled by anything that a client chooses. Thread-safe. */
@@ -35,39 +32,6 @@ final class HostMetrics {
         Counter.builder("hatchery.tick.failures")
             .description("Ticks that were undone")
             .register(registry);
-  }
-
-  void watch(Registry worlds, MemoryBudget memory) {
-    gauge("hatchery.worlds", "Worlds on this server", () -> worlds.all().size());
-    gauge("hatchery.worlds.bytes", "Memory that worlds are counted as using", memory::used);
-    sum(
-        "hatchery.worlds.down",
-        "Worlds held back or being reloaded",
-        worlds,
-        world -> world.session().isPresent() ? 0 : 1);
-    sum(
-        "hatchery.worlds.running",
-        "Worlds whose clocks run",
-        worlds,
-        world -> world.standing().summary().running() ? 1 : 0);
-    sum(
-        "hatchery.entities",
-        "Entities in all worlds",
-        worlds,
-        world -> world.standing().summary().entityCount());
-    sum(
-        "hatchery.mailbox.depth",
-        "Writes that wait in all mailboxes",
-        worlds,
-        world -> world.session().map(Session::mailboxDepth).orElse(0));
-  }
-
-  private void sum(String name, String about, Registry worlds, ToLongFunction<HostedWorld> value) {
-    gauge(name, about, () -> worlds.all().stream().mapToLong(value).sum());
-  }
-
-  private void gauge(String name, String description, LongSupplier value) {
-    Gauge.builder(name, value::getAsLong).description(description).register(registry);
   }
 
   void ticked(long nanos) {

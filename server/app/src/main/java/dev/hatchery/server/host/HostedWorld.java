@@ -1,7 +1,6 @@
 package dev.hatchery.server.host;
 
 import dev.hatchery.engine.Snapshot;
-import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Wording;
@@ -74,7 +73,7 @@ public final class HostedWorld {
 
   /** Does a write, with no regard to the caller's key. */
   public <T> CompletableFuture<T> submit(Write<T> write, Caller caller) {
-    return serve(session -> session.submit(write.toJob(caller, Ticket.none(), services)));
+    return serve(session -> session.submit(write, caller, Ticket.none()));
   }
 
   /**
@@ -93,31 +92,25 @@ public final class HostedWorld {
                     name,
                     caller,
                     render,
-                    ticket -> session.submit(write.toJob(caller, ticket, services))));
+                    ticket -> session.submit(write, caller, ticket)));
   }
 
   public <T> CompletableFuture<Trial<T>> dryRun(Write.Rehearsable<T> write) {
-    return serve(session -> session.rehearse(write::rehearse));
+    return serve(session -> session.dryRun(write));
   }
 
   /** Tries one tick with a system in place. */
   public CompletableFuture<Trial<Ticked>> trySystem(SystemDef system) {
-    return serve(
-        session ->
-            session.rehearse(
-                rehearsal -> {
-                  rehearsal.apply(new Command.Define(system));
-                  return rehearsal.tick(new TickPlan(1, new Command.Tick(null), List.of()));
-                }));
+    return serve(session -> session.trySystem(system));
   }
 
   /** The systems in run order. */
   public CompletableFuture<List<SystemStatus>> systems() {
-    return serve(session -> session.submit(Job.brief(ledger -> ledger.world().systems())));
+    return serve(Session::systems);
   }
 
   public CompletableFuture<Schedule> schedule() {
-    return serve(session -> session.submit(Job.brief(ledger -> ledger.world().schedule())));
+    return serve(Session::schedule);
   }
 
   /**
@@ -158,12 +151,7 @@ public final class HostedWorld {
   public synchronized void setPresent(String subject, boolean present) {
     players.set(subject, present);
     if (standing instanceof Standing.Served served) {
-      try {
-        served.session().post(players.news(subject, present));
-      } catch (HatcheryException mailboxIsFullOrClosed) {
-        players.loseNews();
-        served.session().wake();
-      }
+      served.session().updatePresence(subject, present);
     }
   }
 

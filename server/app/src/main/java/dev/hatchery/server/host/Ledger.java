@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A world in its writer's hands, which changes only through here, so that the batch always holds
  * what it takes to make the same changes again. For the writer.
  */
-final class Ledger implements WorldObserver {
+final class Ledger implements WorldObserver, PresenceTarget {
   private static final long SECOND_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   /** Hashing a larger world would stall it; it has fingerprints, and hashed snapshots. */
@@ -28,8 +28,7 @@ final class Ledger implements WorldObserver {
   /** Hashing takes at most one part in this many of a core. */
   private static final int HASH_PARTS = 5000;
 
-  /** What any world takes beyond what the engine counts. */
-  static final long BASE_BYTES = 16 * 1024;
+  
 
   private final Services services;
   private final Journal journal;
@@ -63,8 +62,8 @@ final class Ledger implements WorldObserver {
     this.audience = audience;
     this.archive = archive;
     this.checkpoints = checkpoints;
-    this.memory = services.memory().open();
-    this.logMemory = services.memory().open();
+    this.memory = services.memory().worlds().open();
+    this.logMemory = services.memory().worlds().open();
     this.announcer = new Announcer(audience);
     this.position = audience.head().position();
     this.clock = audience.head().summary();
@@ -72,7 +71,8 @@ final class Ledger implements WorldObserver {
   }
 
   /** For reading only. */
-  World world() {
+  @Override
+  public World world() {
     return world;
   }
 
@@ -85,7 +85,7 @@ final class Ledger implements WorldObserver {
   }
 
   Heap heap() {
-    return services.heap();
+    return services.memory().heap();
   }
 
   Checkpoints checkpoints() {
@@ -105,7 +105,8 @@ final class Ledger implements WorldObserver {
   }
 
   /** Applies a command that is not a tick, and tells listeners. */
-  Outcome apply(Order order) {
+  @Override
+  public Outcome apply(Order order) {
     Outcome outcome = commit(order);
     announce();
     return outcome;
@@ -234,11 +235,11 @@ final class Ledger implements WorldObserver {
 
   /** Where a command could take the server past its memory, keeps a state to go back to. */
   private Outcome applyWithinMemory(Command command) {
-    MemoryBudget budget = services.memory();
+    MemoryBudget budget = services.memory().worlds();
     long bytesBefore = world.bytes();
     boolean checked = command instanceof Command.Eval || budget.mayBeExceededBy(command, world);
     Snapshot before = checked ? world.snapshot() : null;
-    Outcome outcome = services.heap().guard(() -> world.apply(command));
+    Outcome outcome = services.memory().heap().guard(() -> world.apply(command));
     long growth = world.bytes() - bytesBefore;
     if (before != null) {
       try {
@@ -251,7 +252,7 @@ final class Ledger implements WorldObserver {
         throw refusal;
       }
     }
-    memory.set(BASE_BYTES + world.bytes());
+    memory.set(MemoryBudget.WORLD_BASE_BYTES + world.bytes());
     return outcome;
   }
 
@@ -259,7 +260,7 @@ final class Ledger implements WorldObserver {
   private void keep(PrintLog fresh) {
     PrintLog log = audience.printed();
     fresh.after(0).forEach(log::add);
-    log.trimTo(services.memory().logAllowance());
+    log.trimTo(services.memory().worlds().logAllowance());
     logMemory.set(log.bytes());
   }
 
@@ -282,6 +283,6 @@ final class Ledger implements WorldObserver {
   private void adopt(World next) {
     world = next;
     next.observe(this);
-    memory.set(BASE_BYTES + next.bytes());
+    memory.set(MemoryBudget.WORLD_BASE_BYTES + next.bytes());
   }
 }

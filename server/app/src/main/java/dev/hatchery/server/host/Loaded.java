@@ -30,7 +30,7 @@ record Loaded(
     Home home = new Home(stored.name(), stored.lease(), commits);
     Timeline timeline = new Timeline(home.store().snapshots(stored.id()));
     long start = System.nanoTime();
-    Replay replay = home.history(timeline, services.engine()).from(timeline.latest());
+    Replay replay = Replay.Source.of(home, timeline, services.engine()).from(timeline.latest());
     long restored = System.nanoTime();
     World world = replay.runTo(Moment.seq(stored.seq())).world();
     long replayNanos = System.nanoTime() - restored;

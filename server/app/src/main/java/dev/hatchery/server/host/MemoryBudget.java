@@ -12,6 +12,9 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Counts the bytes that all worlds take, against the server's limit. Thread-safe. */
 final class MemoryBudget {
+  /** What any world takes beyond what the engine counts. */
+  static final long WORLD_BASE_BYTES = 16 * 1024;
+
   private static final int NEAR_PARTS = 4;
   private static final int HISTORY_PARTS = 16;
   private static final long MIN_HISTORY_BYTES = 64 * 1024;

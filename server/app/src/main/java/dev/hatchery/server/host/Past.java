@@ -55,9 +55,9 @@ final class Past {
   <T> T replay(Moment moment, Timeline timeline, Head head, Function<Replay, T> reader) {
     interruption.run();
     StoredSnapshot base = baseFor(moment, timeline, head);
-    Replay.Source source = home.history(timeline, services.engine());
+    Replay.Source source = Replay.Source.of(home, timeline, services.engine());
     State known = latest.get();
-    try (MemoryBudget.Account copy = services.memory().lend(head.bytes())) {
+    try (MemoryBudget.Account copy = services.memory().worlds().lend(head.bytes())) {
       Replay replay =
           known != null
                   && known.position().seq() >= base.seq()
@@ -65,8 +65,7 @@ final class Past {
               ? source.from(known.snapshot(), known.position())
               : source.from(base);
       replay.interruptedBy(interruption);
-      return services
-          .heap()
+      return services.memory().heap()
           .guard(
               () -> {
                 T result = reader.apply(replay.runTo(moment));

@@ -1,5 +1,6 @@
 package dev.hatchery.server.host;
 
+import java.util.function.Predicate;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.HatcheryException;
 import java.util.Set;
@@ -18,8 +19,8 @@ final class Players {
   /** Whether the world may believe otherwise, with no job on its way to tell it. */
   private final AtomicBoolean inDoubt = new AtomicBoolean();
 
-  /** How often a full mailbox has refused news. */
-  private final AtomicLong lostNews = new AtomicLong();
+  /** How often a full mailbox has refused an update. */
+  private final AtomicLong lostUpdates = new AtomicLong();
 
   /** The seq at which memory was too short for an event that the world is still owed. */
   private volatile long refusedAtSeq = NEVER;
@@ -36,52 +37,51 @@ final class Players {
     inDoubt.set(true);
   }
 
-  /** The job that tells a world of one coming or going. */
-  Job<Boolean> news(String subject, boolean isPresent) {
-    long lostBefore = lostNews.get();
-    return Job.brief(
-        ledger -> {
-          if (lostNews.get() != lostBefore) {
-            // What was lost since may have been the correction of this.
-            doubt();
-          }
-          return tell(ledger, subject, isPresent);
-        });
+  /** What the writer must run to tell a world that one player has joined or left. */
+  Predicate<PresenceTarget> update(String subject, boolean isPresent) {
+    long lostBefore = lostUpdates.get();
+    return target -> {
+      if (lostUpdates.get() != lostBefore) {
+        // An update dropped since this one was queued may have reversed it.
+        doubt();
+      }
+      return tell(target, subject, isPresent);
+    };
   }
 
-  void loseNews() {
-    lostNews.incrementAndGet();
+  void noteLostUpdate() {
+    lostUpdates.incrementAndGet();
     doubt();
   }
 
   /** If in doubt, raises whatever events make the world agree with the sockets. For the writer. */
-  void reconcile(Ledger ledger) {
-    boolean mayHaveRoom = refusedAtSeq != NEVER && refusedAtSeq != ledger.world().seq();
+  void reconcile(PresenceTarget target) {
+    boolean mayHaveRoom = refusedAtSeq != NEVER && refusedAtSeq != target.world().seq();
     if (!mayHaveRoom && !inDoubt.get()) {
       return;
     }
     inDoubt.set(false);
     refusedAtSeq = NEVER;
     SortedSet<String> unknown = new TreeSet<>(present);
-    for (String subject : new TreeSet<>(ledger.world().snapshot().players())) {
-      if (!unknown.remove(subject) && !tell(ledger, subject, false)) {
+    for (String subject : new TreeSet<>(target.world().snapshot().players())) {
+      if (!unknown.remove(subject) && !tell(target, subject, false)) {
         return;
       }
     }
     for (String subject : unknown) {
-      if (!tell(ledger, subject, true)) {
+      if (!tell(target, subject, true)) {
         return;
       }
     }
   }
 
   /** Returns false if memory is too short even for the event. */
-  private boolean tell(Ledger ledger, String subject, boolean isPresent) {
+  private boolean tell(PresenceTarget target, String subject, boolean isPresent) {
     try {
-      ledger.apply(Order.of(new Command.Presence(subject, isPresent), subject));
+      target.apply(Order.of(new Command.Presence(subject, isPresent), subject));
       return true;
     } catch (HatcheryException full) {
-      refusedAtSeq = ledger.world().seq();
+      refusedAtSeq = target.world().seq();
       return false;
     }
   }

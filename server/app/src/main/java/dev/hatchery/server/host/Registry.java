@@ -67,12 +67,12 @@ final class Registry {
     return inTurn(
         name,
         () -> {
-          try (MemoryBudget.Account reserved = services.memory().open()) {
+          try (MemoryBudget.Account reserved = services.memory().worlds().open()) {
             admit(name, beingCreated.incrementAndGet());
-            World world = services.heap().guard(build);
-            reserved.set(Ledger.BASE_BYTES + world.bytes());
-            if (!services.memory().hasRoomFor(0)) {
-              throw services.memory().refusal();
+            World world = services.memory().heap().guard(build);
+            reserved.set(MemoryBudget.WORLD_BASE_BYTES + world.bytes());
+            if (!services.memory().worlds().hasRoomFor(0)) {
+              throw services.memory().worlds().refusal();
             }
             Loaded loaded =
                 Loaded.create(name, world, owner, ticket, commitsFor(name, world), services)
@@ -164,8 +164,8 @@ final class Registry {
     if (worlds.size() + beingCreatedNow > limits.get(Limit.MAX_WORLDS)) {
       throw new HatcheryException(ErrorCode.TOO_LARGE, limits.exceeded(Limit.MAX_WORLDS));
     }
-    if (!services.memory().hasRoomFor(Ledger.BASE_BYTES)) {
-      throw services.memory().refusal();
+    if (!services.memory().worlds().hasRoomFor(MemoryBudget.WORLD_BASE_BYTES)) {
+      throw services.memory().worlds().refusal();
     }
   }
 

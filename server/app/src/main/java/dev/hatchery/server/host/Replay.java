@@ -22,6 +22,10 @@ final class Replay {
 
   /** Where one world's history is to be found. */
   record Source(Store store, long worldId, Timeline timeline, EngineOptions options) {
+    static Source of(Home home, Timeline timeline, EngineOptions options) {
+      return new Source(home.store(), home.lease().worldId(), timeline, options);
+    }
+
     Replay from(StoredSnapshot stored) {
       return new Replay(this, SnapshotCodec.read(store, stored, options), Position.of(stored));
     }

@@ -22,11 +22,13 @@ record Services(
     ServerLimits limits,
     EngineOptions engine,
     HostThreads threads,
-    MemoryBudget memory,
-    Heap heap,
+    ServerMemory memory,
     StoreHealth health,
     HostMetrics metrics,
     @Nullable String node) {
+
+  /** What a row of a reply takes besides its values. */
+  static final long ROW_BYTES = 96;
 
   long historyTicks(Settings settings) {
     return Objects.requireNonNullElse(settings.historyTicks(), limits.get(Limit.HISTORY_TICKS));

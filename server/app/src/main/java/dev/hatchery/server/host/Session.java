@@ -1,5 +1,9 @@
 package dev.hatchery.server.host;
 
+import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.model.Schedule;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.model.SystemStatus;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
@@ -32,6 +36,7 @@ final class Session implements Journal.Owner {
   private final Mailbox mailbox;
   private final Ledger ledger;
   private final Writer writer;
+  private final Players players;
   private final Receipts receipts;
   private final SerialExecutor rehearsals;
   private final BiConsumer<Summary, Ending> onEnd;
@@ -45,6 +50,7 @@ final class Session implements Journal.Owner {
     this.onEnd = onEnd;
     this.home = loaded.home();
     this.services = services;
+    this.players = players;
     audience = new Audience(loaded.head());
     journal = new Journal(home, loaded.head(), this);
     archive = new Archive(home, services, loaded.timeline(), loaded.saveNanos(), audience::head);
@@ -80,12 +86,34 @@ final class Session implements Journal.Owner {
     writer.wake();
   }
 
-  <T> CompletableFuture<T> submit(Job<T> job) {
+  <T> CompletableFuture<T> submit(Write<T> write, Caller caller, Ticket<T> ticket) {
+    return submit(write.toJob(caller, ticket, services));
+  }
+
+  CompletableFuture<List<SystemStatus>> systems() {
+    return submit(Job.brief(held -> held.world().systems()));
+  }
+
+  CompletableFuture<Schedule> schedule() {
+    return submit(Job.brief(held -> held.world().schedule()));
+  }
+
+  /** Tells the world of a player. If the mailbox refuses that, the writer reconciles later. */
+  void updatePresence(String subject, boolean present) {
+    try {
+      post(Job.brief(players.update(subject, present)::test));
+    } catch (HatcheryException mailboxIsFullOrClosed) {
+      players.noteLostUpdate();
+      wake();
+    }
+  }
+
+  private <T> CompletableFuture<T> submit(Job<T> job) {
     post(job);
     return job.result;
   }
 
-  void post(Job<?> job) {
+  private void post(Job<?> job) {
     mailbox.add(job);
     writer.wake();
   }
@@ -135,16 +163,29 @@ final class Session implements Journal.Owner {
     return snapshot;
   }
 
-  <T> CompletableFuture<Trial<T>> rehearse(Function<Rehearsal, T> work) {
+  <T> CompletableFuture<Trial<T>> dryRun(Write.Rehearsable<T> write) {
+    return rehearse(write::rehearse);
+  }
+
+  /** Tries one tick with a system in place. */
+  CompletableFuture<Trial<Ticked>> trySystem(SystemDef system) {
+    return rehearse(
+        rehearsal -> {
+          rehearsal.apply(new Command.Define(system));
+          return rehearsal.tick(new TickPlan(1, new Command.Tick(null), List.of()));
+        });
+  }
+
+  private <T> CompletableFuture<Trial<T>> rehearse(Function<Rehearsal, T> work) {
     return whenCurrent(this::snapshot)
         .thenCompose(before -> rehearsals.submit(() -> rehearse(before, work)));
   }
 
   private <T> Trial<T> rehearse(Snapshot before, Function<Rehearsal, T> work) {
-    try (MemoryBudget.Account copy = services.memory().lend(before.bytes())) {
+    try (MemoryBudget.Account copy = services.memory().worlds().lend(before.bytes())) {
       Summary summary = audience.head().summary();
       Rehearsal rehearsal = new Rehearsal(before, summary, services, () -> refusal.get() == null);
-      T result = services.heap().guard(() -> work.apply(rehearsal));
+      T result = services.memory().heap().guard(() -> work.apply(rehearsal));
       HatcheryException over = refusal.get();
       if (over != null) {
         throw over;

@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers what the ticks of one request report, within limits. For one thread at a time. */
 final class TickRun {
-  /** What a row of a reply takes besides its values. */
-  static final long ROW_BYTES = 96;
+  
 
   private static final long MAX_LOG_CHARS = 1 << 20;
 
@@ -121,7 +120,7 @@ final class TickRun {
       rowBytes += Values.bytes(value);
     }
     rows.add(row);
-    rowBytes += ROW_BYTES;
+    rowBytes += Services.ROW_BYTES;
     if (rowBytes > limits.get(Limit.MAX_ROW_BYTES) && !isOver()) {
       String detail = limits.exceeded(Limit.MAX_ROW_BYTES) + "; the ticks so far stand";
       fail(new Problem(ErrorCode.TOO_LARGE, detail).withTick(world.tick()));

@@ -1,5 +1,6 @@
 package dev.hatchery.server.rest;
 
+import dev.hatchery.server.host.Capacity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hatchery.engine.Snapshot;

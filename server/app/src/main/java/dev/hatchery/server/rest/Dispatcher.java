@@ -1,5 +1,6 @@
 package dev.hatchery.server.rest;
 
+import dev.hatchery.server.host.Capacity;
 import dev.hatchery.server.config.Limit;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
@@ -28,8 +29,8 @@ final class Dispatcher {
     this.reads = reads;
     this.serverThreads = serverThreads;
     this.failures = failures;
-    capacity = new Capacity(services.limits());
-    longReplies = new LongReplies(services.host().heap());
+    capacity = services.host().memory().requests();
+    longReplies = new LongReplies(services.host().memory().heap());
     Gauge.builder("hatchery.http.requests.active", () -> capacity.used(Limit.MAX_REQUESTS))
         .description("Requests in progress")
         .register(services.meters());

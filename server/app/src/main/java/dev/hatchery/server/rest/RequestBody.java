@@ -1,5 +1,6 @@
 package dev.hatchery.server.rest;
 
+import dev.hatchery.server.host.Capacity;
 import static dev.hatchery.server.rest.BodyHandler.SHORT_BYTES;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;

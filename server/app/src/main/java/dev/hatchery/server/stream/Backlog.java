@@ -1,5 +1,6 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.server.host.Budget;
 import dev.hatchery.engine.Snapshot;
 import java.time.Duration;
 import java.util.ArrayList;

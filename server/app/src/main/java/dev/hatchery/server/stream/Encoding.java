@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.eclipse.jetty.websocket.core.OpCode;
 
 /**
  * How a socket's messages are written. In both formats an object or array is an opening byte, its
@@ -24,15 +23,15 @@ import org.eclipse.jetty.websocket.core.OpCode;
  */
 final class Encoding {
   static final Encoding JSON =
-      new Encoding("hatchery.json", OpCode.TEXT, Formats::json, "[]}", ",", ":");
+      new Encoding("hatchery.json", FrameSink.Kind.TEXT, Formats::json, "[]}", ",", ":");
   static final Encoding CBOR =
-      new Encoding("hatchery.cbor", OpCode.BINARY, Formats::cbor, "\u009f\u00ff\u00ff", "", "");
+      new Encoding("hatchery.cbor", FrameSink.Kind.BINARY, Formats::cbor, "\u009f\u00ff\u00ff", "", "");
   static final List<Encoding> ALL = List.of(JSON, CBOR);
 
   private static final int LARGEST_KEPT_BUFFER = 1 << 16;
 
   final String subprotocol;
-  final byte opCode;
+  final FrameSink.Kind frameKind;
   final int beginArray;
   final int endArray;
   final int endObject;
@@ -49,13 +48,13 @@ final class Encoding {
 
   private Encoding(
       String subprotocol,
-      byte opCode,
+      FrameSink.Kind frameKind,
       Supplier<JsonFactory> format,
       String brackets,
       String comma,
       String colon) {
     this.subprotocol = subprotocol;
-    this.opCode = opCode;
+    this.frameKind = frameKind;
     this.format = format;
     this.beginArray = brackets.charAt(0);
     this.endArray = brackets.charAt(1);

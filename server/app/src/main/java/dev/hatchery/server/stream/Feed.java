@@ -1,5 +1,7 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.server.host.StreamMemory.Use;
+import dev.hatchery.server.host.Budget;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.host.Commit;
@@ -47,12 +49,12 @@ final class Feed implements Executor {
     this.hub = hub;
     this.world = world;
     this.onFault = onFault;
-    this.backlog = new Backlog(hub.backlogs, hub.resumeWindow());
-    this.steps = new Steps(hub.sharedWork);
-    this.watches = new Watches(steps, hub);
+    this.backlog = new Backlog(hub.memory.budget(Use.RESUME), hub.resumeWindow());
+    this.steps = new Steps(hub.memory.budget(Use.ENCODED));
+    this.watches = new Watches(steps, hub.memory.budget(Use.VISIBLE_IDS), hub.limits);
     this.courier = new Courier(hub);
-    this.inbox = new Inbox(hub.queuedSnapshots, hub.queuedEvents);
-    this.heldForLaggards = hub.laggards.open();
+    this.inbox = new Inbox(hub.memory.budget(Use.QUEUED_SNAPSHOTS), hub.memory.budget(Use.QUEUED_EVENTS));
+    this.heldForLaggards = hub.memory.budget(Use.SLOW_READERS).open();
   }
 
   /** Any thread. */

@@ -1,5 +1,6 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.server.host.Budget;
 import dev.hatchery.engine.json.EntityJson;
 import dev.hatchery.engine.model.Diff;
 import dev.hatchery.engine.model.Entity;

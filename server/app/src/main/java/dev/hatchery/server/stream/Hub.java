@@ -1,5 +1,6 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.server.host.StreamMemory;
 import dev.hatchery.lua.runtime.LuaThreads;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
@@ -10,7 +11,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** The threads and the memory that all feeds and sockets share. Safe for any thread. */
 final class Hub implements Executor, AutoCloseable {
@@ -20,30 +20,16 @@ final class Hub implements Executor, AutoCloseable {
   private static final int THREADS = Math.max(8, 2 * Runtime.getRuntime().availableProcessors());
 
   final ServerLimits limits;
-  final Budget backlogs;
-  final Budget laggards;
-  final Budget sights;
-  final Budget sharedWork;
-  final Budget queuedSnapshots;
-  final Budget queuedEvents;
-
-  /** What all sockets hold: bytes not yet written, and bytes not yet answered. */
-  final AtomicLong bufferedBytes = new AtomicLong();
+  final StreamMemory memory;
 
   /** Its queue holds each feed, and its courier, at most once. */
   private final ThreadPoolExecutor workers;
 
   private final ScheduledThreadPoolExecutor timer;
 
-  Hub(ServerLimits limits) {
+  Hub(ServerLimits limits, StreamMemory memory) {
     this.limits = limits;
-    long sixteenth = limits.get(Limit.MAX_STREAM_MEMORY_BYTES) / 16;
-    backlogs = new Budget(3 * sixteenth);
-    laggards = new Budget(4 * sixteenth);
-    sights = new Budget(4 * sixteenth);
-    sharedWork = new Budget(2 * sixteenth);
-    queuedSnapshots = new Budget(sixteenth);
-    queuedEvents = new Budget(2 * sixteenth);
+    this.memory = memory;
     var afterClose = new ThreadPoolExecutor.DiscardPolicy();
     workers =
         new ThreadPoolExecutor(
@@ -68,9 +54,7 @@ final class Hub implements Executor, AutoCloseable {
     return Duration.ofSeconds(limits.getInt(Limit.MAX_SILENT_SECONDS));
   }
 
-  boolean buffersAreFull() {
-    return bufferedBytes.get() > limits.get(Limit.MAX_SOCKET_BUFFER_BYTES);
-  }
+  
 
   @Override
   public void execute(Runnable task) {

@@ -1,5 +1,6 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.server.host.Budget;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.server.host.Commit;
 import java.util.ArrayDeque;

@@ -1,5 +1,6 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.server.host.StreamMemory;
 /**
  * Decides when a socket may be read. While too much is unanswered it is not, so a client that
  * pipelines is slowed by TCP instead of refused. Safe for any thread.
@@ -7,15 +8,15 @@ package dev.hatchery.server.stream;
 final class Intake {
   static final int MAX_UNANSWERED = 256;
 
-  private final Hub hub;
+  private final StreamMemory memory;
   private final long maxBytes;
   private int unanswered;
   private long bytes;
   private boolean paused;
   private boolean closed;
 
-  Intake(Hub hub, long maxBytes) {
-    this.hub = hub;
+  Intake(StreamMemory memory, long maxBytes) {
+    this.memory = memory;
     this.maxBytes = maxBytes;
   }
 
@@ -23,7 +24,7 @@ final class Intake {
   synchronized void hold(long more) {
     if (!closed) {
       bytes += more;
-      hub.bufferedBytes.addAndGet(more);
+      memory.addBuffered(more);
     }
   }
 

@@ -1,15 +1,12 @@
 package dev.hatchery.server.stream;
 
-import java.nio.ByteBuffer;
+import dev.hatchery.server.host.StreamMemory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import org.eclipse.jetty.util.Callback;
-import org.eclipse.jetty.websocket.core.CoreSession;
-import org.eclipse.jetty.websocket.core.Frame;
-import org.eclipse.jetty.websocket.core.OpCode;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +20,9 @@ final class Outbox {
   /** Below this, a copy is cheaper than a second frame. */
   private static final int SHARE_FROM_BYTES = 16 << 10;
 
-  private final Hub hub;
+  private final StreamMemory memory;
   private final Courier courier;
-  private final byte opCode;
+  private final FrameSink.Kind frameKind;
   private final Runnable onDrained;
   private final AtomicLong unwritten = new AtomicLong();
   private final AtomicBoolean awaited = new AtomicBoolean();
@@ -33,18 +30,18 @@ final class Outbox {
   /** What was sent before the handshake was done: at most the refusal of the URL's subscription. */
   private final List<Runnable> early = new ArrayList<>();
 
-  private @Nullable CoreSession session;
+  private @Nullable FrameSink sink;
 
   /** {@code onDrained} is called when it becomes ready again, after it has said that it is not. */
-  Outbox(Hub hub, Courier courier, Encoding encoding, Runnable onDrained) {
-    this.hub = hub;
+  Outbox(StreamMemory memory, Courier courier, Encoding encoding, Runnable onDrained) {
+    this.memory = memory;
     this.courier = courier;
-    this.opCode = encoding.opCode;
+    this.frameKind = encoding.frameKind;
     this.onDrained = onDrained;
   }
 
-  void open(CoreSession opened) {
-    session = opened;
+  void open(FrameSink opened) {
+    sink = opened;
     early.forEach(Runnable::run);
     early.clear();
   }
@@ -54,7 +51,7 @@ final class Outbox {
       awaited.set(true);
     }
     // Asked again, because the last write may have completed before the flag was up.
-    return session != null && !isCongested();
+    return sink != null && !isCongested();
   }
 
   /** Any thread. */
@@ -64,7 +61,7 @@ final class Outbox {
 
   /** Whether its reader holds up memory that the server has run out of. */
   boolean isHoarding() {
-    return isCongested() && hub.buffersAreFull();
+    return isCongested() && memory.buffersAreFull();
   }
 
   void send(byte[] message) {
@@ -73,14 +70,14 @@ final class Outbox {
 
   /** Calls {@code done} once the message is written, or never will be. */
   void send(byte[] message, Runnable done) {
-    write(opCode, new Payload(message), true, done);
+    write(frameKind, new Payload(message), true, done);
   }
 
   /** Sends one message in two pieces, of which the second is the same for many sockets. */
   void send(byte[] start, Payload rest) {
     if (rest.bytes.length >= SHARE_FROM_BYTES) {
-      write(opCode, new Payload(start), false, () -> {});
-      write(OpCode.CONTINUATION, rest, true, () -> {});
+      write(frameKind, new Payload(start), false, () -> {});
+      write(FrameSink.Kind.CONTINUATION, rest, true, () -> {});
     } else {
       byte[] whole = Arrays.copyOf(start, start.length + rest.bytes.length);
       System.arraycopy(rest.bytes, 0, whole, start.length, rest.bytes.length);
@@ -92,25 +89,24 @@ final class Outbox {
     return unwritten.get() >= HIGH_MARK_BYTES;
   }
 
-  private void write(byte code, Payload payload, boolean last, Runnable done) {
-    CoreSession open = session;
+  private void write(FrameSink.Kind kind, Payload payload, boolean last, Runnable done) {
+    FrameSink open = sink;
     if (open == null) {
-      early.add(() -> write(code, payload, last, done));
+      early.add(() -> write(kind, payload, last, done));
       return;
     }
     unwritten.addAndGet(payload.bytes.length);
-    payload.hold(hub.bufferedBytes);
+    payload.hold(memory);
     Runnable finished =
         () -> {
-          payload.release(hub.bufferedBytes);
+          payload.release(memory);
           if (unwritten.addAndGet(-payload.bytes.length) < HIGH_MARK_BYTES
               && awaited.getAndSet(false)) {
             onDrained.run();
           }
           done.run();
         };
-    Frame frame = new Frame(code, last, ByteBuffer.wrap(payload.bytes));
-    courier.send(() -> open.sendFrame(frame, Callback.from(finished), false));
+    courier.send(() -> open.send(kind, last, payload.bytes, finished));
     if (isCongested()) {
       // A reader counts as slow only for what the network has been offered.
       courier.flush();

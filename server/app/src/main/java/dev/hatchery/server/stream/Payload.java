@@ -1,7 +1,7 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.server.host.StreamMemory;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** Bytes that several outboxes may hold at once. They count toward the server's total only once. */
 final class Payload {
@@ -12,15 +12,15 @@ final class Payload {
     this.bytes = bytes;
   }
 
-  void hold(AtomicLong total) {
+  void hold(StreamMemory memory) {
     if (holders.getAndIncrement() == 0) {
-      total.addAndGet(bytes.length);
+      memory.addBuffered(bytes.length);
     }
   }
 
-  void release(AtomicLong total) {
+  void release(StreamMemory memory) {
     if (holders.decrementAndGet() == 0) {
-      total.addAndGet(-bytes.length);
+      memory.addBuffered(-bytes.length);
     }
   }
 }

@@ -61,9 +61,9 @@ final class Socket implements FrameHandler {
     this.principal = principal;
     Messages messages = new Messages(encoding, principal.role() == Role.PLAYER);
     sizeLimit = messages.toPlayer() ? Limit.MAX_PLAYER_MESSAGE_BYTES : Limit.MAX_BODY_BYTES;
-    intake = new Intake(hub, hub.limits.get(sizeLimit));
-    outbox = new Outbox(hub, feed.courier, encoding, this::drained);
-    subscriptions = new Subscriptions(feed, principal, messages, outbox, this::close);
+    intake = new Intake(hub.memory, hub.limits.get(sizeLimit));
+    outbox = new Outbox(hub.memory, feed.courier, encoding, this::drained);
+    subscriptions = new Subscriptions(feed, principal.subject(), messages, outbox, this::close);
     answers = new Answers(feed, principal.subject(), subscriptions, messages, outbox);
     reader =
         new RequestReader(
@@ -142,7 +142,7 @@ final class Socket implements FrameHandler {
     // Through the feed, which has a state by then to check a player's messages against.
     feed.execute(
         () -> {
-          outbox.open(opened);
+          outbox.open(new JettyFrameSink(opened));
           subscriptions.pump();
           reading = true;
           opened.demand();
@@ -200,7 +200,7 @@ final class Socket implements FrameHandler {
   private void keep(Frame frame) {
     if ((long) partial.size() + frame.getPayloadLength() > hub.limits.get(sizeLimit)) {
       refuse(CloseCode.MESSAGE_TOO_BIG, sizeLimit);
-    } else if (partial.size() > 0 && hub.buffersAreFull()) {
+    } else if (partial.size() > 0 && hub.memory.buffersAreFull()) {
       refuse(CloseCode.TRY_AGAIN_LATER, Limit.MAX_SOCKET_BUFFER_BYTES);
     } else if (frame.hasPayload()) {
       intake.hold(frame.getPayloadLength());

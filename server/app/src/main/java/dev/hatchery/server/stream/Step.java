@@ -1,5 +1,6 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.server.host.Budget;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.model.Filter;
 import dev.hatchery.engine.model.Tags;

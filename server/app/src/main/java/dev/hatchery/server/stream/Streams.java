@@ -37,11 +37,11 @@ public final class Streams implements AutoCloseable {
     this.host = host;
     this.access = access;
     this.limits = limits;
-    this.hub = new Hub(limits);
+    this.hub = new Hub(limits, host.memory().streams());
     Gauge.builder("hatchery.sockets", this::socketCount)
         .description("Open WebSockets")
         .register(meters);
-    Gauge.builder("hatchery.socket.buffers", hub.bufferedBytes::get)
+    Gauge.builder("hatchery.socket.buffers", hub.memory::bufferedBytes)
         .baseUnit("bytes")
         .description("Unwritten and unanswered messages")
         .register(meters);

@@ -3,7 +3,7 @@ package dev.hatchery.server.stream;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.ViewDef;
-import dev.hatchery.server.auth.Principal;
+
 import dev.hatchery.server.config.Limit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ final class Subscriber {
   final @Nullable ViewDef view;
   final Watch watch;
   private final Feed feed;
-  private final Principal principal;
+  private final String subject;
   private final Messages messages;
   private final Outbox outbox;
   private final Cursors cursors;
@@ -46,14 +46,14 @@ final class Subscriber {
       @Nullable ViewDef view,
       Watch watch,
       Feed feed,
-      Principal principal,
+      String subject,
       Messages messages,
       Outbox outbox) {
     this.subscription = subscription;
     this.view = view;
     this.watch = watch;
     this.feed = feed;
-    this.principal = principal;
+    this.subject = subject;
     this.messages = messages;
     this.outbox = outbox;
     this.cursors =
@@ -63,7 +63,7 @@ final class Subscriber {
                     messages.toPlayer(),
                     watch.key.lens(),
                     String.valueOf(view),
-                    principal.subject())
+                    subject)
                 .toString());
 
     Snapshot start = resumePoint(subscription.cursor());
@@ -133,7 +133,7 @@ final class Subscriber {
 
   private boolean reachesPlayer(Notice notice) {
     List<String> to = notice.event.to();
-    if (to != null && !to.contains(principal.subject())) {
+    if (to != null && !to.contains(subject)) {
       return false;
     }
     Long about = notice.event.about();

@@ -5,7 +5,7 @@ import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Definition.Kind;
 import dev.hatchery.engine.model.Definitions;
 import dev.hatchery.engine.model.ViewDef;
-import dev.hatchery.server.auth.Principal;
+
 import dev.hatchery.server.config.Limit;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One socket's subscriptions. They take turns at its outbox. Its feed owns it. */
 final class Subscriptions {
   private final Feed feed;
-  private final Principal principal;
+  private final String subject;
   private final Messages messages;
   private final Outbox outbox;
   private final BiConsumer<CloseCode, String> closeSocket;
@@ -33,12 +33,12 @@ final class Subscriptions {
 
   Subscriptions(
       Feed feed,
-      Principal principal,
+      String subject,
       Messages messages,
       Outbox outbox,
       BiConsumer<CloseCode, String> closeSocket) {
     this.feed = feed;
-    this.principal = principal;
+    this.subject = subject;
     this.messages = messages;
     this.outbox = outbox;
     this.closeSocket = closeSocket;
@@ -74,11 +74,11 @@ final class Subscriptions {
           ErrorCode.TOO_LARGE, feed.hub.limits.exceeded(Limit.MAX_SUBSCRIPTIONS));
     }
     ViewDef view = viewOf(subscription);
-    Lens lens = subscription.lensOf(view, principal.subject());
+    Lens lens = subscription.lensOf(view, subject);
     Watch watch = feed.watches.acquire(new Watch.Key(lens, messages.encoding()), feed.head());
     Subscriber subscriber;
     try {
-      subscriber = new Subscriber(subscription, view, watch, feed, principal, messages, outbox);
+      subscriber = new Subscriber(subscription, view, watch, feed, subject, messages, outbox);
     } catch (HatcheryException e) {
       feed.watches.release(watch);
       throw e;

@@ -1,5 +1,6 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.server.host.Budget;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
@@ -16,10 +17,10 @@ final class Watches {
   private final ServerLimits limits;
   private Space space;
 
-  Watches(Steps steps, Hub hub) {
+  Watches(Steps steps, Budget budget, ServerLimits limits) {
     this.steps = steps;
-    this.share = hub.sights.open();
-    this.limits = hub.limits;
+    this.share = budget.open();
+    this.limits = limits;
     this.space = new Space(steps);
   }
 

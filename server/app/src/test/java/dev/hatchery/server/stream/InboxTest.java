@@ -1,5 +1,6 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.server.host.Budget;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.EngineOptions;

@@ -1,4 +1,4 @@
-package dev.hatchery.server.rest;
+package dev.hatchery.server.host;
 
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** What all requests together may hold. Past it the server sheds load with 503. Thread-safe. */
-final class Capacity {
+public final class Capacity {
   private static final List<Limit> SHARED =
       List.of(Limit.MAX_REQUESTS, Limit.MAX_BUFFERED_BYTES, Limit.MAX_TRANSFERS, Limit.MAX_IMPORTS);
 
@@ -23,11 +23,11 @@ final class Capacity {
     SHARED.forEach(limit -> used.put(limit, new AtomicLong()));
   }
 
-  Share newShare() {
+  public Share newShare() {
     return new Share();
   }
 
-  long used(Limit limit) {
+  public long used(Limit limit) {
     return counter(limit).get();
   }
 
@@ -36,11 +36,11 @@ final class Capacity {
   }
 
   /** What one request holds. Owned by the thread that is working on the request. */
-  final class Share {
+  public final class Share {
     private final long[] held = new long[SHARED.size()];
 
     /** Takes some more, or refuses with {@code unavailable}. */
-    void take(Limit limit, long amount) {
+    public void take(Limit limit, long amount) {
       int index = SHARED.indexOf(limit);
       held[index] += amount;
       long total = counter(limit).addAndGet(amount);
@@ -53,11 +53,11 @@ final class Capacity {
     }
 
     /** Takes one, unless it has one. */
-    void takeOne(Limit limit) {
+    public void takeOne(Limit limit) {
       take(limit, 1 - held[SHARED.indexOf(limit)]);
     }
 
-    void release(Limit limit) {
+    public void release(Limit limit) {
       int index = SHARED.indexOf(limit);
       if (held[index] > 0) {
         counter(limit).addAndGet(-held[index]);
@@ -65,7 +65,7 @@ final class Capacity {
       }
     }
 
-    void releaseAll() {
+    public void releaseAll() {
       SHARED.forEach(this::release);
     }
   }

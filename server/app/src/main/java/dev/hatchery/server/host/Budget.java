@@ -1,4 +1,4 @@
-package dev.hatchery.server.stream;
+package dev.hatchery.server.host;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -7,31 +7,31 @@ import java.util.concurrent.atomic.AtomicLong;
  * Bytes that all feeds draw on. While there is enough, any may take more than its part; once there
  * is not, those that did must give back.
  */
-final class Budget {
+public final class Budget {
   private final long limit;
   private final AtomicLong total = new AtomicLong();
   private final AtomicInteger shares = new AtomicInteger();
 
-  Budget(long limit) {
+  public Budget(long limit) {
     this.limit = limit;
   }
 
-  Share open() {
+  public Share open() {
     shares.incrementAndGet();
     return new Share();
   }
 
   /** One holder's account. Its holder owns it. */
-  final class Share {
+  public final class Share {
     private long used;
 
-    void add(long bytes) {
+    public void add(long bytes) {
       used += bytes;
       total.addAndGet(bytes);
     }
 
     /** Takes more, unless it is overdrawn already. */
-    boolean tryAdd(long bytes) {
+    public boolean tryAdd(long bytes) {
       boolean allowed = !isOverdrawn();
       if (allowed) {
         add(bytes);
@@ -39,15 +39,15 @@ final class Budget {
       return allowed;
     }
 
-    void reset() {
+    public void reset() {
       add(-used);
     }
 
-    boolean isOverdrawn() {
+    public boolean isOverdrawn() {
       return total.get() > limit && used > limit / Math.max(1, shares.get());
     }
 
-    void close() {
+    public void close() {
       reset();
       shares.decrementAndGet();
     }
