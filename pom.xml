@@ -20,6 +20,10 @@
     <module>server/lua</module>
     <module>server/engine</module>
     <module>client-sdk</module>
+    <module>server/config</module>
+    <module>server/store</module>
+    <module>server/host</module>
+    <module>server/stream</module>
     <module>server/cluster</module>
     <module>server/app</module>
     <module>server/benchmarks</module>
@@ -33,6 +37,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <micrometer.version>1.18.0</micrometer.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.hatchery -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param</errorprone.flags>
   </properties>
 
@@ -90,6 +95,32 @@
       </dependency>
       <dependency>
         <groupId>dev.hatchery</groupId>
+        <artifactId>hatchery-config</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.hatchery</groupId>
+        <artifactId>hatchery-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.hatchery</groupId>
+        <artifactId>hatchery-store</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.hatchery</groupId>
+        <artifactId>hatchery-host</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.hatchery</groupId>
+        <artifactId>hatchery-stream</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.hatchery</groupId>
         <artifactId>hatchery-cluster</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -107,6 +138,16 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>${micrometer.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.hakky54</groupId>
+        <artifactId>ayza-for-pem</artifactId>
+        <version>10.1.0</version>
       </dependency>
       <dependency>
         <groupId>org.awaitility</groupId>

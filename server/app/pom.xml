@@ -23,13 +23,23 @@
     </dependency>
     <dependency>
       <groupId>dev.hatchery</groupId>
-      <artifactId>hatchery-cluster</artifactId>
+      <artifactId>hatchery-config</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.eclipse.jetty</groupId>
-      <artifactId>jetty-proxy</artifactId>
-      <!-- The Jetty that Javalin brings. -->
-      <version>12.1.15</version>
+      <groupId>dev.hatchery</groupId>
+      <artifactId>hatchery-store</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.hatchery</groupId>
+      <artifactId>hatchery-host</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.hatchery</groupId>
+      <artifactId>hatchery-stream</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.hatchery</groupId>
+      <artifactId>hatchery-cluster</artifactId>
     </dependency>
     <dependency>
       <groupId>io.javalin</groupId>
@@ -41,10 +51,6 @@
       <artifactId>jackson-dataformat-cbor</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
       <version>3.2</version>
@@ -53,21 +59,6 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>
-    </dependency>
-    <dependency>
-      <groupId>org.xerial</groupId>
-      <artifactId>sqlite-jdbc</artifactId>
-      <version>3.54.1.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <version>42.7.15</version>
-    </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-      <version>7.1.0</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -82,7 +73,7 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.18.0</version>
+      <version>${micrometer.version}</version>
     </dependency>
     <dependency>
       <groupId>com.nimbusds</groupId>
@@ -102,7 +93,17 @@
     <dependency>
       <groupId>io.github.hakky54</groupId>
       <artifactId>ayza-for-pem</artifactId>
-      <version>10.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.hatchery</groupId>
+      <artifactId>hatchery-store</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.testcontainers</groupId>

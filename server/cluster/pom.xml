@@ -11,12 +11,27 @@
 
   <artifactId>hatchery-cluster</artifactId>
   <name>Hatchery cluster</name>
+  <description>Places worlds on nodes, and relays requests to their owners. Internal.</description>
 
   <properties>
     <pekko.version>1.7.0</pekko.version>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.hatchery</groupId>
+      <artifactId>hatchery-host</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-proxy</artifactId>
+      <!-- The Jetty that Javalin brings. -->
+      <version>12.1.15</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.hakky54</groupId>
+      <artifactId>ayza-for-pem</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-cluster-sharding_2.13</artifactId>

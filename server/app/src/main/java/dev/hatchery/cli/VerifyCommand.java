@@ -8,7 +8,7 @@ import dev.hatchery.engine.json.JsonOutput;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.server.Plugins;
 import dev.hatchery.server.StartupException;
-import dev.hatchery.server.host.Verifier;
+import dev.hatchery.server.host.history.Verifier;
 import dev.hatchery.server.metrics.Logs;
 import dev.hatchery.server.store.Store;
 import dev.hatchery.server.store.StoreException;

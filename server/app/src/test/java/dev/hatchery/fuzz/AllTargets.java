@@ -1,8 +1,7 @@
 package dev.hatchery.fuzz;
 
-import dev.hatchery.server.host.FramingTarget;
 import dev.hatchery.server.rest.RequestTarget;
-import dev.hatchery.server.stream.MessageTarget;
+import dev.hatchery.server.socket.MessageTarget;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

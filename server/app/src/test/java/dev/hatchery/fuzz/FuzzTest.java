@@ -26,12 +26,13 @@ class FuzzTest {
               "engine.json.**",
               "engine.model.**",
               "server.rest.**",
+              "server.socket.**",
               "server.stream.**",
-              "server.host.LogEntry",
-              "server.host.LogReader",
-              "server.host.SnapshotCodec",
-              "server.host.SummaryCodec",
-              "server.host.Replay",
+              "server.host.log.LogEntry",
+              "server.host.log.LogReader",
+              "server.host.log.SnapshotCodec",
+              "server.host.log.SummaryCodec",
+              "server.host.history.Replay",
               "server.store.BlobInput")
           .map(name -> "dev.hatchery." + name)
           .collect(Collectors.joining(File.pathSeparator));

@@ -1,5 +1,22 @@
 package dev.hatchery.server.rest;
 
+import dev.hatchery.server.rest.dispatch.Admission;
+import dev.hatchery.server.rest.dispatch.Dispatcher;
+import dev.hatchery.server.rest.dispatch.ReadPool;
+import dev.hatchery.server.rest.dispatch.Route;
+import dev.hatchery.server.rest.dispatch.Services;
+import dev.hatchery.server.rest.http.BodyHandler;
+import dev.hatchery.server.rest.http.Failures;
+import dev.hatchery.server.rest.http.RequestIds;
+import dev.hatchery.server.rest.http.Response;
+import dev.hatchery.server.rest.routes.AccessRoutes;
+import dev.hatchery.server.rest.routes.DefinitionRoutes;
+import dev.hatchery.server.rest.routes.EntityRoutes;
+import dev.hatchery.server.rest.routes.HistoryRoutes;
+import dev.hatchery.server.rest.routes.RunRoutes;
+import dev.hatchery.server.rest.routes.ServerRoutes;
+import dev.hatchery.server.rest.routes.StateRoutes;
+import dev.hatchery.server.rest.routes.WorldRoutes;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.auth.Origins;
 import dev.hatchery.server.config.Limit;

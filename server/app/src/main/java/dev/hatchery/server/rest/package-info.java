@@ -1,4 +1,8 @@
-/** The REST API: a table of routes, each with the access that it needs, over the hosted worlds. */
+/**
+ * The REST API. {@code RestApi} mounts the table of routes, and the upgrade to a WebSocket, on the HTTP server.
+ *
+ * <p>It runs on Jetty's threads. It may call the packages below it, {@code socket} and {@code auth}.
+ */
 @NullMarked
 package dev.hatchery.server.rest;
 

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.hatchery.cluster.Node;
-import dev.hatchery.cluster.NodeAddress;
-import dev.hatchery.cluster.NodeSettings;
-import dev.hatchery.cluster.Tenant;
+import dev.hatchery.server.membership.Node;
+import dev.hatchery.server.membership.NodeAddress;
+import dev.hatchery.server.membership.NodeSettings;
+import dev.hatchery.server.membership.Tenant;
 import dev.hatchery.server.HatcheryServer;
 import dev.hatchery.server.StartupException;
 import dev.hatchery.server.config.ServerConfig;

@@ -3,7 +3,7 @@ package dev.hatchery.server.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.hatchery.cluster.NodeSettings;
+import dev.hatchery.server.membership.NodeSettings;
 import dev.hatchery.server.TestCertificate;
 import dev.hatchery.server.config.ClusterConfig;
 import dev.hatchery.server.config.ServerConfig;

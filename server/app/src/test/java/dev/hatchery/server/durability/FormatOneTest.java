@@ -7,7 +7,7 @@ import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.server.HatcheryServer;
 import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.config.Storage;
-import dev.hatchery.server.host.Verifier;
+import dev.hatchery.server.host.history.Verifier;
 import dev.hatchery.server.store.Store;
 import dev.hatchery.server.store.Stores;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package dev.hatchery.server.rest;
 
+import dev.hatchery.server.rest.dispatch.Guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

@@ -15,7 +15,7 @@ import dev.hatchery.client.WorldStream;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.config.Storage;
-import dev.hatchery.server.stream.Rig;
+import dev.hatchery.server.socket.Rig;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

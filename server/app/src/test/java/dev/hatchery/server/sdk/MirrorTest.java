@@ -23,7 +23,7 @@ import dev.hatchery.client.World;
 import dev.hatchery.client.WorldStream;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerConfig;
-import dev.hatchery.server.stream.Rig;
+import dev.hatchery.server.socket.Rig;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.hatchery.server.sdk;
 
-import static dev.hatchery.server.stream.Rig.json;
+import static dev.hatchery.server.socket.Rig.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;

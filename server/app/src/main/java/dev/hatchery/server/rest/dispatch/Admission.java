@@ -1,0 +1,69 @@
+package dev.hatchery.server.rest.dispatch;
+
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.server.auth.Access;
+import dev.hatchery.server.auth.Principal;
+import dev.hatchery.server.auth.Role;
+import io.javalin.http.Context;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request that has passed its guard: who sent it, and for which world. This is the one place
+ * where a path's world is resolved, and it comes before the body is touched.
+ *
+ * @param world {@link Principal#ALL_WORLDS} if the path names none
+ */
+public record Admission(Principal principal, String world) {
+  private static final String BEARER = "Bearer ";
+
+  /** Stands in on public routes, and may do nothing. */
+  private static final Admission NOBODY =
+      new Admission(
+          new Principal("anonymous", Role.PLAYER, List.of(), List.of(), Instant.EPOCH),
+          Principal.ALL_WORLDS);
+
+  static Admission of(Context ctx, Guard guard, Access access) {
+    return guard.scope() == Guard.Scope.PUBLIC ? NOBODY : admit(ctx, guard, bearer(ctx), access);
+  }
+
+  /** Browsers cannot set headers on a WebSocket, so a stream alone takes its token in the URL. */
+  public static Admission ofStream(Context ctx, Access access) {
+    String token = bearer(ctx);
+    if (token == null) {
+      String inUrl = ctx.queryParam("token");
+      token = inUrl == null || inUrl.isEmpty() ? null : inUrl;
+    }
+    return admit(ctx, new Guard(Role.PLAYER, Guard.Scope.WORLD), token, access);
+  }
+
+  private static Admission admit(Context ctx, Guard guard, @Nullable String token, Access access) {
+    Principal principal = access.authenticate(token);
+    String world =
+        guard.scope() == Guard.Scope.WORLD
+            ? Names.check("world", ctx.pathParam("world"))
+            : Principal.ALL_WORLDS;
+    access.admit(principal, world);
+    if (guard.scope() == Guard.Scope.SOME_WORLD) {
+      principal.require(guard.role());
+    } else {
+      principal.require(guard.role(), world);
+    }
+    return new Admission(principal, world);
+  }
+
+  private static @Nullable String bearer(Context ctx) {
+    String header = ctx.header("Authorization");
+    if (header == null || header.isBlank() || header.strip().equalsIgnoreCase(BEARER.strip())) {
+      return null;
+    }
+    if (!header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
+      throw new HatcheryException(
+          ErrorCode.UNAUTHORIZED, "the Authorization header must read 'Bearer TOKEN'");
+    }
+    return header.substring(BEARER.length()).strip();
+  }
+}

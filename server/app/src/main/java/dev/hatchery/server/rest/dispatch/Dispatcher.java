@@ -1,0 +1,128 @@
+package dev.hatchery.server.rest.dispatch;
+
+import dev.hatchery.server.rest.http.Failures;
+import dev.hatchery.server.rest.http.LongReplies;
+import dev.hatchery.server.rest.http.Pace;
+import dev.hatchery.server.rest.http.ReplyStream;
+import dev.hatchery.server.rest.http.Response;
+import dev.hatchery.server.host.memory.Capacity;
+import dev.hatchery.server.config.Limit;
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.micrometer.core.instrument.Gauge;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a request through its route: guard, endpoint, reply. While a world or the store works on it
+ * the request holds no thread, and its reply is written by a server thread, never by theirs.
+ * Thread-safe.
+ */
+public final class Dispatcher {
+  private final Services services;
+  private final ReadPool reads;
+  private final Executor serverThreads;
+  private final Capacity capacity;
+  private final LongReplies longReplies;
+  private final Failures failures;
+
+  public Dispatcher(Services services, ReadPool reads, Executor serverThreads, Failures failures) {
+    this.services = services;
+    this.reads = reads;
+    this.serverThreads = serverThreads;
+    this.failures = failures;
+    capacity = services.host().memory().requests();
+    longReplies = new LongReplies(services.host().memory().heap());
+    Gauge.builder("hatchery.http.requests.active", () -> capacity.used(Limit.MAX_REQUESTS))
+        .description("Requests in progress")
+        .register(services.meters());
+  }
+
+  public Handler handler(Route route) {
+    RouteMonitor monitor = new RouteMonitor(route, services.meters());
+    return ctx -> new Exchange(ctx, route, monitor).start();
+  }
+
+  /** One request in progress. Owned by whichever thread is working on it. */
+  private final class Exchange {
+    private final Context ctx;
+    private final Route route;
+    private final RouteMonitor monitor;
+    private final long startNanos = System.nanoTime();
+    private final Capacity.Share share = capacity.newShare();
+    private @Nullable Call call;
+
+    Exchange(Context ctx, Route route, RouteMonitor monitor) {
+      this.ctx = ctx;
+      this.route = route;
+      this.monitor = monitor;
+    }
+
+    void start() {
+      CompletableFuture<Response> answer = answer();
+      if (answer.isDone()) {
+        answer.handle(this::finish).join();
+      } else {
+        ctx.future(() -> answer.handleAsync(this::finish, serverThreads));
+      }
+    }
+
+    private CompletableFuture<Response> answer() {
+      try {
+        Admission admission = Admission.of(ctx, route.guard(), services.access());
+        // Health checks and metrics must answer most of all when the server is busy.
+        if (route.path().startsWith("/v1/")) {
+          share.takeOne(Limit.MAX_REQUESTS);
+        }
+        call = new Call(ctx, route, admission, services, reads, share);
+        return route.endpoint().answer(call);
+      } catch (RuntimeException | Error e) {
+        return CompletableFuture.failedFuture(e);
+      }
+    }
+
+    private boolean finish(@Nullable Response response, @Nullable Throwable failure) {
+      try (Call ended = call) {
+        if (response != null) {
+          send(response);
+        } else {
+          failures.send(ctx, Objects.requireNonNull(failure));
+        }
+        monitor.record(
+            ctx, ended == null ? null : ended.principal(), System.nanoTime() - startNanos);
+        return true;
+      } finally {
+        share.releaseAll();
+      }
+    }
+
+    private void send(Response response) {
+      ReplyStream out = new ReplyStream(ctx, new Pace(services.limits()), this::beforeStreaming);
+      try {
+        ctx.status(response.status()).contentType(response.contentType());
+        response.body().writeTo(out);
+        out.finish();
+      } catch (IOException | RuntimeException e) {
+        if (out.isStreaming()) {
+          failures.abort(ctx, e);
+        } else {
+          failures.send(ctx, e);
+        }
+      } finally {
+        longReplies.remove(out);
+      }
+    }
+
+    /** A read can be turned away for want of a thread or of memory, but a write has happened. */
+    private void beforeStreaming(ReplyStream reply) {
+      if (route.isRead()) {
+        share.takeOne(Limit.MAX_TRANSFERS);
+        longReplies.checkRoom();
+      }
+      longReplies.add(reply);
+    }
+  }
+}

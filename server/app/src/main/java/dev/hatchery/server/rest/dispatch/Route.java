@@ -1,0 +1,61 @@
+package dev.hatchery.server.rest.dispatch;
+
+import dev.hatchery.server.rest.http.Response;
+import io.javalin.http.HandlerType;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/**
+ * One operation of the API.
+ *
+ * @param parameters the query parameters that it takes; any other is refused
+ */
+public record Route(
+    HandlerType method, String path, Guard guard, List<String> parameters, Endpoint endpoint) {
+  /** The start of the path of everything within a world. */
+  public static final String WORLD = "/v1/worlds/{world}";
+
+  /** Starts on a server thread, which it must not hold while a world or the store works. */
+  public interface Endpoint {
+    CompletableFuture<Response> answer(Call call);
+  }
+
+  public static Route get(String path, Guard guard, Endpoint endpoint) {
+    return new Route(HandlerType.GET, path, guard, List.of(), endpoint);
+  }
+
+  public static Route post(String path, Guard guard, Endpoint endpoint) {
+    return new Route(HandlerType.POST, path, guard, List.of(), endpoint);
+  }
+
+  public static Route put(String path, Guard guard, Endpoint endpoint) {
+    return new Route(HandlerType.PUT, path, guard, List.of(), endpoint);
+  }
+
+  public static Route patch(String path, Guard guard, Endpoint endpoint) {
+    return new Route(HandlerType.PATCH, path, guard, List.of(), endpoint);
+  }
+
+  public static Route delete(String path, Guard guard, Endpoint endpoint) {
+    return new Route(HandlerType.DELETE, path, guard, List.of(), endpoint);
+  }
+
+  public boolean isRead() {
+    return method.equals(HandlerType.GET);
+  }
+
+  public Route taking(String... names) {
+    List<String> all = Stream.concat(parameters.stream(), Stream.of(names)).toList();
+    return new Route(method, path, guard, all, endpoint);
+  }
+
+  /** Takes the parameters that choose a moment in the past. */
+  public Route atAnyMoment() {
+    return taking("at", "atSeq");
+  }
+
+  public Route rehearsable() {
+    return taking("dryRun");
+  }
+}

@@ -1,0 +1,102 @@
+package dev.hatchery.server.rest.routes;
+
+import dev.hatchery.server.rest.dispatch.Call;
+import dev.hatchery.server.rest.dispatch.Guard;
+import dev.hatchery.server.rest.dispatch.Route;
+import dev.hatchery.server.rest.http.Response;
+import static dev.hatchery.server.rest.dispatch.Route.WORLD;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.hatchery.engine.json.JsonInput;
+import dev.hatchery.engine.json.Member;
+import dev.hatchery.engine.json.Members;
+import dev.hatchery.server.auth.Access;
+import dev.hatchery.server.auth.Principal;
+import dev.hatchery.server.auth.Role;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Tokens, and turning subjects away from one world or from all. */
+public final class AccessRoutes {
+  private static final Guard SERVER_ADMIN = new Guard(Role.ADMIN, Guard.Scope.ALL_WORLDS);
+  private static final Member<String> SUBJECT =
+      new Member<>("subject", in -> Principal.checkSubject(in.string()));
+  private static final Member<Role> ROLE = new Member<>("role", in -> Role.parse(in.string()));
+  private static final Member<List<String>> WORLDS = new Member<>("worlds", JsonInput::words);
+  private static final Member<List<String>> VIEWS = new Member<>("views", JsonInput::words);
+  private static final Member<Duration> TTL =
+      new Member<>("ttlSeconds", in -> Duration.ofSeconds(in.whole()));
+
+  public static final List<Route> ROUTES =
+      List.of(
+          Route.post(
+              "/v1/tokens", new Guard(Role.ADMIN, Guard.Scope.SOME_WORLD), AccessRoutes::mint),
+          Route.post(
+              WORLD + "/subjects/{subject}/disconnect", Guard.ADMIN, AccessRoutes::disconnect),
+          Route.get(WORLD + "/bars", Guard.ADMIN, AccessRoutes::listBars),
+          Route.put(WORLD + "/bars/{subject}", Guard.ADMIN, AccessRoutes::bar),
+          Route.delete(WORLD + "/bars/{subject}", Guard.ADMIN, AccessRoutes::unbar),
+          Route.get("/v1/bars", SERVER_ADMIN, AccessRoutes::listBars),
+          Route.put("/v1/bars/{subject}", SERVER_ADMIN, AccessRoutes::bar),
+          Route.delete("/v1/bars/{subject}", SERVER_ADMIN, AccessRoutes::unbar));
+
+  private AccessRoutes() {}
+
+  private static CompletableFuture<Response> mint(Call call) {
+    Members body = call.members(SUBJECT, ROLE, WORLDS, VIEWS, TTL);
+    Access.Minted minted =
+        call.services()
+            .access()
+            .mint(
+                call.principal(),
+                body.require(SUBJECT),
+                body.require(ROLE),
+                body.require(WORLDS),
+                body.get(VIEWS, List.of()),
+                body.get(TTL));
+    return completedFuture(
+        Response.object(
+            Response.CREATED,
+            out ->
+                out.put("token", minted.token())
+                    .put("expiresAt", minted.expiresAt().getEpochSecond())));
+  }
+
+  private static CompletableFuture<Response> disconnect(Call call) {
+    call.services().streams().disconnect(call.world().name(), subject(call));
+    return completedFuture(Response.NO_CONTENT);
+  }
+
+  private static CompletableFuture<Response> listBars(Call call) {
+    List<String> subjects = call.services().access().bars().subjects(call.worldName());
+    return completedFuture(Response.object(out -> out.put("subjects", subjects)));
+  }
+
+  private static CompletableFuture<Response> bar(Call call) {
+    String subject = subject(call);
+    // Naming a world that is not there is a slip, and the subject would play on.
+    String world = call.worldName().equals(Principal.ALL_WORLDS) ? null : call.world().name();
+    return change(
+        call,
+        () -> {
+          call.services().access().bars().bar(call.worldName(), subject);
+          call.services().streams().disconnect(world, subject);
+        });
+  }
+
+  private static CompletableFuture<Response> unbar(Call call) {
+    String subject = subject(call);
+    return change(call, () -> call.services().access().bars().unbar(call.worldName(), subject));
+  }
+
+  /** A change of bars waits for the store. */
+  private static CompletableFuture<Response> change(Call call, Runnable change) {
+    return CompletableFuture.runAsync(change, call.slowReads())
+        .thenApply(done -> Response.NO_CONTENT);
+  }
+
+  private static String subject(Call call) {
+    return Principal.checkSubject(call.path("subject"));
+  }
+}

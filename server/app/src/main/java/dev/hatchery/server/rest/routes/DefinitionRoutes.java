@@ -1,0 +1,150 @@
+package dev.hatchery.server.rest.routes;
+
+import dev.hatchery.server.rest.dispatch.Call;
+import dev.hatchery.server.rest.dispatch.Guard;
+import dev.hatchery.server.rest.dispatch.Report;
+import dev.hatchery.server.rest.dispatch.Route;
+import dev.hatchery.server.rest.http.Response;
+import static dev.hatchery.server.rest.dispatch.Route.WORLD;
+
+import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.command.Result;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.json.DefinitionJson;
+import dev.hatchery.engine.json.JsonOutput;
+import dev.hatchery.engine.json.SystemJson;
+import dev.hatchery.engine.model.Definition;
+import dev.hatchery.engine.model.Definition.Kind;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.model.Schedule;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.model.SystemStatus;
+import dev.hatchery.server.host.model.Applied;
+import dev.hatchery.server.host.model.Ticked;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** Components, templates, modules, views and systems, and the order that systems run in. */
+public final class DefinitionRoutes {
+  public static final List<Route> ROUTES =
+      Stream.concat(
+              Stream.of(Kind.values()).flatMap(DefinitionRoutes::routes),
+              Stream.of(Route.get(WORLD + "/schedule", Guard.READER, DefinitionRoutes::schedule)))
+          .toList();
+
+  private DefinitionRoutes() {}
+
+  private static Stream<Route> routes(Kind kind) {
+    String all = WORLD + "/" + kind.plural();
+    String one = all + "/{name}";
+    Route put = Route.put(one, Guard.ADMIN, call -> put(call, kind));
+    Route delete = Route.delete(one, Guard.ADMIN, call -> delete(call, kind));
+    // A system is shown with how it runs, which only the live world knows.
+    return kind == Kind.SYSTEM
+        ? Stream.of(
+            Route.get(all, Guard.READER, DefinitionRoutes::listSystems),
+            Route.get(one, Guard.READER, DefinitionRoutes::getSystem),
+            put.rehearsable(),
+            delete)
+        : Stream.of(
+            Route.get(all, Guard.READER, call -> list(call, kind)).atAnyMoment(),
+            Route.get(one, Guard.READER, call -> get(call, kind)).atAnyMoment(),
+            put,
+            delete);
+  }
+
+  private static CompletableFuture<Response> list(Call call, Kind kind) {
+    return call.read(
+        (out, state) -> DefinitionJson.writeCollection(out, kind, state.definitions()));
+  }
+
+  private static CompletableFuture<Response> get(Call call, Kind kind) {
+    String name = name(call, kind);
+    return call.snapshot()
+        .thenApply(state -> definition(Response.OK, state.definitions().get(kind, name)));
+  }
+
+  private static CompletableFuture<Response> put(Call call, Kind kind) {
+    String name = name(call, kind);
+    Definition definition = call.body(in -> DefinitionJson.read(kind, name, in));
+    call.checkScript(definition);
+    if (definition instanceof SystemDef system && call.parameters().flag("dryRun")) {
+      Report<Ticked> report = new Report<>(RunRoutes::status, RunRoutes::writeTicked);
+      return call.world().trySystem(system).thenApplyAsync(report::ofTrial, call.slowReads());
+    }
+    return call.write(new Command.Define(definition), applied -> stored(definition, applied));
+  }
+
+  private static CompletableFuture<Response> delete(Call call, Kind kind) {
+    return call.write(new Command.Undefine(kind, name(call, kind)), applied -> Response.NO_CONTENT);
+  }
+
+  private static CompletableFuture<Response> listSystems(Call call) {
+    return call.world()
+        .systems()
+        .thenApply(
+            all -> Response.object(out -> out.putArray("systems", all, SystemJson::writeStatus)));
+  }
+
+  private static CompletableFuture<Response> getSystem(Call call) {
+    String name = name(call, Kind.SYSTEM);
+    return call.world()
+        .systems()
+        .thenApply(
+            all -> {
+              List<String> names = all.stream().map(each -> each.definition().name()).toList();
+              if (!names.contains(name)) {
+                throw HatcheryException.notFound("system", name, names);
+              }
+              return system(Response.OK, all.get(names.indexOf(name)));
+            });
+  }
+
+  private static CompletableFuture<Response> schedule(Call call) {
+    return call.world()
+        .schedule()
+        .thenApply(
+            schedule ->
+                Response.object(
+                    out ->
+                        out.putArray("stages", schedule.stages(), DefinitionRoutes::writeStage)));
+  }
+
+  private static Response stored(Definition definition, Applied applied) {
+    int status = Response.stored(((Result.Stored) applied.outcome().result()).created());
+    SystemStatus system = applied.system();
+    return system == null ? definition(status, definition) : system(status, system);
+  }
+
+  private static Response definition(int status, Definition definition) {
+    return Response.json(status, out -> DefinitionJson.write(out, definition));
+  }
+
+  private static Response system(int status, SystemStatus system) {
+    return Response.json(status, out -> SystemJson.writeStatus(out, system));
+  }
+
+  private static void writeStage(JsonOutput out, Schedule.Stage stage) {
+    out.begin().put("name", stage.name());
+    out.putArray("groups", stage.groups(), DefinitionRoutes::writeGroup).end();
+  }
+
+  private static void writeGroup(JsonOutput out, Schedule.Group group) {
+    String first = group.systems().get(0);
+    out.begin()
+        .putArray(
+            "systems",
+            group.systems(),
+            (o, name) ->
+                o.begin()
+                    .put("name", name)
+                    .put("reason", name.equals(first) ? group.reason() : null)
+                    .end())
+        .end();
+  }
+
+  private static String name(Call call, Kind kind) {
+    return Names.check(kind.singular(), call.path("name"));
+  }
+}

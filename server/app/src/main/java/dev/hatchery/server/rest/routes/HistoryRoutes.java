@@ -1,0 +1,117 @@
+package dev.hatchery.server.rest.routes;
+
+import dev.hatchery.server.rest.dispatch.Call;
+import dev.hatchery.server.rest.dispatch.Difference;
+import dev.hatchery.server.rest.dispatch.Guard;
+import dev.hatchery.server.rest.dispatch.Parameters;
+import dev.hatchery.server.rest.dispatch.Route;
+import dev.hatchery.server.rest.http.Response;
+import static dev.hatchery.server.rest.dispatch.Route.WORLD;
+
+import dev.hatchery.engine.Snapshot;
+import dev.hatchery.engine.json.JsonOutput;
+import dev.hatchery.engine.json.Member;
+import dev.hatchery.engine.json.Members;
+import dev.hatchery.engine.json.RulesJson;
+import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.server.auth.Role;
+import dev.hatchery.server.host.model.EntityHistory;
+import dev.hatchery.server.host.model.Fork;
+import dev.hatchery.server.host.HostedWorld;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.writer.Write;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The past of a world: comparing it, questioning it, and going back to it. */
+public final class HistoryRoutes {
+  private static final Member<String> NAME =
+      new Member<>("name", in -> Names.check("world", in.string()));
+  private static final Member<Long> AT = Member.natural("at");
+  private static final Member<Long> AT_SEQ = Member.natural("atSeq");
+  private static final Member<Long> TO = Member.natural("to");
+
+  public static final List<Route> ROUTES =
+      List.of(
+          Route.get(WORLD + "/hash", Guard.READER, HistoryRoutes::hash).atAnyMoment(),
+          Route.get(WORLD + "/diff", Guard.READER, HistoryRoutes::diff)
+              .taking("from", "to", "against"),
+          Route.get(WORLD + "/entities/{id}/history", Guard.READER, HistoryRoutes::history)
+              .taking("field", "from", "to"),
+          Route.post(WORLD + "/fork", Guard.ADMIN, HistoryRoutes::fork),
+          Route.post(WORLD + "/rewind", Guard.ADMIN, HistoryRoutes::rewind));
+
+  private record Ends(Snapshot before, Snapshot after) {}
+
+  private HistoryRoutes() {}
+
+  private static CompletableFuture<Response> hash(Call call) {
+    return call.readSlowly(
+        state -> {
+          String hash = state.hash();
+          return Response.object(out -> out.put("hash", hash).put("tick", state.tick()));
+        });
+  }
+
+  private static CompletableFuture<Response> diff(Call call) {
+    Parameters parameters = call.parameters();
+    HostedWorld world = call.world();
+    String against = parameters.text("against");
+    String first = against == null ? world.name() : Names.check("world", against);
+    if (against != null) {
+      call.require(Role.READER, first);
+    }
+    Moment from = Parameters.moment(parameters.natural("from"), null);
+    Moment to = Parameters.moment(parameters.natural("to"), null);
+    return call.readSlowly(
+        () -> call.services().host().read(first, from).thenCombine(world.read(to), Ends::new),
+        ends -> Response.json(Response.OK, new Difference(ends.before(), ends.after())::write));
+  }
+
+  private static CompletableFuture<Response> history(Call call) {
+    Parameters parameters = call.parameters();
+    return call.world()
+        .history(
+            call.entityId(),
+            parameters.text("field"),
+            parameters.natural("from"),
+            parameters.natural("to"))
+        .thenApply(
+            history ->
+                Response.object(
+                    out ->
+                        out.putArray("changes", history.changes(), HistoryRoutes::writeChange)
+                            .put("truncated", history.truncated() ? List.of("changes") : null)));
+  }
+
+  private static CompletableFuture<Response> fork(Call call) {
+    Members body = call.members(NAME, AT, AT_SEQ, RulesJson.SEED, RulesJson.RESOURCES);
+    call.require(Role.ADMIN, body.require(NAME));
+    Fork fork =
+        new Fork(
+            body.require(NAME),
+            Parameters.moment(body.get(AT), body.get(AT_SEQ)),
+            body.get(RulesJson.SEED),
+            body.get(RulesJson.RESOURCES, JsonObject.EMPTY));
+    return call.services()
+        .host()
+        .fork(
+            call.worldName(),
+            fork,
+            call.caller(),
+            world -> WorldRoutes.summary(Response.CREATED, world).toReply())
+        .thenApply(Response::of);
+  }
+
+  private static CompletableFuture<Response> rewind(Call call) {
+    return call.write(
+        new Write.Rewind(call.members(TO).require(TO)),
+        world -> WorldRoutes.summary(Response.OK, world));
+  }
+
+  private static void writeChange(JsonOutput out, EntityHistory.Change change) {
+    out.begin().put("tick", change.tick()).put("by", change.by()).put("field", change.field());
+    out.name("old").value(change.old()).name("new").value(change.now()).end();
+  }
+}

@@ -1,0 +1,120 @@
+package dev.hatchery.server.socket;
+
+import dev.hatchery.server.stream.Hub;
+import dev.hatchery.server.stream.wire.Outbox;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import org.eclipse.jetty.util.BufferUtil;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.websocket.core.CoreSession;
+import org.eclipse.jetty.websocket.core.Frame;
+import org.eclipse.jetty.websocket.core.OpCode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices a peer that is gone, and keeps a peer from thinking the server gone. Writing to one
+ * succeeds for as long as buffers last, so only what is heard from it counts. Safe for any thread.
+ */
+final class Heartbeat {
+  private static final int BEATS_OF_SILENCE = 3;
+  private static final Duration REASSURE_EVERY = Duration.ofSeconds(1);
+
+  private final Hub hub;
+  private final BooleanSupplier unread;
+  private final Outbox outbox;
+  private final Runnable onDead;
+  private final AtomicBoolean pongUnwritten = new AtomicBoolean();
+  private final AtomicBoolean reassuring = new AtomicBoolean();
+  private volatile @Nullable CoreSession session;
+  private volatile @Nullable Future<?> next;
+  private volatile long heardNanos = System.nanoTime();
+  private volatile boolean leaving;
+  private volatile boolean stopped;
+
+  /** {@code unread} tells when the server is not reading the socket. */
+  Heartbeat(Hub hub, BooleanSupplier unread, Outbox outbox, Runnable onDead) {
+    this.hub = hub;
+    this.unread = unread;
+    this.outbox = outbox;
+    this.onDead = onDead;
+  }
+
+  void start() {
+    next = hub.after(hub.longestSilence().dividedBy(BEATS_OF_SILENCE), this::beat);
+  }
+
+  void open(CoreSession opened) {
+    session = opened;
+  }
+
+  void heard() {
+    if (!leaving) {
+      heardNanos = System.nanoTime();
+    }
+  }
+
+  /** Gives the peer one last stretch to read what it was sent, whatever it says meanwhile. */
+  void farewell() {
+    heard();
+    leaving = true;
+  }
+
+  void stop() {
+    stopped = true;
+    Future<?> planned = next;
+    if (planned != null) {
+      planned.cancel(false);
+    }
+  }
+
+  void answer(Frame ping) {
+    pong(ping.hasPayload() ? BufferUtil.copy(ping.getPayload()) : BufferUtil.EMPTY_BUFFER);
+  }
+
+  /** For as long as the peer's pings lie unread, sends pongs unasked, as RFC 6455 allows. */
+  void reassure() {
+    if (reassuring.compareAndSet(false, true)) {
+      var unused =
+          hub.after(
+              REASSURE_EVERY,
+              () -> {
+                reassuring.set(false);
+                if (!stopped && !leaving && unread.getAsBoolean()) {
+                  pong(BufferUtil.EMPTY_BUFFER);
+                  reassure();
+                }
+              });
+    }
+  }
+
+  /** Sends one unless the last is still unwritten: pongs must not pile up. */
+  private void pong(ByteBuffer payload) {
+    CoreSession open = session;
+    if (open != null && pongUnwritten.compareAndSet(false, true)) {
+      open.sendFrame(
+          new Frame(OpCode.PONG, payload), Callback.from(() -> pongUnwritten.set(false)), false);
+    }
+  }
+
+  private void beat() {
+    if (stopped) {
+      return;
+    }
+    if (unread.getAsBoolean() && outbox.isEmpty()) {
+      // The silence is the server's doing.
+      heard();
+    }
+    if (Duration.ofNanos(System.nanoTime() - heardNanos).compareTo(hub.longestSilence()) >= 0) {
+      onDead.run();
+      return;
+    }
+    CoreSession open = session;
+    if (open != null && !leaving) {
+      open.sendFrame(new Frame(OpCode.PING), Callback.NOOP, false);
+    }
+    start();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.hatchery.server.socket;
+
+import dev.hatchery.server.stream.wire.Encoding;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.json.CommandCodec;
+import dev.hatchery.engine.json.Formats;
+import dev.hatchery.engine.json.JsonInput;
+import dev.hatchery.engine.json.JsonOutput;
+import dev.hatchery.engine.model.Definitions;
+import dev.hatchery.fuzz.SmallWorld;
+import dev.hatchery.server.auth.Principal;
+import dev.hatchery.server.auth.Role;
+import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.rest.Api;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Any message, in either encoding, is a request or a refusal. A write can be logged and read back,
+ * and a player's is only ever an event that its view lists.
+ */
+public final class MessageTarget {
+  private static final Definitions DEFINITIONS = SmallWorld.document("w").definitions();
+  private static final RequestReader ADMIN = reader(Principal.OPERATOR);
+  private static final RequestReader PLAYER =
+      reader(new Principal("p", Role.PLAYER, List.of("w"), List.of("move"), Instant.MAX));
+
+  private MessageTarget() {}
+
+  public static List<byte[]> seeds() {
+    return Stream.of(
+            "{type: 'subscribe', sub: 'a', query: 'a|b', where: 'e.x', fields: ['x'], resources: 'r', maxHz: 2.5}",
+            "{type: 'subscribe', sub: 'a', near: {point: [1, 2], radius: 3}, cursor: 'AAAA'}",
+            "{type: 'subscribe', sub: 'a', view: 'move'}",
+            "{type: 'unsubscribe', sub: 'a'}",
+            "{type: 'emit', ref: 'r', name: 'jump', data: {a: [null, 1e300]}}",
+            "{type: 'tick', ref: 1, count: 2, dt: 0.5, collect: 'r'}",
+            "{type: 'batch', ref: 2, ops: [{op: 'spawn', tags: 'a', groups: [1], count: 2}, {op: 'update', id: 1, data: {x: null}}]}")
+        .map(text -> Api.json(text).toString().getBytes(UTF_8))
+        .flatMap(
+            json ->
+                Stream.of(
+                    json,
+                    JsonOutput.cbor(
+                        out -> out.value(JsonInput.read(Formats.json(), json, JsonInput::patch)))))
+        .toList();
+  }
+
+  public static void check(byte[] input) {
+    for (Encoding encoding : Encoding.ALL) {
+      if (ADMIN.read(encoding, input) instanceof Request.Apply write) {
+        assertThat(CommandCodec.decode(CommandCodec.encode(write.command())))
+            .isEqualTo(write.command());
+      }
+      if (PLAYER.read(encoding, input) instanceof Request.Apply write) {
+        assertThat((Command.PostEvent) write.command())
+            .extracting(Command.PostEvent::name, Command.PostEvent::sender)
+            .containsExactly("jump", "p");
+      }
+    }
+  }
+
+  private static RequestReader reader(Principal principal) {
+    return new RequestReader(principal, () -> {}, () -> DEFINITIONS, ServerLimits.DEFAULTS);
+  }
+}

@@ -1,0 +1,260 @@
+package dev.hatchery.server.cluster;
+
+import dev.hatchery.server.membership.Node;
+import dev.hatchery.server.membership.NodeAddress;
+import dev.hatchery.server.membership.NodeSettings;
+import dev.hatchery.server.membership.Tenant;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.lua.runtime.LuaThreads;
+import dev.hatchery.server.config.ClusterConfig;
+import dev.hatchery.server.config.ServerConfig;
+import dev.hatchery.server.host.Host;
+import dev.hatchery.server.host.Placement;
+import dev.hatchery.server.store.KeyValues;
+import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.StoreException;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.eclipse.jetty.client.BytesRequestContent;
+import org.eclipse.jetty.client.ContentResponse;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.util.URIUtil;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A server's part in a cluster: keeps its host serving the worlds placed on it. Thread-safe. */
+public final class Clustering implements Placement, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Clustering.class);
+  private static final long CHORE_MILLIS = 1000;
+  private static final long SWEEP_MILLIS = 5000;
+  private static final long RETRY_MILLIS = 250;
+
+  private final String url;
+  private final Node node;
+  private final Relay relay;
+  private final CompletableFuture<Host> host = new CompletableFuture<>();
+  private final AtomicBoolean loadQueued = new AtomicBoolean();
+
+  /** Several, so that relays are cut on time even while a chore waits for the store. */
+  private final ScheduledExecutorService chores =
+      new ScheduledThreadPoolExecutor(
+          3, LuaThreads.factory("hatchery-cluster"), new ThreadPoolExecutor.DiscardPolicy());
+
+  /**
+   * Takes the cluster port, but joins nothing until {@link #join}.
+   *
+   * @throws IllegalArgumentException if a flag is unfit
+   */
+  public Clustering(ServerConfig server, ClusterConfig cluster, int httpPort, KeyValues shared) {
+    NodeSettings settings = NodeSetup.of(server, cluster, httpPort);
+    NodeSetup.tryPort(settings);
+    url = settings.url();
+    relay = new Relay(server.limits(), settings.tls());
+    node = new Node(settings, new StoreNoticeboard(shared), new HostTenant());
+  }
+
+  /**
+   * Refuses to migrate a store under a running cluster, which would stop all of its worlds.
+   *
+   * @throws StoreException if there is one
+   */
+  public static void refuseOlderNodes(KeyValues shared) {
+    List<NodeAddress> nodes = Node.running(new StoreNoticeboard(shared));
+    if (!nodes.isEmpty()) {
+      throw new StoreException(
+          "nodes of an older Hatchery are running on this database, at "
+              + nodes
+              + "; stop them all before starting this one, which raises the store to format "
+              + Store.FORMAT);
+    }
+  }
+
+  /** The handler that goes before all routes. */
+  public Handler.Singleton router() {
+    return new Router(this::otherOwner, relay);
+  }
+
+  /**
+   * Gives the node its host.
+   *
+   * @param refresh takes in what other nodes have changed in the store; run every second
+   */
+  public void attach(Host served, Runnable refresh, MeterRegistry meters) {
+    host.complete(served);
+    Gauge.builder("hatchery.cluster.nodes", node::memberCount)
+        .description("Nodes in the cluster, as this one sees it")
+        .register(meters);
+    Gauge.builder("hatchery.cluster.relays", relay::underway)
+        .description("Requests and streams being relayed to other nodes")
+        .register(meters);
+    MultiGauge homes =
+        MultiGauge.builder("hatchery.world.home")
+            .description("1 for each world that this node serves")
+            .register(meters);
+    every(CHORE_MILLIS, refresh);
+    // Any node may create a world. Until its owner loads it, listings name the wrong node.
+    every(SWEEP_MILLIS, this::loadSoon);
+    every(
+        CHORE_MILLIS,
+        () -> {
+          relay.cut(other -> !node.hearsFrom(other));
+          homes.register(
+              served.served().stream()
+                  .map(world -> MultiGauge.Row.of(Tags.of("world", world, "node", url), 1))
+                  .toList());
+        });
+  }
+
+  /** Joins the cluster, in the background. The server must be answering by now. */
+  public void join() {
+    node.start();
+  }
+
+  @Override
+  public String node() {
+    return url;
+  }
+
+  @Override
+  public boolean owns(String world) {
+    return node.owns(world);
+  }
+
+  @Override
+  public boolean isSettled() {
+    return node.isReady();
+  }
+
+  /**
+   * Does something to a world wherever it lives, and waits for as long as it is between nodes.
+   *
+   * @param here does it if the world is on this node
+   * @param there the request that does the same on another
+   */
+  public void deliver(String world, Runnable here, Errand there) {
+    while (!chores.isShutdown()) {
+      try {
+        Optional<String> other = otherOwner(world);
+        if (node.isReady() && other.isPresent()) {
+          send(other.get(), world, there);
+          return;
+        } else if (node.isReady()) {
+          here.run();
+          return;
+        }
+      } catch (HatcheryException e) {
+        // Another node may be making the same world from the same file.
+        if (e.code() != ErrorCode.UNAVAILABLE && e.code() != ErrorCode.ALREADY_EXISTS) {
+          throw e;
+        }
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RETRY_MILLIS));
+    }
+  }
+
+  /** A request under a world's path, with the admin token if there is one. */
+  @SuppressWarnings("ArrayRecordComponent") // Carried, never compared.
+  public record Errand(String method, String path, byte[] body, @Nullable String token) {}
+
+  /** Hands this node's worlds over, and leaves. */
+  @Override
+  public void close() {
+    node.close();
+    chores.shutdown();
+  }
+
+  private Optional<String> otherOwner(String world) {
+    return node.ownerOf(world).filter(owner -> !owner.equals(url));
+  }
+
+  private void send(String owner, String world, Errand errand) {
+    ContentResponse answer;
+    try {
+      answer =
+          relay
+              .getHttpClient()
+              .newRequest(owner)
+              .method(errand.method())
+              .path("/v1/worlds/" + URIUtil.encodePath(world) + errand.path())
+              .headers(
+                  headers ->
+                      Optional.ofNullable(errand.token())
+                          .ifPresent(
+                              token -> headers.put(HttpHeader.AUTHORIZATION, "Bearer " + token)))
+              .body(new BytesRequestContent(errand.body()))
+              .send();
+    } catch (ExecutionException | TimeoutException e) {
+      throw new HatcheryException(ErrorCode.UNAVAILABLE, owner + " did not answer");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(e);
+    }
+    if (!HttpStatus.isSuccess(answer.getStatus())) {
+      boolean passing =
+          answer.getStatus() == HttpStatus.SERVICE_UNAVAILABLE_503
+              || answer.getContentAsString().contains(ErrorCode.ALREADY_EXISTS.code());
+      throw new HatcheryException(
+          passing ? ErrorCode.UNAVAILABLE : ErrorCode.INVALID_REQUEST,
+          owner + " answered " + answer.getContentAsString());
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It never throws, and ends with the threads.
+  private void every(long millis, Runnable chore) {
+    chores.scheduleWithFixedDelay(() -> attempt(chore), millis, millis, TimeUnit.MILLISECONDS);
+  }
+
+  /** Slots come in bursts, which one look at the store can cover. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Each world reports how its loading went.
+  private void loadSoon() {
+    if (!loadQueued.getAndSet(true)) {
+      chores.execute(
+          () -> {
+            loadQueued.set(false);
+            attempt(host.join()::loadStored);
+          });
+    }
+  }
+
+  /** The host watches the store itself, and loads its worlds again once that has recovered. */
+  private static void attempt(Runnable chore) {
+    try {
+      chore.run();
+    } catch (StoreException e) {
+      LOG.debug("A chore must wait for the store", e);
+    } catch (RuntimeException e) {
+      LOG.error("A chore of the cluster failed", e);
+    }
+  }
+
+  private final class HostTenant implements Tenant {
+    @Override
+    public void gained() {
+      loadSoon();
+    }
+
+    @Override
+    public CompletionStage<?> lost(Predicate<String> worlds) {
+      return host.join().handOver(worlds);
+    }
+  }
+}

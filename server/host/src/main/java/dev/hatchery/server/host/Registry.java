@@ -1,0 +1,279 @@
+package dev.hatchery.server.host;
+
+import dev.hatchery.server.host.context.Services;
+import dev.hatchery.server.host.history.Loaded;
+import dev.hatchery.server.host.idempotency.Ticket;
+import dev.hatchery.server.host.log.GroupCommit;
+import dev.hatchery.server.host.log.SummaryCodec;
+import dev.hatchery.server.host.memory.MemoryBudget;
+import dev.hatchery.server.host.model.Ending;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.threads.Futures;
+import dev.hatchery.server.host.writer.Session;
+import dev.hatchery.engine.World;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.error.Wording;
+import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.store.DamagedException;
+import dev.hatchery.server.store.FencedException;
+import dev.hatchery.server.store.Receipt;
+import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.StoreException;
+import dev.hatchery.server.store.StoredWorld;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The worlds that this server holds, by name. Thread-safe. Whatever brings a name in or out, be it
+ * creating, loading or deleting, runs on an errand thread, and one at a time for that name.
+ */
+final class Registry {
+  private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
+
+  private final Services services;
+  private final GroupCommit durable;
+  private final GroupCommit scratch;
+  private final Predicate<String> owned;
+  private final String owner = UUID.randomUUID().toString();
+  private final Map<String, HostedWorld> worlds = new ConcurrentHashMap<>();
+  private final Map<String, CompletableFuture<?>> lastErrands = new ConcurrentHashMap<>();
+  private final AtomicInteger beingCreated = new AtomicInteger();
+  private volatile boolean closed;
+
+  Registry(Services services, GroupCommit durable, GroupCommit scratch, Predicate<String> owned) {
+    this.services = services;
+    this.durable = durable;
+    this.scratch = scratch;
+    this.owned = owned;
+  }
+
+  @Nullable HostedWorld get(String name) {
+    return worlds.get(name);
+  }
+
+  Collection<HostedWorld> all() {
+    return worlds.values();
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  /** Builds a world, stores it, and serves it if it belongs here. */
+  CompletableFuture<Summary> create(String name, Supplier<World> build, Ticket<Summary> ticket) {
+    return inTurn(
+        name,
+        () -> {
+          try (MemoryBudget.Account reserved = services.memory().worlds().open()) {
+            admit(name, beingCreated.incrementAndGet());
+            World world = services.memory().heap().guard(build);
+            reserved.set(MemoryBudget.WORLD_BASE_BYTES + world.bytes());
+            if (!services.memory().worlds().hasRoomFor(0)) {
+              throw services.memory().worlds().refusal();
+            }
+            Loaded loaded =
+                Loaded.create(name, world, owner, ticket, commitsFor(name, world), services)
+                    .orElseThrow(() -> nameTaken(name));
+            if (belongsHere(name)) {
+              HostedWorld hosted = new HostedWorld(name, services);
+              serve(hosted, loaded);
+              worlds.put(name, hosted);
+            }
+            return loaded.head().summary();
+          } finally {
+            beingCreated.decrementAndGet();
+          }
+        });
+  }
+
+  CompletableFuture<Summary> delete(HostedWorld world, Ticket<Summary> ticket) {
+    String name = world.name();
+    return inTurn(
+        name,
+        () -> {
+          if (!world.equals(worlds.get(name))) {
+            boolean deleted = !closed && commitsOf(name).store().find(name).isEmpty();
+            throw (deleted ? Ending.DELETED : Ending.MOVED).refusal(name);
+          }
+          Summary last = world.standing().summary();
+          Receipt receipt = ticket.redeem(last);
+          world.session().ifPresent(Session::expectDeletion);
+          try {
+            commitsOf(name).store().delete(name, receipt);
+          } catch (StoreException inDoubt) {
+            world.session().ifPresent(session -> session.lost(inDoubt));
+            throw inDoubt;
+          }
+          world.session().ifPresent(session -> session.end(Ending.DELETED));
+          forget(world, Ending.DELETED);
+          return last;
+        });
+  }
+
+  /** Loads a world from the store, unless it is served, held back, or belongs elsewhere. */
+  CompletableFuture<?> load(String name) {
+    return inTurn(
+        name,
+        () -> {
+          if (belongsHere(name)) {
+            HostedWorld world = worlds.computeIfAbsent(name, it -> new HostedWorld(it, services));
+            if (world.standing().awaitsLoading()) {
+              loadNow(world);
+            }
+          } else {
+            worlds.computeIfPresent(
+                name, (it, world) -> world.standing().awaitsLoading() ? null : world);
+          }
+          return name;
+        });
+  }
+
+  /** Stops serving a world and leaves it in the store, with a fresh snapshot. */
+  CompletableFuture<?> release(String name, Ending why) {
+    return inTurn(
+            name, () -> Optional.ofNullable(worlds.remove(name)).flatMap(HostedWorld::session))
+        .thenCompose(
+            session ->
+                session
+                    .map(served -> served.release(why))
+                    .orElseGet(() -> CompletableFuture.completedFuture(why)));
+  }
+
+  /** Releases every world, and takes on no more. */
+  CompletableFuture<?> close() {
+    closed = true;
+    Stream<String> names = Stream.concat(lastErrands.keySet().stream(), worlds.keySet().stream());
+    return Futures.all(names.distinct().toList().stream().map(it -> release(it, Ending.SHUTDOWN)));
+  }
+
+  private boolean belongsHere(String name) {
+    return !closed && owned.test(name);
+  }
+
+  private void admit(String name, int beingCreatedNow) {
+    if (closed) {
+      throw Ending.SHUTDOWN.refusal(name);
+    }
+    if (worlds.containsKey(name)) {
+      throw nameTaken(name);
+    }
+    ServerLimits limits = services.limits();
+    if (worlds.size() + beingCreatedNow > limits.get(Limit.MAX_WORLDS)) {
+      throw new HatcheryException(ErrorCode.TOO_LARGE, limits.exceeded(Limit.MAX_WORLDS));
+    }
+    if (!services.memory().worlds().hasRoomFor(MemoryBudget.WORLD_BASE_BYTES)) {
+      throw services.memory().worlds().refusal();
+    }
+  }
+
+  private GroupCommit commitsFor(String name, World world) {
+    if (world.settings().durable()) {
+      return durable;
+    }
+    if (durable.isContested()) {
+      throw HatcheryException.invalid(
+              "a cluster moves worlds through its database, so it cannot keep one out of it; leave 'durable' out")
+          .with(problem -> problem.withField("durable"));
+    }
+    if (durable.store().find(name).isPresent()) {
+      throw nameTaken(name);
+    }
+    return scratch;
+  }
+
+  private GroupCommit commitsOf(String name) {
+    return scratch.store().find(name).isPresent() ? scratch : durable;
+  }
+
+  private void loadNow(HostedWorld world) {
+    String name = world.name();
+    GroupCommit commits = commitsOf(name);
+    Summary last = world.standing().summary();
+    try {
+      // Outside a cluster, a server that another has displaced must not snatch its worlds back.
+      Store store = commits.store();
+      Optional<StoredWorld> stored =
+          world.incarnation() == 0 || commits.isContested()
+              ? store.claim(name, owner)
+              : store.reclaim(name, owner);
+      if (stored.isEmpty()) {
+        forget(world, Ending.DELETED);
+        return;
+      }
+      last = SummaryCodec.decode(stored.get());
+      serve(world, Loaded.recover(stored.get(), commits, services));
+    } catch (FencedException e) {
+      moved(world, last);
+    } catch (DamagedException e) {
+      holdBack(world, last, String.valueOf(e.getMessage()));
+    } catch (StoreException e) {
+      world.takeDown(last, services.health().explain(e), true);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LOG.error("Loading world '{}' failed", name, e);
+      holdBack(world, last, "it could not be loaded; the server's log says why");
+    }
+  }
+
+  private void serve(HostedWorld world, Loaded loaded) {
+    world.serve(
+        loaded,
+        (last, why) -> {
+          switch (why) {
+            case RELOADING -> world.takeDown(last, why.refusal(world.name()), true);
+            case MOVED -> moved(world, last);
+            case DELETED, SHUTDOWN -> forget(world, why);
+          }
+        });
+  }
+
+  private void moved(HostedWorld world, Summary last) {
+    // If a cluster still places the world here, it will be claimed afresh.
+    world.takeDown(last, Ending.MOVED.refusal(world.name()), durable.isContested());
+    if (!durable.isContested()) {
+      LOG.error("World '{}' has been taken over by another server on this store", world.name());
+    }
+  }
+
+  private void forget(HostedWorld world, Ending why) {
+    world.takeDown(Summary.unknown(world.name()), why.refusal(world.name()), false);
+    worlds.remove(world.name(), world);
+  }
+
+  private static void holdBack(HostedWorld world, Summary last, String reason) {
+    String detail =
+        "the world %s is held back, with its data untouched: %s"
+            .formatted(Wording.quote(world.name()), reason);
+    LOG.error("{}", detail);
+    world.takeDown(last, new HatcheryException(ErrorCode.UNAVAILABLE, detail), false);
+  }
+
+  private <T> CompletableFuture<T> inTurn(String name, Supplier<T> errand) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    CompletableFuture<?> earlier = lastErrands.put(name, result);
+    Runnable start =
+        () ->
+            Futures.pipe(
+                CompletableFuture.supplyAsync(errand, services.threads().errands()), result);
+    Futures.whenDone(earlier == null ? CompletableFuture.completedFuture(name) : earlier, start);
+    Futures.whenDone(result, () -> lastErrands.remove(name, result));
+    return result.copy();
+  }
+
+  private static HatcheryException nameTaken(String name) {
+    return new HatcheryException(
+        ErrorCode.ALREADY_EXISTS, "there is already a world " + Wording.quote(name));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.hatchery.server.host.history;
+
+import dev.hatchery.server.host.context.Services;
+import dev.hatchery.server.host.log.Order;
+import dev.hatchery.server.host.model.EntityHistory;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.engine.WorldObserver;
+import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.Diff;
+import dev.hatchery.engine.model.Entity;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Replays a stretch of history and notes who changed one entity's fields. For one thread. */
+public final class EntityTracer implements WorldObserver {
+  private final long id;
+  private final @Nullable String onlyField;
+  private final List<EntityHistory.Change> changes = new ArrayList<>();
+  private JsonObject data = JsonObject.EMPTY;
+  private boolean existed;
+  private long bytes;
+
+  /** The systems' changes in the command being replayed, whose tick is known once it ends. */
+  private final List<Sighting> sightings = new ArrayList<>();
+
+  private record Sighting(String by, @Nullable Entity entity) {}
+
+  public EntityTracer(long id, @Nullable String onlyField) {
+    this.id = id;
+    this.onlyField = onlyField;
+  }
+
+  public EntityHistory trace(Replay replay, Moment end, long maxBytes) {
+    Entity first = replay.world().snapshot().entity(id);
+    existed = first != null;
+    data = first == null ? JsonObject.EMPTY : first.data();
+    replay.observe(this);
+    while (!replay.hasReached(end)) {
+      if (bytes > maxBytes && replay.position().endsTick()) {
+        return new EntityHistory(changes, true);
+      }
+      Order order = replay.step().order();
+      long tick = replay.position().tick();
+      if (order.command() instanceof Command.Eval) {
+        // A system that an eval runs acts for the client.
+        sightings.clear();
+      }
+      if (!(order.command() instanceof Command.Tick)) {
+        sightings.add(
+            new Sighting("client:" + order.subject(), replay.world().snapshot().entity(id)));
+      }
+      sightings.forEach(sighting -> note(tick, sighting));
+      sightings.clear();
+    }
+    if (!existed) {
+      throw new HatcheryException(
+          ErrorCode.NOT_FOUND, "there is no entity " + id + " in that stretch of history");
+    }
+    return new EntityHistory(changes, false);
+  }
+
+  @Override
+  public void ran(String system, long nanos, LongFunction<@Nullable Entity> entities) {
+    sightings.add(new Sighting("system:" + system, entities.apply(id)));
+  }
+
+  private void note(long tick, Sighting sighting) {
+    Entity entity = sighting.entity();
+    existed |= entity != null;
+    JsonObject now = entity == null ? JsonObject.EMPTY : entity.data();
+    List<String> fields =
+        onlyField == null ? Diff.ofResources(data, now).keys() : List.of(onlyField);
+    for (String field : fields) {
+      Object old = data.get(field);
+      Object value = now.get(field);
+      if (!Objects.equals(old, value)) {
+        changes.add(new EntityHistory.Change(tick, sighting.by(), field, old, value));
+        bytes += Services.ROW_BYTES + Values.bytes(value);
+      }
+    }
+    data = now;
+  }
+}

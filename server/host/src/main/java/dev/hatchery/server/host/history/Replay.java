@@ -1,0 +1,199 @@
+package dev.hatchery.server.host.history;
+
+import dev.hatchery.server.host.log.Home;
+import dev.hatchery.server.host.log.LogEntry;
+import dev.hatchery.server.host.log.LogReader;
+import dev.hatchery.server.host.log.Order;
+import dev.hatchery.server.host.log.SnapshotCodec;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.Position;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.engine.EngineOptions;
+import dev.hatchery.engine.Snapshot;
+import dev.hatchery.engine.World;
+import dev.hatchery.engine.WorldObserver;
+import dev.hatchery.engine.command.Outcome;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.store.DamagedException;
+import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.StoredSnapshot;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A private copy of a world that moves forward through its stored history. Whatever disagrees with
+ * what was stored is a {@link DamagedException}. For one thread, with a stack fit for scripts.
+ */
+public final class Replay {
+  /** A commit that has been made again. */
+  public record Step(Order order, Outcome outcome) {}
+
+  /** Where one world's history is to be found. */
+  record Source(Store store, long worldId, Timeline timeline, EngineOptions options) {
+    static Source of(Home home, Timeline timeline, EngineOptions options) {
+      return new Source(home.store(), home.lease().worldId(), timeline, options);
+    }
+
+    Replay from(StoredSnapshot stored) {
+      return new Replay(this, SnapshotCodec.read(store, stored, options), Position.of(stored));
+    }
+
+    Replay from(Snapshot snapshot, Position position) {
+      return new Replay(this, World.from(snapshot, options), position);
+    }
+  }
+
+  private final Source source;
+  private final Map<Long, StoredSnapshot> rewinds;
+  private final LogReader log;
+  private World world;
+  private Position position;
+  private long steps;
+
+  /** Whether the present state was loaded, or has been compared with something stored. */
+  private boolean checked = true;
+
+  private WorldObserver observer = WorldObserver.NONE;
+  private Runnable interruption = () -> {};
+
+  private Replay(Source source, World world, Position position) {
+    this.source = source;
+    this.rewinds = source.timeline().rewinds();
+    this.log = new LogReader(source.store(), source.worldId());
+    this.world = world;
+    this.position = position;
+  }
+
+  public World world() {
+    return world;
+  }
+
+  Position position() {
+    return position;
+  }
+
+  long steps() {
+    return steps;
+  }
+
+  long logBytes() {
+    return log.bytesRead();
+  }
+
+  void observe(WorldObserver newObserver) {
+    observer = newObserver;
+    world.observe(newObserver);
+  }
+
+  /** Runs a check before each step, which may throw to end the replay. */
+  Replay interruptedBy(Runnable check) {
+    interruption = check;
+    return this;
+  }
+
+  Replay runTo(Moment moment) {
+    while (!hasReached(moment)) {
+      step();
+    }
+    return this;
+  }
+
+  /** Whether this is the moment. If a rewind comes next, that is crossed first. */
+  public boolean hasReached(Moment moment) {
+    while (!moment.isAt(position)) {
+      StoredSnapshot rewind = rewinds.get(position.seq());
+      if (rewind == null) {
+        return false;
+      }
+      if (!checked) {
+        expectHash(rewind.hash());
+      }
+      world = SnapshotCodec.read(source.store(), rewind, source.options());
+      world.observe(observer);
+      position = Position.of(rewind);
+    }
+    return true;
+  }
+
+  /** Makes the next commit again. Ask {@link #hasReached} first. */
+  public Step step() {
+    return apply(log.read(position.seq() + 1));
+  }
+
+  /**
+   * Runs on to the next thing that was stored about the world, and compares with that: a hash or
+   * fingerprint in the log, a snapshot, or the head. Until then the present state is not known to
+   * be the one that was. A log of format 1 may have nothing before the next snapshot.
+   */
+  void confirm(Summary head) {
+    observe(WorldObserver.NONE);
+    while (!checked) {
+      Optional<StoredSnapshot> stored = source.timeline().sameAs(position.seq());
+      if (stored.isPresent()) {
+        expectHash(stored.get().hash());
+      } else if (position.seq() >= head.seq()) {
+        expectHead(head);
+        return;
+      } else {
+        LogEntry next;
+        try {
+          next = log.read(position.seq() + 1);
+        } catch (DamagedException later) {
+          // A lost record says nothing against the states before it.
+          return;
+        }
+        apply(next);
+      }
+    }
+  }
+
+  private Step apply(LogEntry entry) {
+    interruption.run();
+    source.options().pacer().run();
+    long seq = position.seq() + 1;
+    Outcome outcome;
+    try {
+      outcome = world.apply(entry.order().command());
+    } catch (HatcheryException e) {
+      throw disagreement(seq, "it is now refused: " + e.getMessage());
+    }
+    if (world.seq() != seq) {
+      throw disagreement(seq, "it now changes nothing");
+    }
+    position = position.advancedTo(world);
+    steps++;
+    checked = false;
+    if (!entry.fingerprint().isEmpty()) {
+      expect("fingerprint", world.fingerprint(), entry.fingerprint());
+      checked = true;
+    }
+    if (!entry.hash().isEmpty()) {
+      expectHash(entry.hash());
+    }
+    return new Step(entry.order(), outcome);
+  }
+
+  void expectHash(String expected) {
+    expect("hash", world.snapshot().hash(), expected);
+    checked = true;
+  }
+
+  /** Compares with the summary that was stored with a commit, if this is that commit. */
+  void expectHead(Summary head) {
+    if (head.seq() == position.seq()) {
+      expect("tick", world.tick(), head.tick());
+      expect("number of entities", world.entityCount(), head.entityCount());
+      expect("number of the rules", world.rules(), head.rules());
+    }
+  }
+
+  private <T> void expect(String what, T actual, T expected) {
+    if (!actual.equals(expected)) {
+      throw disagreement(position.seq(), "the " + what + " is " + actual + ", not " + expected);
+    }
+  }
+
+  private static DamagedException disagreement(long seq, String how) {
+    return new DamagedException("the replay disagrees with the log at seq " + seq + ": " + how);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.hatchery.server.host.model;
+
+import dev.hatchery.engine.World;
+import dev.hatchery.engine.error.Problem;
+import dev.hatchery.engine.model.RulesVersion;
+import dev.hatchery.engine.model.Settings;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A world at a glance. It is stored with each commit under these component names, so one may be
+ * added but never renamed.
+ *
+ * @param oldestTick the earliest tick that can still be read
+ * @param lastError why the latest tick failed, or why the world is not being served
+ * @param rules the number of the rules that it runs under
+ * @param node the address of its owner, in a cluster
+ */
+public record Summary(
+    String name,
+    long tick,
+    long seq,
+    long entityCount,
+    boolean running,
+    double hz,
+    List<String> position,
+    long oldestTick,
+    int rules,
+    @Nullable Problem lastError,
+    @Nullable String node) {
+  public Summary {
+    // Format 1 stored no number.
+    rules = Math.max(rules, RulesVersion.FIRST);
+  }
+
+  /** For a world of which nothing could be read. */
+  public static Summary unknown(String name) {
+    Settings settings = Settings.DEFAULT;
+    return new Summary(
+        name,
+        0,
+        0,
+        0,
+        false,
+        settings.hz(),
+        settings.position(),
+        0,
+        RulesVersion.newest(),
+        null,
+        null);
+  }
+
+  /** The same world and clock, in another state. */
+  public Summary at(World world, long newOldestTick) {
+    return new Summary(
+        name,
+        world.tick(),
+        world.seq(),
+        world.entityCount(),
+        running,
+        world.settings().hz(),
+        world.settings().position(),
+        newOldestTick,
+        world.rules(),
+        lastError,
+        node);
+  }
+
+  public Summary withClock(boolean nowRunning, @Nullable Problem error) {
+    return new Summary(
+        name, tick, seq, entityCount, nowRunning, hz, position, oldestTick, rules, error, node);
+  }
+
+  public Summary on(@Nullable String newNode) {
+    return new Summary(
+        name, tick, seq, entityCount, running, hz, position, oldestTick, rules, lastError, newNode);
+  }
+}

@@ -1,0 +1,14 @@
+package dev.hatchery.server.host.presence;
+
+import dev.hatchery.server.host.log.Order;
+import dev.hatchery.engine.World;
+import dev.hatchery.engine.command.Outcome;
+
+/** The world that is told of players joining and leaving. For the writer. */
+public interface PresenceTarget {
+  /** For reading only. */
+  World world();
+
+  /** Applies and logs a command. */
+  Outcome apply(Order order);
+}

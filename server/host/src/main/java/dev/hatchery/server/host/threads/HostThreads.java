@@ -1,0 +1,129 @@
+package dev.hatchery.server.host.threads;
+
+import dev.hatchery.server.host.memory.Heap;
+import dev.hatchery.engine.EngineOptions;
+import dev.hatchery.lua.runtime.LuaThreads;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** All the threads of a host. Their number does not depend on the number of worlds. */
+public final class HostThreads implements AutoCloseable {
+  /** More than a small machine has cores, since they also wait for the store. */
+  private static final int MIN_STORE_THREADS = 8;
+
+  private static final long IDLE_SECONDS = 30;
+
+  private final FairScheduler writers;
+  private final ThreadPoolExecutor helpers;
+  private final ThreadPoolExecutor errands;
+  private final FairScheduler archivists;
+  private final ScheduledThreadPoolExecutor alarms;
+  private final ExecutorService delivery = single("hatchery-delivery");
+  private final int cores;
+
+  public HostThreads(int cores) {
+    this.cores = cores;
+    writers = new FairScheduler(cores, cores, LuaThreads.factory("hatchery-writer"));
+    helpers =
+        new ThreadPoolExecutor(
+            0,
+            cores,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            LuaThreads.factory("hatchery-helper"),
+            new ThreadPoolExecutor.DiscardPolicy());
+    int waiters = Math.max(MIN_STORE_THREADS, cores);
+    errands = pool(waiters, LuaThreads.factory("hatchery-errand"));
+    archivists = new FairScheduler(waiters, cores, LuaThreads.factory("hatchery-archive"));
+    alarms =
+        new ScheduledThreadPoolExecutor(
+            1, plain("hatchery-clock"), new ThreadPoolExecutor.DiscardPolicy());
+    alarms.setRemoveOnCancelPolicy(true);
+  }
+
+  /** Options under which scripts give way to other worlds, and kernels take spare cores only. */
+  public EngineOptions lendTo(EngineOptions options, Heap heap) {
+    Executor spareCores =
+        task -> {
+          if (writers.busy() + helpers.getActiveCount() < cores) {
+            helpers.execute(task);
+          }
+        };
+    Runnable pacer =
+        () -> {
+          heap.pace();
+          writers.pace();
+        };
+    return options.withPacer(pacer).withHelpers(spareCores, cores);
+  }
+
+  /** Runs worlds. Tasks here compute, and never wait for the store. */
+  public FairScheduler writers() {
+    return writers;
+  }
+
+  /** Saves and replays worlds. Each world queues one task at a time. */
+  public Executor archivists() {
+    return archivists;
+  }
+
+  /** Creates, loads and deletes worlds. Each name queues one task at a time. */
+  public Executor errands() {
+    return errands;
+  }
+
+  public ScheduledExecutorService alarms() {
+    return alarms;
+  }
+
+  /** Tells readers, listeners and callers of commits, in order. Journals bound its queue. */
+  public Executor delivery() {
+    return delivery;
+  }
+
+  @Override
+  public void close() {
+    writers.close();
+    helpers.shutdown();
+    errands.shutdown();
+    archivists.close();
+    alarms.shutdownNow();
+    delivery.shutdown();
+  }
+
+  /** One thread, whose tasks are dropped after shutdown: by then all their futures have failed. */
+  public static ExecutorService single(String name) {
+    return pool(1, plain(name));
+  }
+
+  /** For threads that run no scripts. */
+  public static ThreadFactory plain(String name) {
+    return task -> {
+      Thread thread = new Thread(task, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  static ThreadPoolExecutor pool(int size, ThreadFactory factory) {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            size,
+            size,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            factory,
+            new ThreadPoolExecutor.DiscardPolicy());
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.hatchery.server.host;
+
+import dev.hatchery.server.host.model.Caller;
+import dev.hatchery.server.host.model.Fork;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.Reply;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.model.Ticked;
+import dev.hatchery.server.host.writer.Write;
+import static dev.hatchery.server.host.TestHost.ANN;
+import static dev.hatchery.server.host.TestHost.COUNTER;
+import static dev.hatchery.server.host.TestHost.assertRefused;
+import static dev.hatchery.server.host.TestHost.define;
+import static dev.hatchery.server.host.TestHost.document;
+import static dev.hatchery.server.host.TestHost.evalOf;
+import static dev.hatchery.server.host.TestHost.eventually;
+import static dev.hatchery.server.host.TestHost.get;
+import static dev.hatchery.server.host.TestHost.keyed;
+import static dev.hatchery.server.host.TestHost.reply;
+import static dev.hatchery.server.host.TestHost.spawnOf;
+import static dev.hatchery.server.host.TestHost.summary;
+import static dev.hatchery.server.host.TestHost.system;
+import static dev.hatchery.server.host.TestHost.text;
+import static dev.hatchery.server.host.TestHost.tick;
+import static dev.hatchery.server.host.TestHost.ticksOf;
+import static dev.hatchery.server.host.TestHost.write;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.server.config.Limit;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class IdempotencyTest {
+  private final TestHost test = new TestHost(Limit.MAX_REQUEST_TICKS, Long.MAX_VALUE);
+
+  @AfterEach
+  void close() {
+    test.close();
+  }
+
+  @Test
+  void aRepeatGetsTheFirstReplyWhileInFlightAndAfterACrash() {
+    test.create("a", "");
+    test.faults.holdCommits();
+    CompletableFuture<Reply> first = spawn(keyed("k"));
+    CompletableFuture<Reply> inFlight = spawn(keyed("k"));
+    assertRefused(spawn(ANN.withKey("k", new byte[] {2})), ErrorCode.CONFLICT, "different request");
+    test.faults.mend();
+
+    assertThat(text(first)).isEqualTo("1").isEqualTo(text(inFlight));
+    test.crashAndRestart();
+    assertThat(text(spawn(keyed("k")))).isEqualTo("1");
+    assertRefused(spawn(ANN.withKey("k", new byte[] {2})), ErrorCode.CONFLICT, "different request");
+    assertThat(text(spawn(Caller.of("bob").withKey("k", new byte[] {1})))).isEqualTo("2");
+  }
+
+  @Test
+  void aKeyExpires() {
+    try (TestHost brief = new TestHost(Limit.KEY_SECONDS, 1)) {
+      HostedWorld world = brief.create("a", "");
+
+      eventually(
+          () -> text(world.submit(ticksOf(1), keyed("k"), it -> reply(it.tick()))).equals("2"));
+    }
+  }
+
+  @Test
+  void aRefusedWriteDoesNotUseUpItsKey() {
+    HostedWorld world = test.create("a", "");
+    Write.Apply touch = evalOf("world.get(1).x = 1");
+    assertRefused(world.submit(touch, keyed("k"), TestHost::reply), ErrorCode.SCRIPT_ERROR, "");
+    write(world, spawnOf(""));
+
+    assertThat(get(world.submit(touch, keyed("k"), TestHost::reply)).status()).isEqualTo(200);
+  }
+
+  @Test
+  void aRunCutShortByACrashIsFinishedAndReportedWhole() {
+    HostedWorld world = test.create("a", COUNTER);
+    define(world, system("slow").script("function() for i = 1, 2000 do tostring(i) end end"));
+    test.faults.fail("append"::equals, FaultyStore.Timing.AFTER);
+    Function<Ticked, Reply> rows =
+        ticked -> reply(ticked.rows().stream().map(row -> row.get("n")).toList());
+
+    assertRefused(world.submit(ticksOf(1000, "n"), keyed("k"), rows), ErrorCode.UNAVAILABLE, "");
+    test.crash();
+    test.faults.mend();
+    test.start();
+    world = test.host.world("a");
+    assertThat(summary(world).tick()).isBetween(1L, 999L);
+
+    assertThat(text(world.submit(ticksOf(1000, "n"), keyed("k"), rows)))
+        .isEqualTo(IntStream.rangeClosed(1, 1000).asDoubleStream().boxed().toList().toString());
+    assertThat(summary(world).tick()).isEqualTo(1000);
+  }
+
+  @Test
+  void creatingForkingRewindingAndDeletingAreEachDoneOnce() {
+    Fork fork = new Fork("b", Moment.NOW, null, JsonObject.EMPTY);
+    for (int attempt = 0; attempt < 2; attempt++) {
+      get(test.host.create(document("a", ""), keyed("create"), TestHost::reply));
+      HostedWorld world = test.host.world("a");
+      get(test.host.fork("a", fork, keyed("fork"), TestHost::reply));
+      get(world.submit(new Write.Rewind(0), keyed("rewind"), TestHost::reply));
+      get(test.host.delete("b", keyed("delete"), TestHost::reply));
+      tick(world, 1);
+    }
+
+    assertThat(test.host.list())
+        .extracting(Summary::name, Summary::tick)
+        .containsExactly(tuple("a", 2L));
+  }
+
+  private CompletableFuture<Reply> spawn(Caller caller) {
+    return test.host.world("a").submit(spawnOf(""), caller, done -> reply(done.outcome().seq()));
+  }
+}

@@ -1,0 +1,14 @@
+package dev.hatchery.server.stream.wire;
+
+/** The connection that an {@link Outbox} writes to. */
+public interface FrameSink {
+  /** A message starts with a text or binary frame, and may go on in continuations. */
+  enum Kind {
+    TEXT,
+    BINARY,
+    CONTINUATION
+  }
+
+  /** Never blocks. Calls {@code done}, on any thread, once the frame is written or has failed. */
+  void send(Kind kind, boolean last, byte[] bytes, Runnable done);
+}
