@@ -31,7 +31,7 @@ class ArchitectureTest {
         .layer("client")
         .definedBy("dev.hatchery.client..")
         .layer("cluster")
-        .definedBy("dev.hatchery.cluster..")
+        .definedBy("dev.hatchery.server.membership..")
         .layer("server")
         .definedBy("dev.hatchery.server..")
         .layer("command")
@@ -85,7 +85,7 @@ class ArchitectureTest {
   void onlyTheClusterModuleKnowsPekko() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.hatchery.cluster..")
+        .resideOutsideOfPackage("dev.hatchery.server.membership..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.pekko..")

@@ -2,7 +2,7 @@ package dev.hatchery.cli;
 
 import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.metrics.Logs;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
 import dev.hatchery.server.store.Stores;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ final class BackupCommand implements Callable<Integer> {
     Storage copy = isUrl ? new Storage.Database(target) : new Storage.Folder(Path.of(target));
     try {
       Stores.copy(source.storage(), copy);
-      try (Store copied = Stores.inspect(copy)) {
+      try (WorldStore copied = Stores.inspect(copy)) {
         int worlds = copied.names().size();
         Terminal.line(
             spec.commandLine().getOut(),

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 final class QueryCommand extends ClientCommand {
   private static final int PAGE_SIZE = 1000;
 
-  @Mixin private Selection selection = new Selection();
+  @Mixin private SelectionOptions selection = new SelectionOptions();
 
   @Option(names = "--at", paramLabel = "TICK", description = "Read the world as this tick ended.")
   private @Nullable Long at;

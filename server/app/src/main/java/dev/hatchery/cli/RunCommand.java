@@ -86,7 +86,7 @@ final class RunCommand implements Callable<Integer> {
 
   private int runAndReport() {
     PrintWriter out = spec.commandLine().getOut();
-    Progress progress = new Progress(spec.commandLine().getErr(), ticks);
+    ProgressLine progress = new ProgressLine(spec.commandLine().getErr(), ticks);
     try (Plugins plugins = new Plugins(pluginFolder)) {
       EngineOptions engine =
           EngineOptions.standard()
@@ -105,7 +105,7 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private void run(WorldFile source, EngineOptions engine, PrintWriter out, Progress progress)
+  private void run(WorldFile source, EngineOptions engine, PrintWriter out, ProgressLine progress)
       throws IOException {
     WorldDocument document = source.document();
     try {
@@ -135,7 +135,7 @@ final class RunCommand implements Callable<Integer> {
   }
 
   /** If a tick fails, the rows of the ticks before it are still written. */
-  private void tickAndCollect(World world, WorldFile source, Progress progress, Writer table)
+  private void tickAndCollect(World world, WorldFile source, ProgressLine progress, Writer table)
       throws IOException {
     try (CollectedCsv rows = new CollectedCsv(collect)) {
       try {
@@ -156,7 +156,7 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private void tick(World world, WorldFile source, Progress progress, @Nullable CollectedCsv rows)
+  private void tick(World world, WorldFile source, ProgressLine progress, @Nullable CollectedCsv rows)
       throws IOException {
     List<String> warned = List.of();
     for (long done = 1; done <= ticks; done++) {

@@ -10,7 +10,7 @@ import dev.hatchery.server.Plugins;
 import dev.hatchery.server.StartupException;
 import dev.hatchery.server.host.history.Verifier;
 import dev.hatchery.server.metrics.Logs;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
 import dev.hatchery.server.store.Stores;
 import java.io.IOException;
@@ -54,7 +54,7 @@ final class VerifyCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Logs.use(Logs.Format.PLAIN, Logs.Threshold.ERROR);
     try (Plugins natives = new Plugins(plugins);
-        Store store = Stores.inspect(source.storage())) {
+        WorldStore store = Stores.inspect(source.storage())) {
       EngineOptions options = EngineOptions.standard().withNatives(natives.systems());
       boolean sound = true;
       for (String name : worlds.isEmpty() ? store.names() : worlds) {

@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "watch", description = "Print the matching entities, then each change and event.")
 final class WatchCommand extends ClientCommand {
-  @Mixin private Selection selection = new Selection();
+  @Mixin private SelectionOptions selection = new SelectionOptions();
 
   @Option(
       names = "--max-hz",

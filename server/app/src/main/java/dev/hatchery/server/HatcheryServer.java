@@ -10,7 +10,7 @@ import dev.hatchery.server.auth.Access;
 import dev.hatchery.server.auth.Bars;
 import dev.hatchery.server.auth.Origins;
 import dev.hatchery.server.auth.Principal;
-import dev.hatchery.server.auth.Tokens;
+import dev.hatchery.server.auth.JwtCodec;
 import dev.hatchery.server.cluster.Clustering;
 import dev.hatchery.server.config.ClusterConfig;
 import dev.hatchery.server.config.ServerConfig;
@@ -20,11 +20,11 @@ import dev.hatchery.server.host.Host;
 import dev.hatchery.server.host.writer.Write;
 import dev.hatchery.server.metrics.Metrics;
 import dev.hatchery.server.rest.RestApi;
-import dev.hatchery.server.rest.dispatch.Services;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.rest.dispatch.ApiContext;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
 import dev.hatchery.server.store.Stores;
-import dev.hatchery.server.socket.Streams;
+import dev.hatchery.server.socket.SocketServer;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Clock;
 import java.util.ArrayDeque;
@@ -54,7 +54,7 @@ public final class HatcheryServer implements AutoCloseable {
   /** Closed last to first. Guarded by this server. */
   private final Deque<AutoCloseable> parts;
 
-  private final Listener listener;
+  private final HttpListener listener;
   private final Secrets secrets;
   private final Host host;
   private final RestApi api;
@@ -63,19 +63,19 @@ public final class HatcheryServer implements AutoCloseable {
   private HatcheryServer(ServerConfig config, Deque<AutoCloseable> parts) {
     this.parts = parts;
     ServerLimits limits = config.limits();
-    listener = own(new Listener(config));
+    listener = own(new HttpListener(config));
     EngineOptions engine =
         config
             .worldLimits()
             .applyTo(EngineOptions.standard())
             .withNatives(own(new Plugins(config.plugins())).systems());
-    Store store = own(Stores.open(config.storage(), Clustering::refuseOlderNodes));
+    WorldStore store = own(Stores.open(config.storage(), Clustering::refuseOlderNodes));
     secrets = Secrets.of(config, listener.onLoopback(), store.keyValues());
     Origins origins = new Origins(config.allowedOrigins(), secrets.adminToken() == null);
     Access access =
         new Access(
             secrets.adminToken(),
-            new Tokens(secrets.jwtSecret()),
+            new JwtCodec(secrets.jwtSecret()),
             new Bars(store.keyValues(), limits),
             limits,
             Clock.systemUTC());
@@ -84,8 +84,8 @@ public final class HatcheryServer implements AutoCloseable {
     cluster =
         node == null ? null : own(new Clustering(config, node, listener.port(), store.keyValues()));
     host = own(Host.start(store, limits, engine, config.threads(), meters, cluster));
-    Streams streams = own(new Streams(host, access, limits, meters));
-    api = own(new RestApi(new Services(host, streams, access, engine, limits, meters), origins));
+    SocketServer streams = own(new SocketServer(host, access, limits, meters));
+    api = own(new RestApi(new ApiContext(host, streams, access, engine, limits, meters), origins));
     if (cluster != null) {
       cluster.attach(host, () -> access.bars().refresh(streams::disconnect), meters);
     }
@@ -188,7 +188,7 @@ public final class HatcheryServer implements AutoCloseable {
       cluster.deliver(
           world,
           here,
-          new Clustering.Errand(method, path, JsonOutput.json(body), secrets.adminToken()));
+          new Clustering.OwnerRequest(method, path, JsonOutput.json(body), secrets.adminToken()));
     }
   }
 

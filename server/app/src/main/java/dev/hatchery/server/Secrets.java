@@ -1,6 +1,6 @@
 package dev.hatchery.server;
 
-import dev.hatchery.server.auth.Tokens;
+import dev.hatchery.server.auth.JwtCodec;
 import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.store.KeyValues;
@@ -24,12 +24,12 @@ record Secrets(@Nullable String adminToken, boolean adminTokenIsNew, String jwtS
   static Secrets of(ServerConfig config, boolean onLoopback, KeyValues store) {
     String jwtSecret = config.jwtSecret();
     if (jwtSecret == null) {
-      jwtSecret = keep(JWT_SECRET, Tokens.newSecret(), config.storage(), store);
+      jwtSecret = keep(JWT_SECRET, JwtCodec.newSecret(), config.storage(), store);
     }
     if (config.adminToken() != null || onLoopback) {
       return new Secrets(config.adminToken(), false, jwtSecret);
     }
-    String made = Tokens.newSecret();
+    String made = JwtCodec.newSecret();
     String kept = keep(ADMIN_TOKEN, made, config.storage(), store);
     return new Secrets(kept, kept.equals(made), jwtSecret);
   }

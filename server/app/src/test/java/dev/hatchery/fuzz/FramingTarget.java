@@ -2,7 +2,7 @@ package dev.hatchery.fuzz;
 
 import dev.hatchery.server.host.history.Verifier;
 import dev.hatchery.server.host.log.LogEntry;
-import dev.hatchery.server.host.log.Order;
+import dev.hatchery.server.host.log.LoggedCommand;
 import dev.hatchery.server.host.log.SnapshotCodec;
 import dev.hatchery.server.host.log.SummaryCodec;
 import dev.hatchery.server.host.model.Summary;
@@ -19,8 +19,8 @@ import dev.hatchery.server.store.Blob;
 import dev.hatchery.server.store.BlobInput;
 import dev.hatchery.server.store.BlobOutput;
 import dev.hatchery.server.store.Lease;
-import dev.hatchery.server.store.Segment;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.LogSegment;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoredSnapshot;
 import dev.hatchery.server.store.StoredWorld;
 import dev.hatchery.server.store.Stores;
@@ -88,7 +88,7 @@ public final class FramingTarget {
   static Verifier.Verdict verifyWith(Part part, byte[] bytes) {
     Map<Part, byte[]> parts = new EnumMap<>(INTACT);
     parts.put(part, bytes);
-    try (Store store = Stores.open(new Storage.InMemory())) {
+    try (WorldStore store = Stores.open(new Storage.InMemory())) {
       BlobOutput blob = new BlobOutput(store);
       blob.write(parts.get(Part.SNAPSHOT), 0, parts.get(Part.SNAPSHOT).length);
       byte[] head = parts.get(Part.HEAD);
@@ -96,14 +96,14 @@ public final class FramingTarget {
           new StoredWorld("w", LEASE, "owner", 0, head),
           new StoredSnapshot(0, 0, true, 0, FIRST.hash(), 0, blob.finish()),
           null);
-      Segment log = new Segment(1, COMMANDS.size(), parts.get(Part.LOG));
+      LogSegment log = new LogSegment(1, COMMANDS.size(), parts.get(Part.LOG));
       store.append(List.of(new Append(LEASE, log.lastSeq(), head, List.of(log), List.of())));
       return Verifier.verify(store, "w", OPTIONS).orElseThrow();
     }
   }
 
   private static byte[] snapshotBytes() {
-    try (Store store = Stores.open(new Storage.InMemory())) {
+    try (WorldStore store = Stores.open(new Storage.InMemory())) {
       Blob blob = SnapshotCodec.write(store, "w", FIRST);
       return new BlobInput(store, blob).readAllBytes();
     } catch (IOException e) {
@@ -116,7 +116,7 @@ public final class FramingTarget {
     ByteArrayOutputStream log = new ByteArrayOutputStream();
     for (Command command : COMMANDS) {
       world.apply(command);
-      new LogEntry(Order.of(command, "ann"), world.snapshot().hash()).writeTo(log);
+      new LogEntry(LoggedCommand.of(command, "ann"), world.snapshot().hash()).writeTo(log);
     }
     return log.toByteArray();
   }

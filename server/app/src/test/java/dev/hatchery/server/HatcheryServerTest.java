@@ -9,7 +9,7 @@ import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.rest.Api;
 import dev.hatchery.server.rest.Wire;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.Stores;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,7 +81,7 @@ class HatcheryServerTest {
   void beyondLoopbackAnAdminTokenIsMadeOnceAndKept() throws IOException {
     ServerConfig config = onDisk().build();
     Files.createDirectories(folder.resolve("data"));
-    try (Store store = Stores.open(config.storage())) {
+    try (WorldStore store = Stores.open(config.storage())) {
       Secrets first = Secrets.of(config, false, store.keyValues());
       Secrets second = Secrets.of(config, false, store.keyValues());
 

@@ -20,10 +20,10 @@ public final class Access {
   private static final Duration MAX_LIFETIME = Duration.ofDays(36_500);
 
   private final byte @Nullable [] adminToken;
-  private final Tokens tokens;
+  private final JwtCodec tokens;
   private final Bars bars;
-  private final Rates subjectRates;
-  private final Rates playerRates;
+  private final RateLimiter subjectRates;
+  private final RateLimiter playerRates;
   private final Clock clock;
 
   /** A token, and when it expires. */
@@ -31,13 +31,13 @@ public final class Access {
 
   /** Without an {@code adminToken}, a caller who shows no token is the operator. */
   public Access(
-      @Nullable String adminToken, Tokens tokens, Bars bars, ServerLimits limits, Clock clock) {
+      @Nullable String adminToken, JwtCodec tokens, Bars bars, ServerLimits limits, Clock clock) {
     this.adminToken = adminToken == null ? null : adminToken.getBytes(UTF_8);
     this.tokens = tokens;
     this.bars = bars;
     this.clock = clock;
-    subjectRates = new Rates(limits, Limit.MAX_SUBJECT_RATE);
-    playerRates = new Rates(limits, Limit.MAX_PLAYER_RATE);
+    subjectRates = new RateLimiter(limits, Limit.MAX_SUBJECT_RATE);
+    playerRates = new RateLimiter(limits, Limit.MAX_PLAYER_RATE);
   }
 
   public Bars bars() {

@@ -4,9 +4,9 @@ import dev.hatchery.server.rest.dispatch.Admission;
 import dev.hatchery.server.rest.dispatch.Dispatcher;
 import dev.hatchery.server.rest.dispatch.ReadPool;
 import dev.hatchery.server.rest.dispatch.Route;
-import dev.hatchery.server.rest.dispatch.Services;
+import dev.hatchery.server.rest.dispatch.ApiContext;
 import dev.hatchery.server.rest.http.BodyHandler;
-import dev.hatchery.server.rest.http.Failures;
+import dev.hatchery.server.rest.http.ProblemResponder;
 import dev.hatchery.server.rest.http.RequestIds;
 import dev.hatchery.server.rest.http.Response;
 import dev.hatchery.server.rest.routes.AccessRoutes;
@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 
-/** Mounts the routes, and the door to the stream, on a Javalin server. */
+/** Mounts the routes, and the upgrade to a WebSocket, on a Javalin server. */
 public final class RestApi implements AutoCloseable {
   /** Matched in this order, so the busiest come first. */
   static final List<Route> ROUTES =
@@ -46,16 +46,16 @@ public final class RestApi implements AutoCloseable {
 
   private static final String STREAM = Route.WORLD + "/stream";
 
-  private final Services services;
+  private final ApiContext context;
   private final Origins origins;
   private final ReadPool reads;
-  private final Failures failures;
+  private final ProblemResponder problems;
 
-  public RestApi(Services services, Origins origins) {
-    this.services = services;
+  public RestApi(ApiContext context, Origins origins) {
+    this.context = context;
     this.origins = origins;
-    reads = new ReadPool(services.limits().getInt(Limit.MAX_WORLD_READS));
-    failures = new Failures(services.meters());
+    reads = new ReadPool(context.limits().getInt(Limit.MAX_WORLD_READS));
+    problems = new ProblemResponder(context.meters());
   }
 
   /** {@code serverThreads} is the pool that the server runs requests on. */
@@ -65,12 +65,12 @@ public final class RestApi implements AutoCloseable {
     config.routes.before(this::greet);
     config.routes.options("/*", RestApi::preflight);
 
-    Dispatcher dispatcher = new Dispatcher(services, reads, serverThreads, failures);
+    Dispatcher dispatcher = new Dispatcher(context, reads, serverThreads, problems);
     for (Route route : ROUTES) {
       Handler handler = dispatcher.handler(route);
       config.routes.addHttpHandler(route.method(), route.path(), handler);
       if (route.isRead()) {
-        // Javalin would otherwise answer 200 to any HEAD, unguarded and whatever the truth.
+        // Javalin would otherwise answer 200 to any HEAD, without checking access or the path.
         config.routes.head(route.path(), handler);
       }
     }
@@ -83,13 +83,13 @@ public final class RestApi implements AutoCloseable {
               "this is a WebSocket; connect to it with ws:// or wss://");
         });
 
-    config.routes.exception(Exception.class, (e, ctx) -> failures.send(ctx, e));
-    config.routes.exception(HttpResponseException.class, (e, ctx) -> failures.send(ctx, e));
+    config.routes.exception(Exception.class, (e, ctx) -> problems.send(ctx, e));
+    config.routes.exception(HttpResponseException.class, (e, ctx) -> problems.send(ctx, e));
     config.jetty.modifyServletContextHandler(
-        context -> context.setErrorHandler(failures.forJetty()));
+        servlets -> servlets.setErrorHandler(problems.forJetty()));
     config.jetty.modifyServer(
         server -> {
-          server.setErrorHandler(failures.forJetty());
+          server.setErrorHandler(problems.forJetty());
           server.insertHandler(new BodyHandler());
         });
   }
@@ -121,7 +121,7 @@ public final class RestApi implements AutoCloseable {
 
   private void upgrade(Context ctx) {
     greet(ctx);
-    Admission admission = Admission.ofStream(ctx, services.access());
-    services.streams().upgrade(ctx, admission.principal(), admission.world());
+    Admission admission = Admission.ofStream(ctx, context.access());
+    context.streams().upgrade(ctx, admission.principal(), admission.world());
   }
 }

@@ -46,7 +46,7 @@ final class Handshake {
   }
 
   /** Answers the request, and hands the connection to the socket. */
-  void complete(Socket socket) {
+  void complete(ClientSocket socket) {
     context.res().setHeader(HttpHeader.SEC_WEBSOCKET_SUBPROTOCOL.asString(), null);
     WebSocketNegotiator negotiator =
         (upgrade, response, callback) -> {

@@ -1,6 +1,6 @@
 package dev.hatchery.server.socket;
 
-import dev.hatchery.server.stream.Hub;
+import dev.hatchery.server.stream.StreamContext;
 import dev.hatchery.server.stream.wire.Outbox;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Heartbeat {
   private static final int BEATS_OF_SILENCE = 3;
-  private static final Duration REASSURE_EVERY = Duration.ofSeconds(1);
+  private static final Duration UNASKED_PONG_PERIOD = Duration.ofSeconds(1);
 
-  private final Hub hub;
+  private final StreamContext context;
   private final BooleanSupplier unread;
   private final Outbox outbox;
   private final Runnable onDead;
   private final AtomicBoolean pongUnwritten = new AtomicBoolean();
-  private final AtomicBoolean reassuring = new AtomicBoolean();
+  private final AtomicBoolean pongScheduled = new AtomicBoolean();
   private volatile @Nullable CoreSession session;
   private volatile @Nullable Future<?> next;
   private volatile long heardNanos = System.nanoTime();
@@ -35,15 +35,15 @@ final class Heartbeat {
   private volatile boolean stopped;
 
   /** {@code unread} tells when the server is not reading the socket. */
-  Heartbeat(Hub hub, BooleanSupplier unread, Outbox outbox, Runnable onDead) {
-    this.hub = hub;
+  Heartbeat(StreamContext context, BooleanSupplier unread, Outbox outbox, Runnable onDead) {
+    this.context = context;
     this.unread = unread;
     this.outbox = outbox;
     this.onDead = onDead;
   }
 
   void start() {
-    next = hub.after(hub.longestSilence().dividedBy(BEATS_OF_SILENCE), this::beat);
+    next = context.after(context.longestSilence().dividedBy(BEATS_OF_SILENCE), this::beat);
   }
 
   void open(CoreSession opened) {
@@ -56,8 +56,8 @@ final class Heartbeat {
     }
   }
 
-  /** Gives the peer one last stretch to read what it was sent, whatever it says meanwhile. */
-  void farewell() {
+  /** Gives the peer one more timeout to read what it was sent. Nothing that it sends extends that. */
+  void beginClosing() {
     heard();
     leaving = true;
   }
@@ -75,16 +75,16 @@ final class Heartbeat {
   }
 
   /** For as long as the peer's pings lie unread, sends pongs unasked, as RFC 6455 allows. */
-  void reassure() {
-    if (reassuring.compareAndSet(false, true)) {
+  void pongWhileUnread() {
+    if (pongScheduled.compareAndSet(false, true)) {
       var unused =
-          hub.after(
-              REASSURE_EVERY,
+          context.after(
+              UNASKED_PONG_PERIOD,
               () -> {
-                reassuring.set(false);
+                pongScheduled.set(false);
                 if (!stopped && !leaving && unread.getAsBoolean()) {
                   pong(BufferUtil.EMPTY_BUFFER);
-                  reassure();
+                  pongWhileUnread();
                 }
               });
     }
@@ -104,10 +104,10 @@ final class Heartbeat {
       return;
     }
     if (unread.getAsBoolean() && outbox.isEmpty()) {
-      // The silence is the server's doing.
+      // The server is not reading, so the peer's silence does not count.
       heard();
     }
-    if (Duration.ofNanos(System.nanoTime() - heardNanos).compareTo(hub.longestSilence()) >= 0) {
+    if (Duration.ofNanos(System.nanoTime() - heardNanos).compareTo(context.longestSilence()) >= 0) {
       onDead.run();
       return;
     }

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.hatchery.server.membership.Node;
+import dev.hatchery.server.membership.ClusterNode;
 import dev.hatchery.server.membership.NodeAddress;
 import dev.hatchery.server.membership.NodeSettings;
-import dev.hatchery.server.membership.Tenant;
+import dev.hatchery.server.membership.SlotListener;
 import dev.hatchery.server.HatcheryServer;
 import dev.hatchery.server.StartupException;
 import dev.hatchery.server.config.ServerConfig;
@@ -16,7 +16,7 @@ import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.durability.ServerProcess;
 import dev.hatchery.server.store.FormatOneStore;
 import dev.hatchery.server.store.KeyValues;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.Stores;
 import dev.hatchery.server.store.TestPostgres;
 import dev.hatchery.server.store.UnmigratedValues;
@@ -39,7 +39,7 @@ class MixedReleasesTest {
     NodeAddress address = freeAddress();
 
     try (UnmigratedValues shared = new UnmigratedValues(database);
-        Node older = start(address, address, 1, shared.values())) {
+        ClusterNode older = start(address, address, 1, shared.values())) {
       await().atMost(PATIENCE).until(older::isReady);
 
       assertThatThrownBy(() -> HatcheryServer.start(config))
@@ -49,18 +49,18 @@ class MixedReleasesTest {
     }
 
     HatcheryServer.start(config).close();
-    assertThat(FormatOneStore.formatOf(database)).isEqualTo(Store.FORMAT);
+    assertThat(FormatOneStore.formatOf(database)).isEqualTo(WorldStore.FORMAT);
   }
 
   @Test
   void aNodeOfAnotherFormatIsRefusedByName() {
     NodeAddress seed = freeAddress();
-    try (Store store = Stores.open(new Storage.InMemory());
+    try (WorldStore store = Stores.open(new Storage.InMemory());
         Warnings warnings = new Warnings("org.apache.pekko");
-        Node member = start(seed, seed, 2, store.keyValues())) {
+        ClusterNode member = start(seed, seed, 2, store.keyValues())) {
       await().atMost(PATIENCE).until(member::isReady);
 
-      try (Node newer = start(freeAddress(), seed, 3, store.keyValues())) {
+      try (ClusterNode newer = start(freeAddress(), seed, 3, store.keyValues())) {
         await()
             .atMost(PATIENCE)
             .untilAsserted(
@@ -78,9 +78,9 @@ class MixedReleasesTest {
     return new NodeAddress("127.0.0.1", ServerProcess.freePort());
   }
 
-  private static Node start(NodeAddress address, NodeAddress seed, int format, KeyValues values) {
-    Tenant empty =
-        new Tenant() {
+  private static ClusterNode start(NodeAddress address, NodeAddress seed, int format, KeyValues values) {
+    SlotListener empty =
+        new SlotListener() {
           @Override
           public void gained() {}
 
@@ -91,7 +91,7 @@ class MixedReleasesTest {
         };
     NodeSettings settings =
         new NodeSettings(address, address.host(), List.of(seed), "http://" + address, null, format);
-    Node node = new Node(settings, new StoreNoticeboard(values), empty);
+    ClusterNode node = new ClusterNode(settings, new KeyValuesDiscoveryStore(values), empty);
     node.start();
     return node;
   }

@@ -8,7 +8,7 @@ import dev.hatchery.server.HatcheryServer;
 import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.host.history.Verifier;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.Stores;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +24,7 @@ class FormatOneTest {
   void itsDataFolderOpensWithItsHistory() throws IOException {
     Files.copy(Fixture.FILES.resolve("hatchery.db"), folder.resolve("hatchery.db"));
     Storage storage = new Storage.Folder(folder);
-    try (Store store = Stores.inspect(storage)) {
+    try (WorldStore store = Stores.inspect(storage)) {
       assertThat(
               Verifier.verify(store, Fixture.WORLD, EngineOptions.standard()).orElseThrow().hash())
           .isEqualTo(Fixture.HASH);

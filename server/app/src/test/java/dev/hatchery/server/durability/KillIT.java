@@ -8,7 +8,7 @@ import dev.hatchery.client.World;
 import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.host.history.Verifier;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.Stores;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,7 +60,7 @@ class KillIT {
       workload.awaitProgress(1);
       workload.finishAndCheck();
       server.kill();
-      try (Store store = Stores.inspect(new Storage.Folder(folder.resolve("hatchery-data")))) {
+      try (WorldStore store = Stores.inspect(new Storage.Folder(folder.resolve("hatchery-data")))) {
         assertThat(store.names())
             .hasSize(2)
             .allSatisfy(

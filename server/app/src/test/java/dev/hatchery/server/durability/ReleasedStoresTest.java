@@ -11,7 +11,7 @@ import dev.hatchery.server.HatcheryServer;
 import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.host.history.Verifier;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.Stores;
 import dev.hatchery.server.store.TestPostgres;
 import java.io.IOException;
@@ -132,7 +132,7 @@ class ReleasedStoresTest {
   }
 
   private static void assertVerifies(Storage storage, JsonNode expectedWorlds) {
-    try (Store store = Stores.inspect(storage)) {
+    try (WorldStore store = Stores.inspect(storage)) {
       forEach(
           expectedWorlds,
           (name, expected) -> {

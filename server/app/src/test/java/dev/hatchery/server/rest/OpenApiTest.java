@@ -1,6 +1,6 @@
 package dev.hatchery.server.rest;
 
-import dev.hatchery.server.rest.dispatch.Guard;
+import dev.hatchery.server.rest.dispatch.AccessRule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,7 +15,7 @@ class OpenApiTest {
     return method + " " + path + " " + role + " " + parameters.stream().sorted().toList();
   }
 
-  private static String role(Guard guard) {
+  private static String role(AccessRule guard) {
     return switch (guard.scope()) {
       case PUBLIC -> "none";
       case ALL_WORLDS -> "server-" + guard.role().word();
@@ -31,7 +31,7 @@ class OpenApiTest {
             RestApi.ROUTES.stream()
                 .map(
                     each ->
-                        describe(each.method(), each.path(), role(each.guard()), each.parameters()))
+                        describe(each.method(), each.path(), role(each.rule()), each.parameters()))
                 .toList());
   }
 

@@ -25,8 +25,8 @@ import java.util.stream.Stream;
  */
 public final class MessageTarget {
   private static final Definitions DEFINITIONS = SmallWorld.document("w").definitions();
-  private static final RequestReader ADMIN = reader(Principal.OPERATOR);
-  private static final RequestReader PLAYER =
+  private static final ClientMessageReader ADMIN = reader(Principal.OPERATOR);
+  private static final ClientMessageReader PLAYER =
       reader(new Principal("p", Role.PLAYER, List.of("w"), List.of("move"), Instant.MAX));
 
   private MessageTarget() {}
@@ -52,11 +52,11 @@ public final class MessageTarget {
 
   public static void check(byte[] input) {
     for (Encoding encoding : Encoding.ALL) {
-      if (ADMIN.read(encoding, input) instanceof Request.Apply write) {
+      if (ADMIN.read(encoding, input) instanceof ClientMessage.Apply write) {
         assertThat(CommandCodec.decode(CommandCodec.encode(write.command())))
             .isEqualTo(write.command());
       }
-      if (PLAYER.read(encoding, input) instanceof Request.Apply write) {
+      if (PLAYER.read(encoding, input) instanceof ClientMessage.Apply write) {
         assertThat((Command.PostEvent) write.command())
             .extracting(Command.PostEvent::name, Command.PostEvent::sender)
             .containsExactly("jump", "p");
@@ -64,7 +64,7 @@ public final class MessageTarget {
     }
   }
 
-  private static RequestReader reader(Principal principal) {
-    return new RequestReader(principal, () -> {}, () -> DEFINITIONS, ServerLimits.DEFAULTS);
+  private static ClientMessageReader reader(Principal principal) {
+    return new ClientMessageReader(principal, () -> {}, () -> DEFINITIONS, ServerLimits.DEFAULTS);
   }
 }

@@ -107,7 +107,7 @@ class ProtocolTest {
   @Test
   void pipelinedWritesAreAppliedAndAnsweredInOrder() {
     Wire wire = RIG.open(world, "");
-    int writes = 4 * Intake.MAX_UNANSWERED;
+    int writes = 4 * ReadThrottle.MAX_UNANSWERED;
     CompletableFuture<Void> sending =
         CompletableFuture.runAsync(
             () -> {

@@ -1,9 +1,9 @@
 package dev.hatchery.server.cluster;
 
-import dev.hatchery.server.membership.Node;
+import dev.hatchery.server.membership.ClusterNode;
 import dev.hatchery.server.membership.NodeAddress;
 import dev.hatchery.server.membership.NodeSettings;
-import dev.hatchery.server.membership.Tenant;
+import dev.hatchery.server.membership.SlotListener;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.lua.runtime.LuaThreads;
@@ -12,7 +12,7 @@ import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.host.Host;
 import dev.hatchery.server.host.Placement;
 import dev.hatchery.server.store.KeyValues;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -44,18 +44,18 @@ import org.slf4j.LoggerFactory;
 /** A server's part in a cluster: keeps its host serving the worlds placed on it. Thread-safe. */
 public final class Clustering implements Placement, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Clustering.class);
-  private static final long CHORE_MILLIS = 1000;
+  private static final long TASK_MILLIS = 1000;
   private static final long SWEEP_MILLIS = 5000;
   private static final long RETRY_MILLIS = 250;
 
   private final String url;
-  private final Node node;
+  private final ClusterNode node;
   private final Relay relay;
   private final CompletableFuture<Host> host = new CompletableFuture<>();
   private final AtomicBoolean loadQueued = new AtomicBoolean();
 
-  /** Several, so that relays are cut on time even while a chore waits for the store. */
-  private final ScheduledExecutorService chores =
+  /** Several, so that relays are cut on time even while a task waits for the store. */
+  private final ScheduledExecutorService tasks =
       new ScheduledThreadPoolExecutor(
           3, LuaThreads.factory("hatchery-cluster"), new ThreadPoolExecutor.DiscardPolicy());
 
@@ -69,7 +69,7 @@ public final class Clustering implements Placement, AutoCloseable {
     NodeSetup.tryPort(settings);
     url = settings.url();
     relay = new Relay(server.limits(), settings.tls());
-    node = new Node(settings, new StoreNoticeboard(shared), new HostTenant());
+    node = new ClusterNode(settings, new KeyValuesDiscoveryStore(shared), new HostSlotListener());
   }
 
   /**
@@ -78,13 +78,13 @@ public final class Clustering implements Placement, AutoCloseable {
    * @throws StoreException if there is one
    */
   public static void refuseOlderNodes(KeyValues shared) {
-    List<NodeAddress> nodes = Node.running(new StoreNoticeboard(shared));
+    List<NodeAddress> nodes = ClusterNode.running(new KeyValuesDiscoveryStore(shared));
     if (!nodes.isEmpty()) {
       throw new StoreException(
           "nodes of an older Hatchery are running on this database, at "
               + nodes
               + "; stop them all before starting this one, which raises the store to format "
-              + Store.FORMAT);
+              + WorldStore.FORMAT);
     }
   }
 
@@ -110,11 +110,11 @@ public final class Clustering implements Placement, AutoCloseable {
         MultiGauge.builder("hatchery.world.home")
             .description("1 for each world that this node serves")
             .register(meters);
-    every(CHORE_MILLIS, refresh);
+    every(TASK_MILLIS, refresh);
     // Any node may create a world. Until its owner loads it, listings name the wrong node.
     every(SWEEP_MILLIS, this::loadSoon);
     every(
-        CHORE_MILLIS,
+        TASK_MILLIS,
         () -> {
           relay.cut(other -> !node.hearsFrom(other));
           homes.register(
@@ -150,8 +150,8 @@ public final class Clustering implements Placement, AutoCloseable {
    * @param here does it if the world is on this node
    * @param there the request that does the same on another
    */
-  public void deliver(String world, Runnable here, Errand there) {
-    while (!chores.isShutdown()) {
+  public void deliver(String world, Runnable here, OwnerRequest there) {
+    while (!tasks.isShutdown()) {
       try {
         Optional<String> other = otherOwner(world);
         if (node.isReady() && other.isPresent()) {
@@ -173,34 +173,34 @@ public final class Clustering implements Placement, AutoCloseable {
 
   /** A request under a world's path, with the admin token if there is one. */
   @SuppressWarnings("ArrayRecordComponent") // Carried, never compared.
-  public record Errand(String method, String path, byte[] body, @Nullable String token) {}
+  public record OwnerRequest(String method, String path, byte[] body, @Nullable String token) {}
 
   /** Hands this node's worlds over, and leaves. */
   @Override
   public void close() {
     node.close();
-    chores.shutdown();
+    tasks.shutdown();
   }
 
   private Optional<String> otherOwner(String world) {
     return node.ownerOf(world).filter(owner -> !owner.equals(url));
   }
 
-  private void send(String owner, String world, Errand errand) {
+  private void send(String owner, String world, OwnerRequest request) {
     ContentResponse answer;
     try {
       answer =
           relay
               .getHttpClient()
               .newRequest(owner)
-              .method(errand.method())
-              .path("/v1/worlds/" + URIUtil.encodePath(world) + errand.path())
+              .method(request.method())
+              .path("/v1/worlds/" + URIUtil.encodePath(world) + request.path())
               .headers(
                   headers ->
-                      Optional.ofNullable(errand.token())
+                      Optional.ofNullable(request.token())
                           .ifPresent(
                               token -> headers.put(HttpHeader.AUTHORIZATION, "Bearer " + token)))
-              .body(new BytesRequestContent(errand.body()))
+              .body(new BytesRequestContent(request.body()))
               .send();
     } catch (ExecutionException | TimeoutException e) {
       throw new HatcheryException(ErrorCode.UNAVAILABLE, owner + " did not answer");
@@ -219,15 +219,15 @@ public final class Clustering implements Placement, AutoCloseable {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // It never throws, and ends with the threads.
-  private void every(long millis, Runnable chore) {
-    chores.scheduleWithFixedDelay(() -> attempt(chore), millis, millis, TimeUnit.MILLISECONDS);
+  private void every(long millis, Runnable task) {
+    tasks.scheduleWithFixedDelay(() -> attempt(task), millis, millis, TimeUnit.MILLISECONDS);
   }
 
   /** Slots come in bursts, which one look at the store can cover. */
   @SuppressWarnings("FutureReturnValueIgnored") // Each world reports how its loading went.
   private void loadSoon() {
     if (!loadQueued.getAndSet(true)) {
-      chores.execute(
+      tasks.execute(
           () -> {
             loadQueued.set(false);
             attempt(host.join()::loadStored);
@@ -236,9 +236,9 @@ public final class Clustering implements Placement, AutoCloseable {
   }
 
   /** The host watches the store itself, and loads its worlds again once that has recovered. */
-  private static void attempt(Runnable chore) {
+  private static void attempt(Runnable task) {
     try {
-      chore.run();
+      task.run();
     } catch (StoreException e) {
       LOG.debug("A chore must wait for the store", e);
     } catch (RuntimeException e) {
@@ -246,7 +246,7 @@ public final class Clustering implements Placement, AutoCloseable {
     }
   }
 
-  private final class HostTenant implements Tenant {
+  private final class HostSlotListener implements SlotListener {
     @Override
     public void gained() {
       loadSoon();

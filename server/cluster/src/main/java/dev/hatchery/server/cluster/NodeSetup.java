@@ -4,7 +4,7 @@ import dev.hatchery.server.membership.NodeAddress;
 import dev.hatchery.server.membership.NodeSettings;
 import dev.hatchery.server.config.ClusterConfig;
 import dev.hatchery.server.config.ServerConfig;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -55,7 +55,7 @@ final class NodeSetup {
         seeds,
         Objects.requireNonNullElse(cluster.url(), url),
         tls,
-        Store.FORMAT);
+        WorldStore.FORMAT);
   }
 
   private static @Nullable SSLContext tls(

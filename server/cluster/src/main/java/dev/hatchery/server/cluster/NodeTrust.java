@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 final class NodeTrust implements X509TrustManager {
   private static final Logger LOG = LoggerFactory.getLogger(NodeTrust.class);
 
-  /** A refused peer keeps trying, and need not be a friend. */
+  /** Limits the rate of warnings, since a refused peer keeps trying and may be hostile. */
   private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   /** What the JDK passes for the key exchange of TLS 1.3. */
@@ -73,7 +73,7 @@ final class NodeTrust implements X509TrustManager {
     }
   }
 
-  /** None: told of any, a stranger would hold its certificate back, and leave nothing to log. */
+  /** None: a peer whose issuer is not listed would send no certificate, so none could be logged. */
   @Override
   public X509Certificate[] getAcceptedIssuers() {
     return new X509Certificate[0];

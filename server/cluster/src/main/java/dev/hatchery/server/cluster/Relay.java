@@ -53,7 +53,7 @@ final class Relay extends ProxyHandler {
     void cut();
   }
 
-  /** The node that each is with. */
+  /** Each relay in progress, and the URL of the node at its other end. */
   private final Map<Underway, String> underway = new ConcurrentHashMap<>();
 
   Relay(ServerLimits limits, @Nullable SSLContext tls) {

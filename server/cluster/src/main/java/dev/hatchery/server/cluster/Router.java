@@ -51,7 +51,7 @@ final class Router extends Handler.Wrapper {
           ? Optional.of(Names.check("world", URIUtil.decodePath(path.group(1))))
           : Optional.empty();
     } catch (HatcheryException | IllegalArgumentException badName) {
-      // The routes explain it.
+      // The local routes will refuse the name.
       return Optional.empty();
     }
   }

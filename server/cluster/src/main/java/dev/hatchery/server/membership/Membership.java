@@ -23,7 +23,7 @@ import org.apache.pekko.cluster.sharding.ClusterShardingSettings;
 import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
 
 /**
- * One life of a node in a cluster. Pekko never takes back a member that it has given up on, so
+ * One actor system, from joining a cluster to leaving it. Pekko never takes back a member that it has given up on, so
  * coming back means a new one of these. Thread-safe, but for {@link #join} and {@link #isFounder}.
  */
 final class Membership {
@@ -32,30 +32,30 @@ final class Membership {
   private final NodeAddress self;
   private final ActorSystem system;
   private final Cluster cluster;
-  private final Directory directory;
-  private final ActorRef crier;
+  private final SlotDirectory directory;
+  private final ActorRef announcer;
   private List<NodeAddress> asked = List.of();
 
-  Membership(NodeSettings settings, Tenant tenant) {
+  Membership(NodeSettings settings, SlotListener listener) {
     self = settings.address();
     system = ActorSystem.create(SYSTEM, setup(settings));
     cluster = Cluster.get(system);
-    directory = new Directory(settings.url(), System::nanoTime);
-    crier = system.actorOf(Props.create(Crier.class, () -> new Crier(directory, tenant)), "crier");
+    directory = new SlotDirectory(settings.url(), System::nanoTime);
+    announcer = system.actorOf(Props.create(SlotAnnouncer.class, () -> new SlotAnnouncer(directory, listener)), "crier");
     ClusterSharding sharding = ClusterSharding.get(system);
     ClusterShardingSettings shardSettings = ClusterShardingSettings.create(system);
     ActorRef region =
         sharding.start(
             "slots",
-            Props.create(Slot.class, () -> new Slot(directory, tenant, crier)),
+            Props.create(Slot.class, () -> new Slot(directory, listener, announcer)),
             shardSettings,
             new Slot.ByNumber(),
             sharding.defaultShardAllocationStrategy(shardSettings),
             Slot.Request.HAND_OVER);
-    crier.tell(region, ActorRef.noSender());
+    announcer.tell(region, ActorRef.noSender());
   }
 
-  Directory directory() {
+  SlotDirectory directory() {
     return directory;
   }
 
@@ -94,7 +94,7 @@ final class Membership {
 
   /** Hands over all slots, leaves, and stops. */
   CompletionStage<?> leave() {
-    crier.tell(Crier.Cue.LEAVING, ActorRef.noSender());
+    announcer.tell(SlotAnnouncer.Signal.LEAVING, ActorRef.noSender());
     return CoordinatedShutdown.get(system).runAll(CoordinatedShutdown.clusterLeavingReason());
   }
 

@@ -34,22 +34,22 @@ final class Slot extends AbstractActor {
   }
 
   private final int number = Integer.parseInt(getSelf().path().name());
-  private final Directory directory;
-  private final Tenant tenant;
-  private final ActorRef crier;
+  private final SlotDirectory directory;
+  private final SlotListener listener;
+  private final ActorRef announcer;
   private boolean handedOver;
 
-  Slot(Directory directory, Tenant tenant, ActorRef crier) {
+  Slot(SlotDirectory directory, SlotListener listener, ActorRef announcer) {
     this.directory = directory;
-    this.tenant = tenant;
-    this.crier = crier;
+    this.listener = listener;
+    this.announcer = announcer;
   }
 
   @Override
   public void preStart() {
     directory.hold(number, true);
-    tenant.gained();
-    crier.tell(Crier.Cue.CHANGED, getSelf());
+    listener.gained();
+    announcer.tell(SlotAnnouncer.Signal.CHANGED, getSelf());
   }
 
   @Override
@@ -69,12 +69,12 @@ final class Slot extends AbstractActor {
     if (!handedOver) {
       letGo();
     }
-    crier.tell(Crier.Cue.CHANGED, getSelf());
+    announcer.tell(SlotAnnouncer.Signal.CHANGED, getSelf());
   }
 
   private CompletionStage<?> letGo() {
     handedOver = true;
     directory.hold(number, false);
-    return tenant.lost(world -> Directory.slotOf(world) == number);
+    return listener.lost(world -> SlotDirectory.slotOf(world) == number);
   }
 }

@@ -1,19 +1,19 @@
 package dev.hatchery.server.host;
 
 import dev.hatchery.server.host.context.HostMetrics;
-import dev.hatchery.server.host.context.Services;
+import dev.hatchery.server.host.context.HostContext;
 import dev.hatchery.server.host.context.StoreHealth;
-import dev.hatchery.server.host.history.Visitor;
-import dev.hatchery.server.host.idempotency.Receipts;
-import dev.hatchery.server.host.idempotency.Ticket;
+import dev.hatchery.server.host.history.RemoteWorldReader;
+import dev.hatchery.server.host.idempotency.IdempotentRequests;
+import dev.hatchery.server.host.idempotency.ReceiptIssuer;
 import dev.hatchery.server.host.log.GroupCommit;
 import dev.hatchery.server.host.log.SummaryCodec;
 import dev.hatchery.server.host.memory.ServerMemory;
 import dev.hatchery.server.host.model.Caller;
-import dev.hatchery.server.host.model.Ending;
-import dev.hatchery.server.host.model.Fork;
+import dev.hatchery.server.host.model.CloseReason;
+import dev.hatchery.server.host.model.ForkRequest;
 import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.Reply;
+import dev.hatchery.server.host.model.StoredReply;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.host.threads.Futures;
 import dev.hatchery.server.host.threads.HostThreads;
@@ -25,7 +25,7 @@ import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.WorldDocument;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.config.Storage;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
 import dev.hatchery.server.store.Stores;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -51,18 +51,18 @@ public final class Host implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Host.class);
   private static final long DRAIN_SECONDS = 25;
 
-  private final Store store;
+  private final WorldStore store;
   private final @Nullable Placement placement;
-  private final Services services;
+  private final HostContext context;
   private final GroupCommit durable;
   private final GroupCommit scratch;
-  private final Registry registry;
-  private final Receipts receipts;
-  private final Visitor visitor;
-  private final Upkeep upkeep;
+  private final WorldRegistry registry;
+  private final IdempotentRequests receipts;
+  private final RemoteWorldReader remoteReader;
+  private final Housekeeper housekeeper;
 
   private Host(
-      Store store,
+      WorldStore store,
       ServerLimits limits,
       EngineOptions engine,
       int cores,
@@ -72,8 +72,8 @@ public final class Host implements AutoCloseable {
     this.placement = placement;
     HostThreads threads = new HostThreads(cores);
     ServerMemory memory = new ServerMemory(limits);
-    services =
-        new Services(
+    context =
+        new HostContext(
             limits,
             threads.lendTo(engine, memory.heap()),
             threads,
@@ -81,14 +81,14 @@ public final class Host implements AutoCloseable {
             new StoreHealth(),
             new HostMetrics(meters),
             placement == null ? null : placement.node());
-    durable = new GroupCommit(store, services);
+    durable = new GroupCommit(store, context);
     scratch =
-        store.isOnHeap() ? durable : new GroupCommit(Stores.open(new Storage.InMemory()), services);
-    List<Store> stores = Stream.of(store, scratch.store()).distinct().toList();
-    registry = new Registry(services, durable, scratch, this::owns);
-    receipts = new Receipts(stores, limits);
-    visitor = new Visitor(durable, services);
-    upkeep = new Upkeep(registry, stores, services.health(), () -> loadStored().join());
+        store.isOnHeap() ? durable : new GroupCommit(Stores.open(new Storage.InMemory()), context);
+    List<WorldStore> stores = Stream.of(store, scratch.store()).distinct().toList();
+    registry = new WorldRegistry(context, durable, scratch, this::owns);
+    receipts = new IdempotentRequests(stores, limits);
+    remoteReader = new RemoteWorldReader(durable, context);
+    housekeeper = new Housekeeper(registry, stores, context.health(), () -> loadStored().join());
     WorldGauges.register(meters, registry, memory.worlds());
   }
 
@@ -100,7 +100,7 @@ public final class Host implements AutoCloseable {
    * @param placement if given, the host shares the store and serves only its own worlds
    */
   public static Host start(
-      Store store,
+      WorldStore store,
       ServerLimits limits,
       EngineOptions engine,
       int cores,
@@ -113,7 +113,7 @@ public final class Host implements AutoCloseable {
       host.close();
       throw e;
     }
-    host.upkeep.start();
+    host.housekeeper.start();
     return host;
   }
 
@@ -123,8 +123,8 @@ public final class Host implements AutoCloseable {
   public HostedWorld world(String name) {
     HostedWorld world = registry.get(name);
     if (placement != null
-        && services.health().isWell()
-        && (world == null || world.standing().awaitsLoading())) {
+        && context.health().isWell()
+        && (world == null || world.state().awaitsLoading())) {
       registry.load(name).join();
       world = registry.get(name);
     }
@@ -132,13 +132,13 @@ public final class Host implements AutoCloseable {
       return world;
     }
     if (registry.isClosed()) {
-      throw Ending.SHUTDOWN.refusal(name);
+      throw CloseReason.SHUTDOWN.refusal(name);
     }
-    if (!services.health().isWell()) {
+    if (!context.health().isWell()) {
       throw StoreHealth.refusal();
     }
     throw livesElsewhere(name)
-        ? Ending.MOVED.refusal(name)
+        ? CloseReason.MOVED.refusal(name)
         : HatcheryException.notFound("world", name, List.of());
   }
 
@@ -149,13 +149,13 @@ public final class Host implements AutoCloseable {
       try {
         store.worlds().forEach(world -> byName.put(world.name(), SummaryCodec.decode(world)));
       } catch (StoreException e) {
-        throw services.health().explain(e);
+        throw context.health().explain(e);
       }
     }
     for (HostedWorld world : registry.all()) {
-      // In a cluster the store knows best, except of worlds that are held back.
-      if (placement == null || (world.session().isEmpty() && !world.standing().awaitsLoading())) {
-        byName.put(world.name(), world.standing().summary());
+      // In a cluster the stored summary is used, except for worlds that are held back.
+      if (placement == null || (world.instance().isEmpty() && !world.state().awaitsLoading())) {
+        byName.put(world.name(), world.state().summary());
       }
     }
     return List.copyOf(byName.values());
@@ -164,56 +164,56 @@ public final class Host implements AutoCloseable {
   /** The names of the worlds that are being served here, in no order. */
   public List<String> served() {
     return registry.all().stream()
-        .filter(world -> world.session().isPresent())
+        .filter(world -> world.instance().isPresent())
         .map(HostedWorld::name)
         .toList();
   }
 
   /** Reads any world. One that another node serves is replayed from the store. */
   public CompletableFuture<Snapshot> read(String name, Moment moment) {
-    return services
+    return context
         .health()
-        .guard(() -> owns(name) ? world(name).read(moment) : visitor.read(name, moment));
+        .guard(() -> owns(name) ? world(name).read(moment) : remoteReader.read(name, moment));
   }
 
   public ServerMemory memory() {
- return services.memory();
+ return context.memory();
 }
 
   /** False while the store is failing or the cluster is being joined, and once closing. */
   public boolean ready() {
-    return services.health().isWell()
+    return context.health().isWell()
         && !registry.isClosed()
         && (placement == null || placement.isSettled());
   }
 
   /** Creates a world. The document's entities are read on one of the host's threads. */
   public CompletableFuture<Summary> create(WorldDocument document) {
-    return services.health().guard(() -> create(document, Ticket.none()));
+    return context.health().guard(() -> create(document, ReceiptIssuer.none()));
   }
 
-  public CompletableFuture<Reply> create(
-      WorldDocument document, Caller caller, Function<Summary, Reply> render) {
-    return once(document.name(), caller, render, ticket -> create(document, ticket));
+  public CompletableFuture<StoredReply> create(
+      WorldDocument document, Caller caller, Function<Summary, StoredReply> render) {
+    return once(document.name(), caller, render, issuer -> create(document, issuer));
   }
 
-  public CompletableFuture<Summary> fork(String source, Fork fork) {
-    return services.health().guard(() -> fork(source, fork, Ticket.none()));
+  public CompletableFuture<Summary> fork(String source, ForkRequest fork) {
+    return context.health().guard(() -> fork(source, fork, ReceiptIssuer.none()));
   }
 
-  public CompletableFuture<Reply> fork(
-      String source, Fork fork, Caller caller, Function<Summary, Reply> render) {
-    return once(source, caller, render, ticket -> fork(source, fork, ticket));
+  public CompletableFuture<StoredReply> fork(
+      String source, ForkRequest fork, Caller caller, Function<Summary, StoredReply> render) {
+    return once(source, caller, render, issuer -> fork(source, fork, issuer));
   }
 
   /** Deletes a world, even one that is held back, and gives its last summary. */
   public CompletableFuture<Summary> delete(String name) {
-    return services.health().guard(() -> registry.delete(world(name), Ticket.none()));
+    return context.health().guard(() -> registry.delete(world(name), ReceiptIssuer.none()));
   }
 
-  public CompletableFuture<Reply> delete(
-      String name, Caller caller, Function<Summary, Reply> render) {
-    return once(name, caller, render, ticket -> registry.delete(world(name), ticket));
+  public CompletableFuture<StoredReply> delete(
+      String name, Caller caller, Function<Summary, StoredReply> render) {
+    return once(name, caller, render, issuer -> registry.delete(world(name), issuer));
   }
 
   /** Loads the stored worlds that belong here and are not yet served. Blocks to list them. */
@@ -222,7 +222,7 @@ public final class Host implements AutoCloseable {
     try {
       names = store.names();
     } catch (StoreException e) {
-      services.health().failed(e);
+      context.health().failed(e);
       throw e;
     }
     return Futures.all(
@@ -231,7 +231,7 @@ public final class Host implements AutoCloseable {
             .filter(
                 name -> {
                   HostedWorld world = registry.get(name);
-                  return world == null || world.standing().awaitsLoading();
+                  return world == null || world.state().awaitsLoading();
                 })
             .map(registry::load));
   }
@@ -244,13 +244,13 @@ public final class Host implements AutoCloseable {
         registry.all().stream()
             .map(HostedWorld::name)
             .filter(name -> among.test(name) && !owns(name))
-            .map(name -> registry.release(name, Ending.MOVED)));
+            .map(name -> registry.release(name, CloseReason.MOVED)));
   }
 
   /** Finishes the writes in hand and snapshots each world. Clocks will run on at the next start. */
   @Override
   public void close() {
-    upkeep.close();
+    housekeeper.close();
     try {
       registry.close().orTimeout(DRAIN_SECONDS, TimeUnit.SECONDS).join();
     } catch (CompletionException e) {
@@ -258,7 +258,7 @@ public final class Host implements AutoCloseable {
     } finally {
       durable.close();
       scratch.close();
-      services.threads().close();
+      context.threads().close();
     }
   }
 
@@ -267,7 +267,7 @@ public final class Host implements AutoCloseable {
     try {
       return placement != null && store.find(name).isPresent();
     } catch (StoreException e) {
-      throw services.health().explain(e);
+      throw context.health().explain(e);
     }
   }
 
@@ -275,37 +275,37 @@ public final class Host implements AutoCloseable {
     return placement == null || placement.owns(name);
   }
 
-  private CompletableFuture<Summary> create(WorldDocument document, Ticket<Summary> ticket) {
+  private CompletableFuture<Summary> create(WorldDocument document, ReceiptIssuer<Summary> issuer) {
     return registry.create(
-        document.name(), () -> World.create(document, services.engine()), ticket);
+        document.name(), () -> World.create(document, context.engine()), issuer);
   }
 
-  private CompletableFuture<Summary> fork(String source, Fork fork, Ticket<Summary> ticket) {
+  private CompletableFuture<Summary> fork(String source, ForkRequest fork, ReceiptIssuer<Summary> issuer) {
     return world(source)
         .read(fork.at())
         .thenCompose(
             past ->
                 registry.create(
                     fork.name(),
-                    () -> World.fork(past, fork.seed(), fork.resources(), services.engine()),
-                    ticket));
+                    () -> World.fork(past, fork.seed(), fork.resources(), context.engine()),
+                    issuer));
   }
 
-  private CompletableFuture<Reply> once(
+  private CompletableFuture<StoredReply> once(
       String world,
       Caller caller,
-      Function<Summary, Reply> render,
-      Function<Ticket<Summary>, CompletableFuture<Summary>> write) {
-    CompletableFuture<Reply> first =
-        services.health().guard(() -> receipts.once(world, caller, render, write));
+      Function<Summary, StoredReply> render,
+      Function<ReceiptIssuer<Summary>, CompletableFuture<Summary>> write) {
+    CompletableFuture<StoredReply> first =
+        context.health().guard(() -> receipts.once(world, caller, render, write));
     if (placement == null || caller.key() == null) {
       return first;
     }
     // The name may have been taken by this same request, which another node was still working on.
     return first.exceptionallyCompose(
         thrown ->
-            services.health().explain(thrown).code() == ErrorCode.ALREADY_EXISTS
-                ? services
+            context.health().explain(thrown).code() == ErrorCode.ALREADY_EXISTS
+                ? context
                     .health()
                     .guard(
                         () ->
@@ -313,7 +313,7 @@ public final class Host implements AutoCloseable {
                                 world,
                                 caller,
                                 render,
-                                ticket -> CompletableFuture.<Summary>failedFuture(thrown)))
+                                issuer -> CompletableFuture.<Summary>failedFuture(thrown)))
                 : first);
   }
 }

@@ -1,23 +1,23 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.context.Services;
+import dev.hatchery.server.host.context.HostContext;
 import dev.hatchery.server.host.history.EntityTracer;
-import dev.hatchery.server.host.history.Loaded;
-import dev.hatchery.server.host.idempotency.Ticket;
+import dev.hatchery.server.host.history.LoadedWorld;
+import dev.hatchery.server.host.idempotency.ReceiptIssuer;
 import dev.hatchery.server.host.model.Caller;
-import dev.hatchery.server.host.model.Ending;
+import dev.hatchery.server.host.model.CloseReason;
 import dev.hatchery.server.host.model.EntityHistory;
-import dev.hatchery.server.host.model.Head;
-import dev.hatchery.server.host.model.Listening;
-import dev.hatchery.server.host.model.LogLine;
+import dev.hatchery.server.host.model.WorldHead;
+import dev.hatchery.server.host.model.ListenerRegistration;
+import dev.hatchery.server.host.model.PrintedLine;
 import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.Reply;
+import dev.hatchery.server.host.model.StoredReply;
 import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.model.Ticked;
-import dev.hatchery.server.host.model.Trial;
+import dev.hatchery.server.host.model.TickResult;
+import dev.hatchery.server.host.model.DryRunResult;
 import dev.hatchery.server.host.model.WorldListener;
-import dev.hatchery.server.host.presence.Players;
-import dev.hatchery.server.host.writer.Session;
+import dev.hatchery.server.host.presence.ConnectedPlayers;
+import dev.hatchery.server.host.writer.WorldInstance;
 import dev.hatchery.server.host.writer.Write;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.error.ErrorCode;
@@ -41,17 +41,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HostedWorld {
   private final String name;
-  private final Services services;
-  private final Players players = new Players();
-  private volatile Standing standing;
+  private final HostContext context;
+  private final ConnectedPlayers players = new ConnectedPlayers();
+  private volatile ServingState state;
   private volatile long incarnation;
 
-  HostedWorld(String name, Services services) {
+  HostedWorld(String name, HostContext context) {
     this.name = name;
-    this.services = services;
+    this.context = context;
     String detail = "the world " + Wording.quote(name) + " is being loaded";
-    this.standing =
-        new Standing.Down(
+    this.state =
+        new ServingState.Down(
             Summary.unknown(name), new HatcheryException(ErrorCode.UNAVAILABLE, detail), true);
   }
 
@@ -66,12 +66,12 @@ public final class HostedWorld {
 
   public CompletableFuture<Summary> summary() {
     return current(
-        session -> CompletableFuture.completedFuture(session.audience().head().summary()));
+        instance -> CompletableFuture.completedFuture(instance.published().head().summary()));
   }
 
   /** The latest state, which includes every write acknowledged before the call. */
   public CompletableFuture<Snapshot> read() {
-    return current(Session::snapshot);
+    return current(WorldInstance::snapshot);
   }
 
   /**
@@ -82,17 +82,17 @@ public final class HostedWorld {
       return read();
     }
     return current(
-        session -> {
-          Head head = session.audience().head();
+        instance -> {
+          WorldHead head = instance.published().head();
           return head.snapshot() != null && moment.isAt(head.position())
               ? CompletableFuture.completedFuture(head.snapshot())
-              : session.archive().read(moment);
+              : instance.history().read(moment);
         });
   }
 
   /** Does a write, with no regard to the caller's key. */
   public <T> CompletableFuture<T> submit(Write<T> write, Caller caller) {
-    return serve(session -> session.submit(write, caller, Ticket.none()));
+    return serve(instance -> instance.submit(write, caller, ReceiptIssuer.none()));
   }
 
   /**
@@ -101,35 +101,35 @@ public final class HostedWorld {
    *
    * @param render makes the reply, on one of the host's threads
    */
-  public <T> CompletableFuture<Reply> submit(
-      Write<T> write, Caller caller, Function<T, Reply> render) {
+  public <T> CompletableFuture<StoredReply> submit(
+      Write<T> write, Caller caller, Function<T, StoredReply> render) {
     return serve(
-        session ->
-            session
+        instance ->
+            instance
                 .receipts()
                 .once(
                     name,
                     caller,
                     render,
-                    ticket -> session.submit(write, caller, ticket)));
+                    issuer -> instance.submit(write, caller, issuer)));
   }
 
-  public <T> CompletableFuture<Trial<T>> dryRun(Write.Rehearsable<T> write) {
-    return serve(session -> session.dryRun(write));
+  public <T> CompletableFuture<DryRunResult<T>> dryRun(Write.DryRunnable<T> write) {
+    return serve(instance -> instance.dryRun(write));
   }
 
   /** Tries one tick with a system in place. */
-  public CompletableFuture<Trial<Ticked>> trySystem(SystemDef system) {
-    return serve(session -> session.trySystem(system));
+  public CompletableFuture<DryRunResult<TickResult>> trySystem(SystemDef system) {
+    return serve(instance -> instance.trySystem(system));
   }
 
   /** The systems in run order. */
   public CompletableFuture<List<SystemStatus>> systems() {
-    return serve(Session::systems);
+    return serve(WorldInstance::systems);
   }
 
   public CompletableFuture<Schedule> schedule() {
-    return serve(Session::schedule);
+    return serve(WorldInstance::schedule);
   }
 
   /**
@@ -141,14 +141,14 @@ public final class HostedWorld {
    */
   public CompletableFuture<EntityHistory> history(
       long id, @Nullable String field, @Nullable Long from, @Nullable Long to) {
-    long maxBytes = services.limits().get(Limit.MAX_ROW_BYTES);
+    long maxBytes = context.limits().get(Limit.MAX_ROW_BYTES);
     return current(
-        session -> {
+        instance -> {
           if (from != null && to != null && from > to) {
             throw HatcheryException.invalid("'from' must not be after 'to'");
           }
-          return session
-              .archive()
+          return instance
+              .history()
               .replay(
                   from == null ? null : Moment.tick(from),
                   to == null ? Moment.NOW : Moment.tick(to),
@@ -157,51 +157,51 @@ public final class HostedWorld {
   }
 
   /** The latest printed lines that come after an id, oldest first. */
-  public List<LogLine> log(long afterId) {
-    return standing.session().audience().printed().after(afterId);
+  public List<PrintedLine> log(long afterId) {
+    return state.instance().published().printed().after(afterId);
   }
 
   /** Tells a listener of the present state, and then of every commit. */
-  public Listening listen(WorldListener listener) {
-    return standing.session().listen(listener);
+  public ListenerRegistration listen(WorldListener listener) {
+    return state.instance().listen(listener);
   }
 
   /** Notes that a player's first socket has opened, or its last has closed. */
   public synchronized void setPresent(String subject, boolean present) {
     players.set(subject, present);
-    if (standing instanceof Standing.Served served) {
-      served.session().updatePresence(subject, present);
+    if (state instanceof ServingState.Served served) {
+      served.instance().updatePresence(subject, present);
     }
   }
 
-  Standing standing() {
-    return standing;
+  ServingState state() {
+    return state;
   }
 
-  Optional<Session> session() {
-    return standing instanceof Standing.Served served
-        ? Optional.of(served.session())
+  Optional<WorldInstance> instance() {
+    return state instanceof ServingState.Served served
+        ? Optional.of(served.instance())
         : Optional.empty();
   }
 
   /** Starts serving. When that ends, {@code onEnd} hears the last summary and the reason. */
-  synchronized void serve(Loaded loaded, BiConsumer<Summary, Ending> onEnd) {
-    Session session = new Session(loaded, services, players, onEnd);
-    incarnation = loaded.home().lease().worldId();
-    standing = new Standing.Served(session);
+  synchronized void serve(LoadedWorld loaded, BiConsumer<Summary, CloseReason> onEnd) {
+    WorldInstance instance = new WorldInstance(loaded, context, players, onEnd);
+    incarnation = loaded.storage().lease().worldId();
+    state = new ServingState.Served(instance);
     players.doubt();
-    session.wake();
+    instance.wake();
   }
 
   synchronized void takeDown(Summary last, HatcheryException refusal, boolean reload) {
-    standing = new Standing.Down(last, refusal, reload);
+    state = new ServingState.Down(last, refusal, reload);
   }
 
-  private <T> CompletableFuture<T> serve(Function<Session, CompletableFuture<T>> request) {
-    return services.health().guard(() -> request.apply(standing.session()));
+  private <T> CompletableFuture<T> serve(Function<WorldInstance, CompletableFuture<T>> request) {
+    return context.health().guard(() -> request.apply(state.instance()));
   }
 
-  private <T> CompletableFuture<T> current(Function<Session, CompletableFuture<T>> read) {
-    return serve(session -> session.whenCurrent(() -> read.apply(session)));
+  private <T> CompletableFuture<T> current(Function<WorldInstance, CompletableFuture<T>> read) {
+    return serve(instance -> instance.whenCurrent(() -> read.apply(instance)));
   }
 }

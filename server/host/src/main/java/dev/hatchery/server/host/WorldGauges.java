@@ -1,7 +1,7 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.memory.MemoryBudget;
-import dev.hatchery.server.host.writer.Session;
+import dev.hatchery.server.host.memory.WorldMemory;
+import dev.hatchery.server.host.writer.WorldInstance;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.function.LongSupplier;
@@ -15,36 +15,36 @@ final class WorldGauges {
     this.registry = registry;
   }
 
-  static void register(MeterRegistry meters, Registry worlds, MemoryBudget memory) {
+  static void register(MeterRegistry meters, WorldRegistry worlds, WorldMemory memory) {
     new WorldGauges(meters).watch(worlds, memory);
   }
 
-  private void watch(Registry worlds, MemoryBudget memory) {
+  private void watch(WorldRegistry worlds, WorldMemory memory) {
     gauge("hatchery.worlds", "Worlds on this server", () -> worlds.all().size());
     gauge("hatchery.worlds.bytes", "Memory that worlds are counted as using", memory::used);
     sum(
         "hatchery.worlds.down",
         "Worlds held back or being reloaded",
         worlds,
-        world -> world.session().isPresent() ? 0 : 1);
+        world -> world.instance().isPresent() ? 0 : 1);
     sum(
         "hatchery.worlds.running",
         "Worlds whose clocks run",
         worlds,
-        world -> world.standing().summary().running() ? 1 : 0);
+        world -> world.state().summary().running() ? 1 : 0);
     sum(
         "hatchery.entities",
         "Entities in all worlds",
         worlds,
-        world -> world.standing().summary().entityCount());
+        world -> world.state().summary().entityCount());
     sum(
         "hatchery.mailbox.depth",
         "Writes that wait in all mailboxes",
         worlds,
-        world -> world.session().map(Session::mailboxDepth).orElse(0));
+        world -> world.instance().map(WorldInstance::mailboxDepth).orElse(0));
   }
 
-  private void sum(String name, String about, Registry worlds, ToLongFunction<HostedWorld> value) {
+  private void sum(String name, String about, WorldRegistry worlds, ToLongFunction<HostedWorld> value) {
     gauge(name, about, () -> worlds.all().stream().mapToLong(value).sum());
   }
 

@@ -2,9 +2,9 @@ package dev.hatchery.server.host;
 
 import dev.hatchery.server.host.history.Verifier;
 import dev.hatchery.server.host.log.LogEntry;
-import dev.hatchery.server.host.log.Order;
+import dev.hatchery.server.host.log.LoggedCommand;
 import dev.hatchery.server.host.log.SummaryCodec;
-import dev.hatchery.server.host.model.Fork;
+import dev.hatchery.server.host.model.ForkRequest;
 import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.host.writer.Write;
@@ -22,7 +22,7 @@ import dev.hatchery.engine.plugin.NativeSystem;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.store.Append;
-import dev.hatchery.server.store.Segment;
+import dev.hatchery.server.store.LogSegment;
 import dev.hatchery.server.store.StoredWorld;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
@@ -150,7 +150,7 @@ class DisagreementTest {
     assertRefused(world().history(1, "x", 0L, 5L), ErrorCode.UNAVAILABLE, DISAGREES);
     assertRefused(rewind(5), ErrorCode.UNAVAILABLE, DISAGREES);
     assertRefused(
-        test.host.fork("w", new Fork("copy", Moment.tick(5), null, JsonObject.EMPTY)),
+        test.host.fork("w", new ForkRequest("copy", Moment.tick(5), null, JsonObject.EMPTY)),
         ErrorCode.UNAVAILABLE,
         DISAGREES);
     assertThat(fault()).contains(DISAGREES);
@@ -163,12 +163,12 @@ class DisagreementTest {
     test.crash();
     ByteArrayOutputStream log = new ByteArrayOutputStream();
     for (int i = 0; i < count; i++) {
-      copy.apply(Order.CLOCK_TICK.command());
-      new LogEntry(Order.CLOCK_TICK, "").writeTo(log);
+      copy.apply(LoggedCommand.CLOCK_TICK.command());
+      new LogEntry(LoggedCommand.CLOCK_TICK, "").writeTo(log);
     }
     StoredWorld stored = test.store().find("w").orElseThrow();
     byte[] head = SummaryCodec.encode(SummaryCodec.decode(stored).at(copy, 0));
-    List<Segment> segments = List.of(new Segment(1, count, log.toByteArray()));
+    List<LogSegment> segments = List.of(new LogSegment(1, count, log.toByteArray()));
     test.store().append(List.of(new Append(stored.lease(), count, head, segments, List.of())));
   }
 

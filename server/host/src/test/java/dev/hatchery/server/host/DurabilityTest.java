@@ -2,13 +2,13 @@ package dev.hatchery.server.host;
 
 import dev.hatchery.server.host.history.Verifier;
 import dev.hatchery.server.host.log.LogEntry;
-import dev.hatchery.server.host.log.Order;
-import dev.hatchery.server.host.model.Applied;
-import dev.hatchery.server.host.model.Ending;
+import dev.hatchery.server.host.log.LoggedCommand;
+import dev.hatchery.server.host.model.CommandResult;
+import dev.hatchery.server.host.model.CloseReason;
 import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.Reply;
+import dev.hatchery.server.host.model.StoredReply;
 import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.model.Ticked;
+import dev.hatchery.server.host.model.TickResult;
 import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.ANN;
 import static dev.hatchery.server.host.TestHost.COUNTER;
@@ -34,7 +34,7 @@ import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.store.Append;
 import dev.hatchery.server.store.RawSql;
-import dev.hatchery.server.store.Segment;
+import dev.hatchery.server.store.LogSegment;
 import dev.hatchery.server.store.StoredWorld;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
@@ -93,7 +93,7 @@ class DurabilityTest {
     CompletableFuture<?> first = worlds.get(0).submit(ticksOf(1), ANN);
     eventually(() -> test.faults.commits().size() == 1);
 
-    List<CompletableFuture<Ticked>> waiting = new ArrayList<>();
+    List<CompletableFuture<TickResult>> waiting = new ArrayList<>();
     for (int i = 0; i < 30; i++) {
       waiting.add(worlds.get(i % 3).submit(ticksOf(1), ANN));
     }
@@ -124,12 +124,12 @@ class DurabilityTest {
   void aCleanStopFinishesItsWritesAndLeavesNothingToReplay() {
     HostedWorld world = test.create("a", WALK);
     Recorder recorder = Recorder.on(world);
-    CompletableFuture<Applied> last = world.submit(spawnOf("last"), ANN);
+    CompletableFuture<CommandResult> last = world.submit(spawnOf("last"), ANN);
 
     test.host.close();
 
     assertThat(get(last).outcome().seq()).isEqualTo(1);
-    assertThat(get(recorder.ending)).isEqualTo(Ending.SHUTDOWN);
+    assertThat(get(recorder.ending)).isEqualTo(CloseReason.SHUTDOWN);
     assertRefused(world.submit(ticksOf(1), ANN), ErrorCode.UNAVAILABLE, "shutting down");
     RawSql.update(storage, "DELETE FROM hatchery_log");
     test.start();
@@ -186,7 +186,7 @@ class DurabilityTest {
 
     assertRefused(world.submit(ticksOf(1), ANN), ErrorCode.UNAVAILABLE, "store");
     assertThat(test.host.ready()).isFalse();
-    assertThat(get(recorder.ending)).isEqualTo(Ending.RELOADING);
+    assertThat(get(recorder.ending)).isEqualTo(CloseReason.RELOADING);
     assertRefused(world.read(), ErrorCode.UNAVAILABLE, "reloaded");
 
     test.faults.mend();
@@ -208,7 +208,7 @@ class DurabilityTest {
   void anUnexpectedFailureReloadsTheWorldWithItsClockStopped() {
     HostedWorld world = test.create("a", "\"hz\": 0.01");
     write(world, new Write.Clock(true, null));
-    Function<Applied, Reply> broken =
+    Function<CommandResult, StoredReply> broken =
         applied -> {
           throw new IllegalStateException("a fault for this test");
         };
@@ -248,8 +248,8 @@ class DurabilityTest {
     test.crash();
     StoredWorld stored = test.store().find("a").orElseThrow();
     ByteArrayOutputStream entry = new ByteArrayOutputStream();
-    new LogEntry(Order.CLOCK_TICK, "from another engine").writeTo(entry);
-    Segment segment = new Segment(1, 1, entry.toByteArray());
+    new LogEntry(LoggedCommand.CLOCK_TICK, "from another engine").writeTo(entry);
+    LogSegment segment = new LogSegment(1, 1, entry.toByteArray());
     test.store()
         .append(
             List.of(new Append(stored.lease(), 1, stored.status(), List.of(segment), List.of())));

@@ -1,6 +1,6 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -22,23 +22,23 @@ final class FaultyStore {
 
   private static final Fault NONE = new Fault(call -> false, Timing.BEFORE);
 
-  private final Store real;
+  private final WorldStore real;
   private final List<List<?>> commits = new CopyOnWriteArrayList<>();
   private volatile Fault fault = NONE;
   private volatile Object connection = new Object();
   private volatile CompletableFuture<Void> gate = CompletableFuture.completedFuture(null);
 
-  FaultyStore(Store real) {
+  FaultyStore(WorldStore real) {
     this.real = real;
   }
 
   /** A view of the store, which works until the next {@link #cutOff}. */
-  Store store() {
+  WorldStore store() {
     Object mine = connection;
-    return (Store)
+    return (WorldStore)
         Proxy.newProxyInstance(
-            Store.class.getClassLoader(),
-            new Class<?>[] {Store.class},
+            WorldStore.class.getClassLoader(),
+            new Class<?>[] {WorldStore.class},
             (proxy, method, arguments) -> call(mine, method, arguments));
   }
 

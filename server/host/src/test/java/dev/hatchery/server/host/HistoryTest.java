@@ -2,7 +2,7 @@ package dev.hatchery.server.host;
 
 import dev.hatchery.server.host.model.Caller;
 import dev.hatchery.server.host.model.EntityHistory;
-import dev.hatchery.server.host.model.Fork;
+import dev.hatchery.server.host.model.ForkRequest;
 import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.host.writer.Write;
@@ -95,7 +95,7 @@ class HistoryTest {
       Summary summary =
           get(
               test.host.fork(
-                  "a", new Fork("b", Moment.tick(4), 9L, JsonObject.of(Map.of("n", 100)))));
+                  "a", new ForkRequest("b", Moment.tick(4), 9L, JsonObject.of(Map.of("n", 100)))));
       HostedWorld fork = test.host.world("b");
       tick(fork, 1);
 

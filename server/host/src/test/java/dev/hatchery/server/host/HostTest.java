@@ -1,13 +1,13 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.model.Applied;
+import dev.hatchery.server.host.model.CommandResult;
 import dev.hatchery.server.host.model.Commit;
-import dev.hatchery.server.host.model.Ending;
-import dev.hatchery.server.host.model.LogLine;
+import dev.hatchery.server.host.model.CloseReason;
+import dev.hatchery.server.host.model.PrintedLine;
 import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.model.Ticked;
-import dev.hatchery.server.host.model.Trial;
+import dev.hatchery.server.host.model.TickResult;
+import dev.hatchery.server.host.model.DryRunResult;
 import dev.hatchery.server.host.publish.PrintLog;
 import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.ANN;
@@ -53,7 +53,7 @@ class HostTest {
 
       get(test.host.delete("b"));
 
-      assertThat(get(recorder.ending)).isEqualTo(Ending.DELETED);
+      assertThat(get(recorder.ending)).isEqualTo(CloseReason.DELETED);
       assertRefused(first.submit(ticksOf(1), ANN), ErrorCode.NOT_FOUND, "deleted");
       assertRefused(test.host.delete("b"), ErrorCode.NOT_FOUND, "'b'");
       assertThat(test.create("b", "").incarnation()).isNotEqualTo(first.incarnation());
@@ -106,12 +106,12 @@ class HostTest {
           system("halt")
               .script("function() print(world.tick) if world.tick == 3 then world.stop() end end"));
 
-      Ticked ticked = write(world, ticksOf(10, "n"));
+      TickResult ticked = write(world, ticksOf(10, "n"));
 
       assertThat(ticked.tick()).isEqualTo(3);
       assertThat(ticked.rows()).extracting(row -> row.get("n")).containsExactly(1.0, 2.0, 3.0);
       assertThat(ticked.logs()).containsExactly("1", "2", "3");
-      assertThat(world.log(2)).containsExactly(new LogLine(3, 3, "halt", "3"));
+      assertThat(world.log(2)).containsExactly(new PrintedLine(3, 3, "halt", "3"));
     }
   }
 
@@ -122,7 +122,7 @@ class HostTest {
       define(world, system("bad").script("function() assert(world.res.n ~= 4, 'four') end"));
       write(world, new Write.Clock(true, null));
 
-      Ticked ticked = write(world, ticksOf(10));
+      TickResult ticked = write(world, ticksOf(10));
       test.crashAndRestart();
       world = test.host.world("a");
 
@@ -142,8 +142,8 @@ class HostTest {
       HostedWorld world = test.create("a", COUNTER);
       define(world, system("talk").script("function() print('hello') end"));
 
-      Ticked chatty = tick(world, 1500);
-      Ticked collected = write(world, ticksOf(1000, "n"));
+      TickResult chatty = tick(world, 1500);
+      TickResult collected = write(world, ticksOf(1000, "n"));
 
       assertThat(chatty.logs()).hasSize(Outcome.MAX_LINES);
       assertThat(chatty.truncated()).containsExactly("logs");
@@ -161,9 +161,9 @@ class HostTest {
       HostedWorld world = test.create("a", WALK);
       String before = hash(world);
 
-      Trial<Ticked> ticks = get(world.dryRun(ticksOf(20)));
-      Trial<Applied> eval = get(world.dryRun(evalOf("world.del(2)")));
-      Trial<Ticked> swap =
+      DryRunResult<TickResult> ticks = get(world.dryRun(ticksOf(20)));
+      DryRunResult<CommandResult> eval = get(world.dryRun(evalOf("world.del(2)")));
+      DryRunResult<TickResult> swap =
           get(
               world.trySystem(
                   system("walk").query("walker").script("function(e) e.x = 9 end").build()));

@@ -1,11 +1,11 @@
 package dev.hatchery.server.host;
 
 import dev.hatchery.server.host.model.Caller;
-import dev.hatchery.server.host.model.Fork;
+import dev.hatchery.server.host.model.ForkRequest;
 import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.Reply;
+import dev.hatchery.server.host.model.StoredReply;
 import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.model.Ticked;
+import dev.hatchery.server.host.model.TickResult;
 import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.ANN;
 import static dev.hatchery.server.host.TestHost.COUNTER;
@@ -48,8 +48,8 @@ class IdempotencyTest {
   void aRepeatGetsTheFirstReplyWhileInFlightAndAfterACrash() {
     test.create("a", "");
     test.faults.holdCommits();
-    CompletableFuture<Reply> first = spawn(keyed("k"));
-    CompletableFuture<Reply> inFlight = spawn(keyed("k"));
+    CompletableFuture<StoredReply> first = spawn(keyed("k"));
+    CompletableFuture<StoredReply> inFlight = spawn(keyed("k"));
     assertRefused(spawn(ANN.withKey("k", new byte[] {2})), ErrorCode.CONFLICT, "different request");
     test.faults.mend();
 
@@ -85,7 +85,7 @@ class IdempotencyTest {
     HostedWorld world = test.create("a", COUNTER);
     define(world, system("slow").script("function() for i = 1, 2000 do tostring(i) end end"));
     test.faults.fail("append"::equals, FaultyStore.Timing.AFTER);
-    Function<Ticked, Reply> rows =
+    Function<TickResult, StoredReply> rows =
         ticked -> reply(ticked.rows().stream().map(row -> row.get("n")).toList());
 
     assertRefused(world.submit(ticksOf(1000, "n"), keyed("k"), rows), ErrorCode.UNAVAILABLE, "");
@@ -102,7 +102,7 @@ class IdempotencyTest {
 
   @Test
   void creatingForkingRewindingAndDeletingAreEachDoneOnce() {
-    Fork fork = new Fork("b", Moment.NOW, null, JsonObject.EMPTY);
+    ForkRequest fork = new ForkRequest("b", Moment.NOW, null, JsonObject.EMPTY);
     for (int attempt = 0; attempt < 2; attempt++) {
       get(test.host.create(document("a", ""), keyed("create"), TestHost::reply));
       HostedWorld world = test.host.world("a");
@@ -117,7 +117,7 @@ class IdempotencyTest {
         .containsExactly(tuple("a", 2L));
   }
 
-  private CompletableFuture<Reply> spawn(Caller caller) {
+  private CompletableFuture<StoredReply> spawn(Caller caller) {
     return test.host.world("a").submit(spawnOf(""), caller, done -> reply(done.outcome().seq()));
   }
 }

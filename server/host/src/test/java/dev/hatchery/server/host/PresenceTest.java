@@ -1,6 +1,6 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.model.Ticked;
+import dev.hatchery.server.host.model.TickResult;
 import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.ANN;
 import static dev.hatchery.server.host.TestHost.eventually;
@@ -32,7 +32,7 @@ class PresenceTest {
             entered.complete(true);
             get(released);
           };
-      CompletableFuture<Ticked> held = world.submit(ticksOf(1), ANN);
+      CompletableFuture<TickResult> held = world.submit(ticksOf(1), ANN);
       get(entered);
 
       world.setPresent("bob", true);

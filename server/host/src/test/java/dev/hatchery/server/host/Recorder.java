@@ -1,7 +1,7 @@
 package dev.hatchery.server.host;
 
 import dev.hatchery.server.host.model.Commit;
-import dev.hatchery.server.host.model.Ending;
+import dev.hatchery.server.host.model.CloseReason;
 import dev.hatchery.server.host.model.WorldListener;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -10,7 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** Keeps what a listener is told. */
 final class Recorder implements WorldListener {
   final List<Commit> commits = new CopyOnWriteArrayList<>();
-  final CompletableFuture<Ending> ending = new CompletableFuture<>();
+  final CompletableFuture<CloseReason> ending = new CompletableFuture<>();
 
   static Recorder on(HostedWorld world) {
     Recorder recorder = new Recorder();
@@ -29,7 +29,7 @@ final class Recorder implements WorldListener {
   }
 
   @Override
-  public void closed(Ending why) {
+  public void closed(CloseReason why) {
     ending.complete(why);
   }
 }

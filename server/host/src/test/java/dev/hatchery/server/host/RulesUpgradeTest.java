@@ -17,7 +17,7 @@ import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.store.FormatOneStore;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.Stores;
 import java.nio.file.Path;
 import java.util.Map;
@@ -39,7 +39,7 @@ class RulesUpgradeTest {
   @BeforeEach
   void open() {
     Storage storage = FormatOneStore.in(folder);
-    try (Store store = Stores.inspect(storage)) {
+    try (WorldStore store = Stores.inspect(storage)) {
       stored = SummaryCodec.decode(store.find(NAME).orElseThrow());
       storedHash = verify(store).hash();
     }
@@ -102,10 +102,10 @@ class RulesUpgradeTest {
   void newRulesComeWithANewFormat() {
     Map<Integer, Integer> newestRulesByFormat = Map.of(1, 1, 2, 2);
 
-    assertThat(newestRulesByFormat).containsEntry(Store.FORMAT, NEWEST);
+    assertThat(newestRulesByFormat).containsEntry(WorldStore.FORMAT, NEWEST);
   }
 
-  private static Verifier.Verdict verify(Store store) {
+  private static Verifier.Verdict verify(WorldStore store) {
     return Verifier.verify(store, NAME, EngineOptions.standard()).orElseThrow();
   }
 

@@ -1,8 +1,8 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.model.Applied;
+import dev.hatchery.server.host.model.CommandResult;
 import dev.hatchery.server.host.model.Caller;
-import dev.hatchery.server.host.model.Ticked;
+import dev.hatchery.server.host.model.TickResult;
 import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.ANN;
 import static dev.hatchery.server.host.TestHost.COUNTER;
@@ -77,9 +77,9 @@ class SharingTest {
           system("until").script("function() if world.first('stop') then world.stop() end end"));
       Caller socket = ANN.inLane(new Object());
 
-      CompletableFuture<Ticked> run = world.submit(ticksOf(Long.MAX_VALUE), socket);
-      CompletableFuture<Applied> behind = world.submit(spawnOf("behind"), socket);
-      Applied passing = write(world, spawnOf("stop"));
+      CompletableFuture<TickResult> run = world.submit(ticksOf(Long.MAX_VALUE), socket);
+      CompletableFuture<CommandResult> behind = world.submit(spawnOf("behind"), socket);
+      CommandResult passing = write(world, spawnOf("stop"));
 
       assertThat(get(run).seq()).isEqualTo(passing.outcome().seq() + 1);
       assertThat(get(behind).outcome().seq()).isEqualTo(get(run).seq() + 1);
@@ -91,14 +91,14 @@ class SharingTest {
     try (TestHost test = new TestHost(Limit.MAX_MAILBOX, 20)) {
       HostedWorld world = test.create("a", "");
       test.faults.holdCommits();
-      List<CompletableFuture<Applied>> writes = new ArrayList<>();
+      List<CompletableFuture<CommandResult>> writes = new ArrayList<>();
       String megabyte = "x".repeat(1 << 20);
       Write.Apply write = new Write.Apply(new Command.SetResource("r", megabyte));
 
       do {
         writes.add(world.submit(write, ANN));
       } while (!writes.get(writes.size() - 1).isDone() && writes.size() < 100);
-      CompletableFuture<Applied> refused = writes.remove(writes.size() - 1);
+      CompletableFuture<CommandResult> refused = writes.remove(writes.size() - 1);
       test.faults.mend();
 
       assertRefused(refused, ErrorCode.RATE_LIMITED, "--max-mailbox");

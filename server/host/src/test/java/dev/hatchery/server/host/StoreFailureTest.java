@@ -1,9 +1,9 @@
 package dev.hatchery.server.host;
 
 import dev.hatchery.server.host.history.Verifier;
-import dev.hatchery.server.host.model.Fork;
+import dev.hatchery.server.host.model.ForkRequest;
 import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.Reply;
+import dev.hatchery.server.host.model.StoredReply;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.PATIENCE;
@@ -95,7 +95,7 @@ class StoreFailureTest {
     try (TestHost test = new TestHost()) {
       test.faults.fail(call -> !BY_THE_CLOCK.contains(call) && strikes.test(call), timing);
       List<String> replies = new ArrayList<>();
-      Function<Summary, Reply> brief = it -> reply(it.name() + it.tick() + "/" + it.seq());
+      Function<Summary, StoredReply> brief = it -> reply(it.name() + it.tick() + "/" + it.seq());
       WorldDocument document = document("a", WALK + ", \"history\": {\"ticks\": 4}");
       replies.add(retry(() -> test.host.create(document, keyed("create"), brief)));
       replies.add(
@@ -112,7 +112,7 @@ class StoreFailureTest {
       restart(test);
       replies.add(
           retry(() -> test.host.world("a").submit(new Write.Rewind(5), keyed("rewind"), brief)));
-      Fork fork = new Fork("b", Moment.tick(3), null, JsonObject.EMPTY);
+      ForkRequest fork = new ForkRequest("b", Moment.tick(3), null, JsonObject.EMPTY);
       replies.add(retry(() -> test.host.fork("a", fork, keyed("fork"), brief)));
       replies.add(
           retry(
@@ -139,7 +139,7 @@ class StoreFailureTest {
         .untilAsserted(test::start);
   }
 
-  private static String retry(Supplier<CompletableFuture<Reply>> request) {
+  private static String retry(Supplier<CompletableFuture<StoredReply>> request) {
     return await()
         .pollDelay(Duration.ZERO)
         .pollInSameThread()

@@ -1,11 +1,11 @@
 package dev.hatchery.server.host;
 
 import dev.hatchery.server.host.model.Caller;
-import dev.hatchery.server.host.model.Fork;
+import dev.hatchery.server.host.model.ForkRequest;
 import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.Reply;
+import dev.hatchery.server.host.model.StoredReply;
 import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.model.Ticked;
+import dev.hatchery.server.host.model.TickResult;
 import dev.hatchery.server.host.writer.Write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,7 +28,7 @@ import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.config.Storage;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.Stores;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -65,7 +65,7 @@ final class TestHost implements AutoCloseable {
 
   final FaultyStore faults;
   MeterRegistry meters;
-  private final Store store;
+  private final WorldStore store;
   private final ServerLimits limits;
   private final EngineOptions engine;
   Host host;
@@ -94,7 +94,7 @@ final class TestHost implements AutoCloseable {
     start();
   }
 
-  Store store() {
+  WorldStore store() {
     return store;
   }
 
@@ -137,7 +137,7 @@ final class TestHost implements AutoCloseable {
   }
 
   HostedWorld fork(String source, String name, Moment at) {
-    get(host.fork(source, new Fork(name, at, null, JsonObject.EMPTY)));
+    get(host.fork(source, new ForkRequest(name, at, null, JsonObject.EMPTY)));
     return host.world(name);
   }
 
@@ -185,8 +185,8 @@ final class TestHost implements AutoCloseable {
     return get(world.submit(write, ANN));
   }
 
-  static Ticked tick(HostedWorld world, long count) {
-    Ticked ticked = write(world, ticksOf(count));
+  static TickResult tick(HostedWorld world, long count) {
+    TickResult ticked = write(world, ticksOf(count));
     assertThat(ticked.failure()).isNull();
     return ticked;
   }
@@ -219,11 +219,11 @@ final class TestHost implements AutoCloseable {
     return ANN.withKey(key, new byte[] {1});
   }
 
-  static Reply reply(Object text) {
-    return new Reply(200, String.valueOf(text).getBytes(UTF_8));
+  static StoredReply reply(Object text) {
+    return new StoredReply(200, String.valueOf(text).getBytes(UTF_8));
   }
 
-  static String text(CompletableFuture<Reply> reply) {
+  static String text(CompletableFuture<StoredReply> reply) {
     return new String(get(reply).body(), UTF_8);
   }
 }

@@ -69,7 +69,7 @@ class MigrationTest {
 
   @Test
   void thereIsAStepToEachFormat() {
-    assertThat(Migrations.ALL).hasSize(Store.FORMAT);
+    assertThat(Migrations.ALL).hasSize(WorldStore.FORMAT);
   }
 
   @ParameterizedTest
@@ -78,19 +78,19 @@ class MigrationTest {
     Storage storage = formatOne(kind);
     Verifier.Verdict before = verify(storage);
     Lease old;
-    try (Store store = Stores.inspect(storage)) {
+    try (WorldStore store = Stores.inspect(storage)) {
       old = store.find(WORLD).orElseThrow().lease();
     }
     AtomicInteger upgrades = new AtomicInteger();
 
     for (int start = 0; start < 2; start++) {
-      try (Store store = Stores.open(storage, values -> upgrades.incrementAndGet())) {
+      try (WorldStore store = Stores.open(storage, values -> upgrades.incrementAndGet())) {
         assertThat(store.lapsed(Set.of(old))).containsExactly(old);
       }
     }
 
     assertThat(upgrades).hasValue(1);
-    assertThat(formatOf(storage)).isEqualTo(Store.FORMAT);
+    assertThat(formatOf(storage)).isEqualTo(WorldStore.FORMAT);
     assertThat(verify(storage)).isEqualTo(before);
     assertThatThrownBy(() -> RawSql.update(storage, "UPDATE hatchery_worlds SET epoch = epoch + 1"))
         .as("a claim by a server of format 1")
@@ -127,7 +127,7 @@ class MigrationTest {
 
     Stores.open(storage).close();
 
-    assertThat(formatOf(storage)).isEqualTo(Store.FORMAT);
+    assertThat(formatOf(storage)).isEqualTo(WorldStore.FORMAT);
     assertThat(verify(storage)).isEqualTo(before);
   }
 
@@ -156,7 +156,7 @@ class MigrationTest {
         .forEach(CompletableFuture::join);
 
     assertThat(upgrades).hasValue(1);
-    assertThat(formatOf(storage)).isEqualTo(Store.FORMAT);
+    assertThat(formatOf(storage)).isEqualTo(WorldStore.FORMAT);
   }
 
   @ParameterizedTest
@@ -204,7 +204,7 @@ class MigrationTest {
     Storage storage = formatOne(Kind.POSTGRES);
     List<Migrations.Step> later = new ArrayList<>(Migrations.ALL);
     later.add((database, sql) -> {});
-    try (Store store = Stores.open(storage);
+    try (WorldStore store = Stores.open(storage);
         Database newer =
             PostgresDatabase.open(((Storage.Database) storage).jdbcUrl(), Database.Access.WRITE)) {
       Lease lease = store.claim(WORLD, "older").orElseThrow().lease();
@@ -242,7 +242,7 @@ class MigrationTest {
   }
 
   private static Verifier.Verdict verify(Storage storage) {
-    try (Store store = Stores.inspect(storage)) {
+    try (WorldStore store = Stores.inspect(storage)) {
       Verifier.Verdict verdict =
           Verifier.verify(store, WORLD, EngineOptions.standard()).orElseThrow();
       assertThat(verdict.fault()).isNull();

@@ -10,4 +10,4 @@ import java.util.List;
  */
 @SuppressWarnings("ArrayRecordComponent") // Carried, never compared.
 public record Append(
-    Lease lease, long seq, byte[] status, List<Segment> segments, List<Receipt> receipts) {}
+    Lease lease, long seq, byte[] status, List<LogSegment> segments, List<Receipt> receipts) {}

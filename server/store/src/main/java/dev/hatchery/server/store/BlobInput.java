@@ -5,12 +5,12 @@ import java.io.InputStream;
 
 /** Reads a blob with one chunk in memory at a time. For one thread. */
 public final class BlobInput extends InputStream {
-  private final Store store;
+  private final WorldStore store;
   private final Blob blob;
   private ByteArrayInputStream chunk = new ByteArrayInputStream(new byte[0]);
   private int nextIndex;
 
-  public BlobInput(Store store, Blob blob) {
+  public BlobInput(WorldStore store, Blob blob) {
     this.store = store;
     this.blob = blob;
   }

@@ -9,13 +9,13 @@ public final class BlobOutput extends OutputStream {
   static final int CHUNK_BYTES = 256 * 1024;
   private static final SecureRandom IDS = new SecureRandom();
 
-  private final Store store;
+  private final WorldStore store;
   private final long id = IDS.nextLong();
   private final ByteArrayOutputStream chunk = new ByteArrayOutputStream();
   private int chunks;
   private long bytes;
 
-  public BlobOutput(Store store) {
+  public BlobOutput(WorldStore store) {
     this.store = store;
   }
 

@@ -9,7 +9,7 @@ final class Format {
     private TooNewException(int format) {
       super(
           "the store is in format %d, which needs a newer Hatchery; this one reads formats up to %d"
-              .formatted(format, Store.FORMAT));
+              .formatted(format, WorldStore.FORMAT));
     }
   }
 
@@ -45,7 +45,7 @@ final class Format {
         sql.first("SELECT version FROM hatchery_format", row -> row.getInt(1))
             .filter(version -> version > 0)
             .orElseThrow(() -> new DamagedException("the store's format version is missing"));
-    if (format > Store.FORMAT) {
+    if (format > WorldStore.FORMAT) {
       throw new TooNewException(format);
     }
     return format;

@@ -14,13 +14,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The store on the heap, under one lock. It keeps the arrays it is given. */
-final class MemoryStore implements Store {
+final class MemoryStore implements WorldStore {
   private static final int PAGE_SEGMENTS = 1024;
   private static final int RECEIPT_HEAP_PARTS = 16;
 
   private static final class Kept {
     StoredWorld head;
-    final NavigableMap<Long, Segment> logByLastSeq = new TreeMap<>();
+    final NavigableMap<Long, LogSegment> logByLastSeq = new TreeMap<>();
     final NavigableMap<Long, StoredSnapshot> snapshots = new TreeMap<>();
 
     Kept(StoredWorld head) {
@@ -128,12 +128,12 @@ final class MemoryStore implements Store {
   }
 
   @Override
-  public synchronized List<Segment> log(long worldId, long afterSeq) {
+  public synchronized List<LogSegment> log(long worldId, long afterSeq) {
     Kept kept = byId.get(worldId);
-    List<Segment> page = new ArrayList<>();
+    List<LogSegment> page = new ArrayList<>();
     if (kept != null) {
       // A stream would first count the whole tail.
-      for (Segment segment : kept.logByLastSeq.tailMap(afterSeq, false).values()) {
+      for (LogSegment segment : kept.logByLastSeq.tailMap(afterSeq, false).values()) {
         page.add(segment);
         if (page.size() == PAGE_SEGMENTS) {
           break;

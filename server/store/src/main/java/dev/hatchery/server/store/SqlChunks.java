@@ -32,14 +32,14 @@ final class SqlChunks {
               System.currentTimeMillis() + STAGING_MILLIS);
           return sql.update(
               "INSERT INTO hatchery_chunks VALUES (?, ?, ?, ?)",
-              Rows.ofChunk(blobId, index, bytes));
+              RowCodec.ofChunk(blobId, index, bytes));
         });
   }
 
   byte[] get(long blobId, int index) {
     String query = "SELECT * FROM hatchery_chunks WHERE blob_id = ? AND part = ?";
     return database
-        .read(sql -> sql.first(query, Rows::chunk, blobId, index))
+        .read(sql -> sql.first(query, RowCodec::chunk, blobId, index))
         .orElseThrow(() -> new DamagedException("chunk " + index + " is missing"));
   }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The store over SQL. Every write under a lease first updates the world's row where the epoch still
  * matches, which both checks the lease and holds off a claim until the commit.
  */
-final class SqlStore implements Store {
+final class SqlStore implements WorldStore {
   private static final String MOVE_HEAD =
       "UPDATE hatchery_worlds SET seq = ?, status = ?, checksum = ? WHERE id = ? AND owner_epoch = ?";
   private static final String FIND = "SELECT * FROM hatchery_worlds WHERE name = ?";
@@ -53,7 +53,7 @@ final class SqlStore implements Store {
 
   @Override
   public Optional<StoredWorld> find(String name) {
-    return database.read(sql -> sql.first(FIND, Rows::world, name));
+    return database.read(sql -> sql.first(FIND, RowCodec::world, name));
   }
 
   @Override
@@ -68,7 +68,7 @@ final class SqlStore implements Store {
 
   private static Optional<StoredWorld> intact(ResultSet row) throws SQLException {
     try {
-      return Optional.of(Rows.world(row));
+      return Optional.of(RowCodec.world(row));
     } catch (DamagedException e) {
       return Optional.empty();
     }
@@ -78,7 +78,7 @@ final class SqlStore implements Store {
   public Optional<StoredWorld> claim(String name, String owner) {
     String raise =
         "UPDATE hatchery_worlds SET owner_epoch = owner_epoch + 1, owner = ? WHERE name = ?";
-    return seize(name, sql -> sql.first(raise + " RETURNING *", Rows::world, owner, name));
+    return seize(name, sql -> sql.first(raise + " RETURNING *", RowCodec::world, owner, name));
   }
 
   @Override
@@ -86,7 +86,7 @@ final class SqlStore implements Store {
     String raise =
         "UPDATE hatchery_worlds SET owner_epoch = owner_epoch + 1 WHERE name = ? AND owner = ?";
     Optional<StoredWorld> world =
-        seize(name, sql -> sql.first(raise + " RETURNING *", Rows::world, name, owner));
+        seize(name, sql -> sql.first(raise + " RETURNING *", RowCodec::world, name, owner));
     if (world.isEmpty() && find(name).isPresent()) {
       throw new FencedException();
     }
@@ -98,7 +98,7 @@ final class SqlStore implements Store {
     String insert = "INSERT INTO hatchery_worlds VALUES (?, ?, ?, ?, ?, ?, ?)";
     return write(
         sql -> {
-          if (sql.update(insert + " ON CONFLICT DO NOTHING", Rows.of(world)) == 0) {
+          if (sql.update(insert + " ON CONFLICT DO NOTHING", RowCodec.of(world)) == 0) {
             return false;
           }
           putReceipt(sql, receipt);
@@ -129,7 +129,7 @@ final class SqlStore implements Store {
         sql -> {
           int[] moved =
               sql.updateEach(
-                  MOVE_HEAD, appends, each -> Rows.head(each.lease(), each.seq(), each.status()));
+                  MOVE_HEAD, appends, each -> RowCodec.head(each.lease(), each.seq(), each.status()));
           Set<Lease> fenced = new HashSet<>();
           List<Object[]> segments = new ArrayList<>();
           List<Receipt> receipts = new ArrayList<>();
@@ -138,12 +138,12 @@ final class SqlStore implements Store {
             if (moved[i] == 0) {
               fenced.add(append.lease());
             } else {
-              append.segments().forEach(it -> segments.add(Rows.of(append.lease().worldId(), it)));
+              append.segments().forEach(it -> segments.add(RowCodec.of(append.lease().worldId(), it)));
               receipts.addAll(append.receipts());
             }
           }
           sql.updateEach("INSERT INTO hatchery_log VALUES (?, ?, ?, ?, ?)", segments, row -> row);
-          sql.updateEach(PUT_RECEIPT, receipts, Rows::of);
+          sql.updateEach(PUT_RECEIPT, receipts, RowCodec::of);
           return fenced;
         });
   }
@@ -169,15 +169,15 @@ final class SqlStore implements Store {
   }
 
   @Override
-  public List<Segment> log(long worldId, long afterSeq) {
+  public List<LogSegment> log(long worldId, long afterSeq) {
     String query =
         "SELECT * FROM hatchery_log WHERE world = ? AND last_seq > ? ORDER BY last_seq LIMIT 1024";
     return database.readOneInstant(
         sql -> {
-          List<Segment> page = new ArrayList<>();
+          List<LogSegment> page = new ArrayList<>();
           try (ResultSet rows = sql.query(query, worldId, afterSeq)) {
             for (long bytes = 0; bytes < PAGE_BYTES && rows.next(); ) {
-              Segment segment = Rows.segment(rows);
+              LogSegment segment = RowCodec.segment(rows);
               page.add(segment);
               bytes += segment.bytes().length;
             }
@@ -209,7 +209,7 @@ final class SqlStore implements Store {
   @Override
   public List<StoredSnapshot> snapshots(long worldId) {
     String query = "SELECT * FROM hatchery_snapshots WHERE world = ? ORDER BY seq";
-    return database.read(sql -> sql.list(query, Rows::snapshot, worldId));
+    return database.read(sql -> sql.list(query, RowCodec::snapshot, worldId));
   }
 
   @Override
@@ -219,7 +219,7 @@ final class SqlStore implements Store {
     writeUnder(
         lease,
         sql -> {
-          sql.update(MOVE_HEAD, Rows.head(lease, snapshot.seq(), status));
+          sql.update(MOVE_HEAD, RowCodec.head(lease, snapshot.seq(), status));
           sql.update(
               "DELETE FROM hatchery_log WHERE world = ? AND first_seq > ?", id, snapshot.follows());
           SqlChunks.dropSnapshots(sql, id, snapshot.follows(), Long.MAX_VALUE);
@@ -242,9 +242,9 @@ final class SqlStore implements Store {
   @Override
   public Optional<Receipt> receipt(Receipt.Id id) {
     String query = "SELECT * FROM hatchery_receipts WHERE world = ? AND request = ?";
-    byte[] request = Rows.request(id);
+    byte[] request = RowCodec.request(id);
     return database.read(
-        sql -> sql.first(query, row -> Rows.receipt(id, row), id.world(), request));
+        sql -> sql.first(query, row -> RowCodec.receipt(id, row), id.world(), request));
   }
 
   @Override
@@ -276,7 +276,7 @@ final class SqlStore implements Store {
             sql.update("INSERT INTO hatchery_unused VALUES (?, 0)", blobId);
             return sql.update(
                 "INSERT INTO hatchery_chunks VALUES (?, ?, ?, ?)",
-                Rows.ofChunk(blobId, 0, new byte[BlobOutput.CHUNK_BYTES]));
+                RowCodec.ofChunk(blobId, 0, new byte[BlobOutput.CHUNK_BYTES]));
           });
     } else {
       database.read(Format::check);
@@ -312,10 +312,10 @@ final class SqlStore implements Store {
       throws SQLException {
     SqlChunks.use(sql, snapshot.blob());
     String insert = "INSERT INTO hatchery_snapshots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    return sql.update(insert, Rows.of(worldId, snapshot)) == 1;
+    return sql.update(insert, RowCodec.of(worldId, snapshot)) == 1;
   }
 
   private static void putReceipt(Sql sql, @Nullable Receipt receipt) throws SQLException {
-    sql.updateEach(PUT_RECEIPT, Stream.ofNullable(receipt).toList(), Rows::of);
+    sql.updateEach(PUT_RECEIPT, Stream.ofNullable(receipt).toList(), RowCodec::of);
   }
 }

@@ -8,7 +8,7 @@ public final class Stores {
   private Stores() {}
 
   /** Opens a store to serve from. Sets it up if it is new, and migrates it if it is older. */
-  public static Store open(Storage storage) {
+  public static WorldStore open(Storage storage) {
     return open(storage, values -> {});
   }
 
@@ -17,7 +17,7 @@ public final class Stores {
    *
    * @param beforeUpgrade may read an older store's values, and throw to leave it as it is
    */
-  public static Store open(Storage storage, Consumer<KeyValues> beforeUpgrade) {
+  public static WorldStore open(Storage storage, Consumer<KeyValues> beforeUpgrade) {
     if (storage instanceof Storage.InMemory) {
       return new MemoryStore();
     }
@@ -33,7 +33,7 @@ public final class Stores {
   }
 
   /** Opens an existing store for reading, in its own format, whether or not it is in use. */
-  public static Store inspect(Storage storage) {
+  public static WorldStore inspect(Storage storage) {
     return new SqlStore(connect(storage, Database.Access.READ, Stores::requireStore));
   }
 

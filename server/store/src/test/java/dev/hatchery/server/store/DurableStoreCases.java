@@ -75,12 +75,12 @@ abstract class DurableStoreCases extends StoreCases {
   @Test
   void aLaterFormatIsRefused() {
     store.close();
-    RawSql.update(storage, "UPDATE hatchery_format SET version = ?", Store.FORMAT + 1);
+    RawSql.update(storage, "UPDATE hatchery_format SET version = ?", WorldStore.FORMAT + 1);
 
     assertThatThrownBy(() -> Stores.open(storage))
-        .hasMessageContaining("is in format " + (Store.FORMAT + 1));
+        .hasMessageContaining("is in format " + (WorldStore.FORMAT + 1));
     assertThatThrownBy(() -> Stores.inspect(storage))
-        .hasMessageContaining("is in format " + (Store.FORMAT + 1));
+        .hasMessageContaining("is in format " + (WorldStore.FORMAT + 1));
   }
 
   @Test

@@ -50,7 +50,7 @@ class SqliteStoreTest extends DurableStoreCases {
   void itsFilesAreForTheirOwnerAloneEvenInAFolderThatOthersMayRead() throws IOException {
     Path folder = Files.createDirectory(temporary.resolve("volume"));
 
-    try (Store opened = Stores.open(new Storage.Folder(folder))) {
+    try (WorldStore opened = Stores.open(new Storage.Folder(folder))) {
       opened.keyValues().put("secret", "s");
 
       for (String file : List.of("hatchery.db", "hatchery.db-wal")) {

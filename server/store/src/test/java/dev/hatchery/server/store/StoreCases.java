@@ -22,7 +22,7 @@ abstract class StoreCases {
   static final Receipt.Id KEY = new Receipt.Id("a", "ann", "k\0é");
 
   Storage storage;
-  Store store;
+  WorldStore store;
   private long nextId = 1;
 
   abstract Storage emptyStorage();
@@ -75,12 +75,12 @@ abstract class StoreCases {
   @Test
   void aLongLogIsReadInPages() {
     Lease a = create("a");
-    List<Segment> segments =
-        LongStream.rangeClosed(1, 2500).mapToObj(n -> new Segment(n, n, new byte[1500])).toList();
+    List<LogSegment> segments =
+        LongStream.rangeClosed(1, 2500).mapToObj(n -> new LogSegment(n, n, new byte[1500])).toList();
     store.append(List.of(new Append(a, 2500, bytes(""), segments, List.of())));
 
     assertThat(store.log(a.worldId(), 0)).hasSizeLessThan(2500);
-    assertThat(lastSeqs(a, 0)).isEqualTo(segments.stream().map(Segment::lastSeq).toList());
+    assertThat(lastSeqs(a, 0)).isEqualTo(segments.stream().map(LogSegment::lastSeq).toList());
   }
 
   @Test
@@ -230,7 +230,7 @@ abstract class StoreCases {
   }
 
   static Append append(Lease lease, long first, long last, Receipt... receipts) {
-    Segment segment = new Segment(first, last, bytes(first + "-" + last));
+    LogSegment segment = new LogSegment(first, last, bytes(first + "-" + last));
     return new Append(lease, last, bytes("at " + last), List.of(segment), List.of(receipts));
   }
 
@@ -244,7 +244,7 @@ abstract class StoreCases {
 
   List<Long> lastSeqs(Lease lease, long after) {
     List<Long> seqs = new ArrayList<>();
-    List<Segment> page = store.log(lease.worldId(), after);
+    List<LogSegment> page = store.log(lease.worldId(), after);
     while (!page.isEmpty()) {
       page.forEach(segment -> seqs.add(segment.lastSeq()));
       page = store.log(lease.worldId(), seqs.get(seqs.size() - 1));

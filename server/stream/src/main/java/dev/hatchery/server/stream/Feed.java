@@ -1,10 +1,10 @@
 package dev.hatchery.server.stream;
 
-import dev.hatchery.server.stream.delta.Steps;
-import dev.hatchery.server.stream.delta.Watches;
-import dev.hatchery.server.stream.wire.Courier;
+import dev.hatchery.server.stream.delta.TransitionCache;
+import dev.hatchery.server.stream.delta.ViewTrackers;
+import dev.hatchery.server.stream.wire.WriteBatcher;
 import dev.hatchery.server.host.memory.StreamMemory.Use;
-import dev.hatchery.server.host.memory.Budget;
+import dev.hatchery.server.host.memory.FairShareBudget;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.host.model.Commit;
@@ -22,8 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Turns one world's commits into its subscribers' messages. It runs on one of the hub's threads at
- * a time, which then owns its watches, its backlog and its sockets' subscriptions. Other threads
+ * Turns one world's commits into its subscribers' messages. It runs on one of the context's threads at
+ * a time, which then owns its trackers, its resume buffer and its sockets' subscriptions. Other threads
  * reach them through {@link #execute}.
  */
 public final class Feed implements Executor {
@@ -34,59 +34,59 @@ public final class Feed implements Executor {
   /** So that a world too large for the budget can still have a slow reader. */
   private static final int POSITIONS_ALWAYS_KEPT = 2;
 
-  public final Hub hub;
+  public final StreamContext context;
   public final HostedWorld world;
-  final Backlog backlog;
-  final Steps steps;
-  final Watches watches;
-  public final Courier courier;
-  private final Inbox inbox;
-  private final Set<Subscriptions> sockets = new LinkedHashSet<>();
-  private final Budget.Share heldForLaggards;
+  final ResumeBuffer resumeBuffer;
+  final TransitionCache transitions;
+  final ViewTrackers trackers;
+  public final WriteBatcher batcher;
+  private final FeedQueue queue;
+  private final Set<SocketSubscriptions> sockets = new LinkedHashSet<>();
+  private final FairShareBudget.Share heldForSlowReaders;
   private final Runnable onFault;
   private @Nullable Snapshot head;
   private @Nullable Snapshot published;
   private boolean hasNews;
 
-  public Feed(Hub hub, HostedWorld world, Runnable onFault) {
-    this.hub = hub;
+  public Feed(StreamContext context, HostedWorld world, Runnable onFault) {
+    this.context = context;
     this.world = world;
     this.onFault = onFault;
-    this.backlog = new Backlog(hub.memory.budget(Use.RESUME), hub.resumeWindow());
-    this.steps = new Steps(hub.memory.budget(Use.ENCODED));
-    this.watches = new Watches(steps, hub.memory.budget(Use.VISIBLE_IDS), hub.limits);
-    this.courier = new Courier(hub);
-    this.inbox = new Inbox(hub.memory.budget(Use.QUEUED_SNAPSHOTS), hub.memory.budget(Use.QUEUED_EVENTS));
-    this.heldForLaggards = hub.memory.budget(Use.SLOW_READERS).open();
+    this.resumeBuffer = new ResumeBuffer(context.memory.budget(Use.RESUME), context.resumeWindow());
+    this.transitions = new TransitionCache(context.memory.budget(Use.ENCODED));
+    this.trackers = new ViewTrackers(transitions, context.memory.budget(Use.VISIBLE_IDS), context.limits);
+    this.batcher = new WriteBatcher(context);
+    this.queue = new FeedQueue(context.memory.budget(Use.QUEUED_SNAPSHOTS), context.memory.budget(Use.QUEUED_EVENTS));
+    this.heldForSlowReaders = context.memory.budget(Use.SLOW_READERS).open();
   }
 
   /** Any thread. */
   public void accept(Commit commit) {
-    startIf(inbox.add(commit));
+    startIf(queue.add(commit));
   }
 
   /** Any thread. The task runs after every commit that came before it. */
   @Override
   public void execute(Runnable task) {
-    startIf(inbox.add(task));
+    startIf(queue.add(task));
   }
 
   /** Any thread, once. */
   public void close() {
     startIf(
-        inbox.close(
+        queue.close(
             () -> {
-              sockets.forEach(Subscriptions::close);
-              watches.close();
-              steps.close();
-              backlog.close();
-              heldForLaggards.close();
+              sockets.forEach(SocketSubscriptions::close);
+              trackers.close();
+              transitions.close();
+              resumeBuffer.close();
+              heldForSlowReaders.close();
             }));
   }
 
   /** Any thread, once a task has run. */
   public Snapshot latest() {
-    return inbox.latest();
+    return queue.latest();
   }
 
   /** The newest state that this feed has taken in. */
@@ -94,76 +94,76 @@ public final class Feed implements Executor {
     return Objects.requireNonNull(head);
   }
 
-  public void attach(Subscriptions socket) {
+  public void attach(SocketSubscriptions socket) {
     sockets.add(socket);
   }
 
-  public void detach(Subscriptions socket) {
+  public void detach(SocketSubscriptions socket) {
     sockets.remove(socket);
     socket.close();
   }
 
   private void startIf(boolean idle) {
     if (idle) {
-      hub.execute(this::takeTurn);
+      context.execute(this::takeTurn);
     }
   }
 
   private void takeTurn() {
     try {
-      work(inbox.takeAll());
+      work(queue.takeAll());
     } catch (RuntimeException | OutOfMemoryError e) {
       LOG.error("The stream of world {} has failed", world.name(), e);
       onFault.run();
     } finally {
-      startIf(inbox.finishTurn());
+      startIf(queue.finishTurn());
     }
   }
 
   /** Publishes each commit by itself, unless the feed has fallen behind: then only the last. */
-  private void work(List<Inbox.Item> items) {
-    long toCome = items.stream().filter(Inbox.Arrival.class::isInstance).count();
+  private void work(List<FeedQueue.Item> items) {
+    long toCome = items.stream().filter(FeedQueue.Arrival.class::isInstance).count();
     boolean behind = false;
-    for (Inbox.Item item : items) {
-      if (item instanceof Inbox.Arrival arrival) {
+    for (FeedQueue.Item item : items) {
+      if (item instanceof FeedQueue.Arrival arrival) {
         absorb(arrival);
-        behind |= System.nanoTime() - arrival.nanos > patienceNanos();
+        behind |= System.nanoTime() - arrival.nanos > maxLagNanos();
         if (--toCome == 0 || !behind) {
           publish();
         }
-        backlog.trim();
-      } else if (item instanceof Inbox.Task task) {
+        resumeBuffer.trim();
+      } else if (item instanceof FeedQueue.Task task) {
         task.action().run();
       }
     }
   }
 
   /** The more sockets wait on each round, the sooner it pays to merge. */
-  private long patienceNanos() {
+  private long maxLagNanos() {
     return Math.max(SHORTEST_LAG_NANOS, LONGEST_LAG_NANOS / Math.max(1, sockets.size()));
   }
 
-  private void absorb(Inbox.Arrival arrival) {
+  private void absorb(FeedQueue.Arrival arrival) {
     Snapshot before = head;
     head = arrival.snapshot;
-    steps.clear();
-    if (arrival.reset || arrival.lostNotices) {
-      backlog.clear();
-      backlog.mark(arrival.snapshot);
+    transitions.clear();
+    if (arrival.reset || arrival.lostEvents) {
+      resumeBuffer.clear();
+      resumeBuffer.mark(arrival.snapshot);
     } else {
-      arrival.notices.forEach(backlog::add);
+      arrival.events.forEach(resumeBuffer::add);
     }
-    if (arrival.lostNotices) {
+    if (arrival.lostEvents) {
       sockets.stream()
           .filter(socket -> !socket.all().isEmpty())
           .forEach(socket -> socket.dropAsSlow(Limit.MAX_STREAM_MEMORY_BYTES));
     }
-    if (arrival.reset || before == null || !steps.between(before, arrival.snapshot).keepsRules()) {
+    if (arrival.reset || before == null || !transitions.between(before, arrival.snapshot).keepsDefinitions()) {
       sockets.forEach(socket -> socket.restart(arrival.reset));
       hasNews = true;
     }
-    if (!arrival.notices.isEmpty()) {
-      sockets.forEach(socket -> socket.offer(arrival.notices));
+    if (!arrival.events.isEmpty()) {
+      sockets.forEach(socket -> socket.offer(arrival.events));
       hasNews = true;
     }
   }
@@ -173,9 +173,9 @@ public final class Feed implements Executor {
    */
   private void publish() {
     if (!sockets.isEmpty()
-        && (hasNews || published == null || steps.between(published, head()).isVisible())) {
-      courier.round(() -> sockets.forEach(Subscriptions::pump));
-      dropLaggards();
+        && (hasNews || published == null || transitions.between(published, head()).isVisible())) {
+      batcher.round(() -> sockets.forEach(SocketSubscriptions::pump));
+      dropSlowReaders();
     }
     published = head();
     hasNews = false;
@@ -184,21 +184,21 @@ public final class Feed implements Executor {
   /**
    * A subscriber that is behind keeps an old snapshot alive. Past the budget, the oldest must go.
    */
-  private void dropLaggards() {
+  private void dropSlowReaders() {
     NavigableMap<Long, Snapshot> positions = new TreeMap<>();
-    for (Subscriptions socket : sockets) {
+    for (SocketSubscriptions socket : sockets) {
       for (Subscriber subscriber : socket.all()) {
         positions.put(subscriber.position().seq(), subscriber.position());
       }
     }
-    heldForLaggards.reset();
+    heldForSlowReaders.reset();
     Snapshot newer = head();
     int kept = 0;
     for (Snapshot position : positions.headMap(newer.seq(), false).descendingMap().values()) {
       long bytes = position.bytesNotIn(newer);
-      heldForLaggards.add(bytes);
-      if (++kept > POSITIONS_ALWAYS_KEPT && heldForLaggards.isOverdrawn()) {
-        heldForLaggards.add(-bytes);
+      heldForSlowReaders.add(bytes);
+      if (++kept > POSITIONS_ALWAYS_KEPT && heldForSlowReaders.isOverdrawn()) {
+        heldForSlowReaders.add(-bytes);
         dropUpTo(position.seq());
         return;
       }
@@ -207,7 +207,7 @@ public final class Feed implements Executor {
   }
 
   private void dropUpTo(long seq) {
-    for (Subscriptions socket : sockets) {
+    for (SocketSubscriptions socket : sockets) {
       if (socket.all().stream().anyMatch(subscriber -> subscriber.position().seq() <= seq)) {
         socket.dropAsSlow(Limit.MAX_STREAM_MEMORY_BYTES);
       }

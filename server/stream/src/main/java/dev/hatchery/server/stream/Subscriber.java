@@ -1,12 +1,12 @@
 package dev.hatchery.server.stream;
 
 import dev.hatchery.server.stream.delta.Delta;
-import dev.hatchery.server.stream.delta.Ids;
-import dev.hatchery.server.stream.delta.Sight;
-import dev.hatchery.server.stream.delta.Watch;
-import dev.hatchery.server.stream.wire.Messages;
+import dev.hatchery.server.stream.delta.SortedIds;
+import dev.hatchery.server.stream.delta.VisibleSet;
+import dev.hatchery.server.stream.delta.ViewTracker;
+import dev.hatchery.server.stream.wire.ServerMessages;
 import dev.hatchery.server.stream.wire.Outbox;
-import dev.hatchery.server.stream.wire.Splice;
+import dev.hatchery.server.stream.wire.MessageBuilder;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.ViewDef;
@@ -28,20 +28,20 @@ final class Subscriber {
 
   final Subscription subscription;
   final @Nullable ViewDef view;
-  final Watch watch;
+  final ViewTracker tracker;
   private final Feed feed;
   private final String subject;
-  private final Messages messages;
+  private final ServerMessages messages;
   private final Outbox outbox;
-  private final Cursors cursors;
-  private final List<Notice> notices = new ArrayList<>();
-  private long noticeBytes;
+  private final CursorSigner cursors;
+  private final List<OutgoingEvent> events = new ArrayList<>();
+  private long eventBytes;
 
   /** What the client holds, or will once the snapshot on its way is whole. */
-  private Sight sent;
+  private VisibleSet sent;
 
   /** At most two: one that a replaced subscriber had begun, and its own. */
-  private final Deque<Transfer> transfers = new ArrayDeque<>(2);
+  private final Deque<SnapshotTransfer> transfers = new ArrayDeque<>(2);
 
   /** A resumed client is sent a delta even if nothing has changed, to tell it so. */
   private boolean resumed;
@@ -51,35 +51,35 @@ final class Subscriber {
   Subscriber(
       Subscription subscription,
       @Nullable ViewDef view,
-      Watch watch,
+      ViewTracker tracker,
       Feed feed,
       String subject,
-      Messages messages,
+      ServerMessages messages,
       Outbox outbox) {
     this.subscription = subscription;
     this.view = view;
-    this.watch = watch;
+    this.tracker = tracker;
     this.feed = feed;
     this.subject = subject;
     this.messages = messages;
     this.outbox = outbox;
     this.cursors =
-        new Cursors(
+        new CursorSigner(
             List.of(
                     feed.world.incarnation(),
                     messages.toPlayer(),
-                    watch.key.lens(),
+                    tracker.key.spec(),
                     String.valueOf(view),
                     subject)
                 .toString());
 
     Snapshot start = resumePoint(subscription.cursor());
-    sent = watch.at(start != null ? start : feed.head());
+    sent = tracker.at(start != null ? start : feed.head());
     if (start == null) {
       beginSnapshot();
     } else {
       resumed = true;
-      feed.backlog.noticesAfter(start.seq()).forEach(this::offer);
+      feed.resumeBuffer.eventsAfter(start.seq()).forEach(this::offer);
     }
   }
 
@@ -90,21 +90,21 @@ final class Subscriber {
     }
     return seq.getAsLong() == feed.head().seq()
         ? feed.head()
-        : feed.backlog.snapshot(seq.getAsLong());
+        : feed.resumeBuffer.snapshot(seq.getAsLong());
   }
 
   /** Takes over the snapshot that the subscriber which it replaces has half sent. */
   void succeed(Subscriber replaced) {
-    replaced.transfers.stream().filter(Transfer::hasBegun).forEach(transfers::addFirst);
+    replaced.transfers.stream().filter(SnapshotTransfer::hasBegun).forEach(transfers::addFirst);
   }
 
   /** The oldest snapshot that it keeps in memory. */
   Snapshot position() {
-    return (transfers.isEmpty() ? sent : transfers.element().sight).snapshot;
+    return (transfers.isEmpty() ? sent : transfers.element().visible).snapshot;
   }
 
-  long noticeBytes() {
-    return noticeBytes;
+  long eventBytes() {
+    return eventBytes;
   }
 
   boolean isLoading() {
@@ -122,74 +122,74 @@ final class Subscriber {
   }
 
   /** Keeps an event for the next delta, if this subscriber may have it. */
-  void offer(Notice notice) {
-    Event event = notice.event;
-    // One that has just started again stands after the events of the commit that restarted it.
-    if (notice.seq <= sent.snapshot.seq()) {
+  void offer(OutgoingEvent outgoing) {
+    Event event = outgoing.event;
+    // A restarted subscriber's snapshot is already past the events of that commit.
+    if (outgoing.seq <= sent.snapshot.seq()) {
       return;
     }
     if (view != null && !view.events().contains(event.name())) {
       return;
     }
-    if (messages.toPlayer() && !reachesPlayer(notice)) {
+    if (messages.toPlayer() && !reachesPlayer(outgoing)) {
       return;
     }
-    notices.add(notice);
-    noticeBytes += notice.bytes;
+    events.add(outgoing);
+    eventBytes += outgoing.bytes;
   }
 
-  private boolean reachesPlayer(Notice notice) {
-    List<String> to = notice.event.to();
+  private boolean reachesPlayer(OutgoingEvent outgoing) {
+    List<String> to = outgoing.event.to();
     if (to != null && !to.contains(subject)) {
       return false;
     }
-    Long about = notice.event.about();
+    Long about = outgoing.event.about();
     return about == null
-        || (notice.scene != null && Ids.contains(watch.at(notice.scene).members, about));
+        || (outgoing.decidingState != null && SortedIds.contains(tracker.at(outgoing.decidingState).members, about));
   }
 
   /** Sends at most one message toward the feed's newest state. */
   void advance() {
     if (isLoading()) {
-      if (transfers.element().sendPart(feed.steps, outbox)) {
+      if (transfers.element().sendPart(feed.transitions, outbox)) {
         transfers.remove();
       }
       return;
     }
-    Sight now = watch.at(feed.head());
+    VisibleSet now = tracker.at(feed.head());
     Optional<Delta> delta =
-        feed.steps.delta(watch, sent, now, feed.hub.limits.get(Limit.MAX_DELTA_BYTES));
-    boolean owed = resumed || !notices.isEmpty() || now.snapshot.tick() != sent.snapshot.tick();
+        feed.transitions.delta(tracker, sent, now, feed.context.limits.get(Limit.MAX_DELTA_BYTES));
+    boolean owed = resumed || !events.isEmpty() || now.snapshot.tick() != sent.snapshot.tick();
     sent = now;
     if (delta.isEmpty()) {
       // A snapshot can go in parts. The events follow it in a delta of their own.
       beginSnapshot();
-      resumed = !notices.isEmpty();
+      resumed = !events.isEmpty();
     } else if (owed || !delta.get().isEmpty()) {
       sendDelta(delta.get());
     }
   }
 
   private void beginSnapshot() {
-    transfers.add(new Transfer(watch, sent, open("snapshot").toBytes()));
-    feed.backlog.mark(sent.snapshot);
+    transfers.add(new SnapshotTransfer(tracker, sent, open("snapshot").toBytes()));
+    feed.resumeBuffer.mark(sent.snapshot);
   }
 
   private void sendDelta(Delta delta) {
-    Splice out = open("delta");
-    notices.forEach(notice -> out.element("events", notice.encode(messages.encoding())));
+    MessageBuilder out = open("delta");
+    events.forEach(outgoing -> out.element("events", outgoing.encode(messages.encoding())));
     out.endArray();
-    notices.clear();
-    noticeBytes = 0;
+    events.clear();
+    eventBytes = 0;
     resumed = false;
-    feed.backlog.mark(sent.snapshot);
+    feed.resumeBuffer.mark(sent.snapshot);
     dueNanos = System.nanoTime() + subscription.periodNanos();
     outbox.send(out.toBytes(), delta.tail());
   }
 
-  private Splice open(String type) {
+  private MessageBuilder open(String type) {
     byte[] heading =
         messages.heading(type, subscription.sub(), sent.snapshot, cursors.at(sent.snapshot.seq()));
-    return new Splice(messages.encoding(), heading.length - 1).open(heading);
+    return new MessageBuilder(messages.encoding(), heading.length - 1).open(heading);
   }
 }

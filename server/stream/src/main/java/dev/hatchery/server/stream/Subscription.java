@@ -1,22 +1,22 @@
 package dev.hatchery.server.stream;
 
-import dev.hatchery.server.stream.delta.Lens;
+import dev.hatchery.server.stream.delta.ViewSpec;
 import dev.hatchery.engine.model.ViewDef;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a client asked for in a {@code subscribe} message.
  *
- * @param view the view to look through; null to use {@code lens}
+ * @param view the name of a view; null to use {@code spec}
  * @param periodNanos the least time between two deltas
  */
 public record Subscription(
-    String sub, @Nullable String view, Lens lens, long periodNanos, @Nullable String cursor) {
-  Lens lensOf(@Nullable ViewDef definition, String subject) {
-    return definition == null ? lens : Lens.of(definition, subject);
+    String sub, @Nullable String view, ViewSpec spec, long periodNanos, @Nullable String cursor) {
+  ViewSpec specOf(@Nullable ViewDef definition, String subject) {
+    return definition == null ? spec : ViewSpec.of(definition, subject);
   }
 
   Subscription afresh() {
-    return new Subscription(sub, view, lens, periodNanos, null);
+    return new Subscription(sub, view, spec, periodNanos, null);
   }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request that has passed its guard: who sent it, and for which world. This is the one place
+ * A request that has passed its access rule: who sent it, and for which world. This is the one place
  * where a path's world is resolved, and it comes before the body is touched.
  *
  * @param world {@link Principal#ALL_WORLDS} if the path names none
@@ -26,8 +26,8 @@ public record Admission(Principal principal, String world) {
           new Principal("anonymous", Role.PLAYER, List.of(), List.of(), Instant.EPOCH),
           Principal.ALL_WORLDS);
 
-  static Admission of(Context ctx, Guard guard, Access access) {
-    return guard.scope() == Guard.Scope.PUBLIC ? NOBODY : admit(ctx, guard, bearer(ctx), access);
+  static Admission of(Context ctx, AccessRule rule, Access access) {
+    return rule.scope() == AccessRule.Scope.PUBLIC ? NOBODY : admit(ctx, rule, bearer(ctx), access);
   }
 
   /** Browsers cannot set headers on a WebSocket, so a stream alone takes its token in the URL. */
@@ -37,20 +37,20 @@ public record Admission(Principal principal, String world) {
       String inUrl = ctx.queryParam("token");
       token = inUrl == null || inUrl.isEmpty() ? null : inUrl;
     }
-    return admit(ctx, new Guard(Role.PLAYER, Guard.Scope.WORLD), token, access);
+    return admit(ctx, new AccessRule(Role.PLAYER, AccessRule.Scope.WORLD), token, access);
   }
 
-  private static Admission admit(Context ctx, Guard guard, @Nullable String token, Access access) {
+  private static Admission admit(Context ctx, AccessRule rule, @Nullable String token, Access access) {
     Principal principal = access.authenticate(token);
     String world =
-        guard.scope() == Guard.Scope.WORLD
+        rule.scope() == AccessRule.Scope.WORLD
             ? Names.check("world", ctx.pathParam("world"))
             : Principal.ALL_WORLDS;
     access.admit(principal, world);
-    if (guard.scope() == Guard.Scope.SOME_WORLD) {
-      principal.require(guard.role());
+    if (rule.scope() == AccessRule.Scope.SOME_WORLD) {
+      principal.require(rule.role());
     } else {
-      principal.require(guard.role(), world);
+      principal.require(rule.role(), world);
     }
     return new Admission(principal, world);
   }

@@ -1,11 +1,11 @@
 package dev.hatchery.server.rest.dispatch;
 
-import dev.hatchery.server.rest.http.Failures;
+import dev.hatchery.server.rest.http.ProblemResponder;
 import dev.hatchery.server.rest.http.LongReplies;
-import dev.hatchery.server.rest.http.Pace;
+import dev.hatchery.server.rest.http.MinimumRate;
 import dev.hatchery.server.rest.http.ReplyStream;
 import dev.hatchery.server.rest.http.Response;
-import dev.hatchery.server.host.memory.Capacity;
+import dev.hatchery.server.host.memory.RequestQuota;
 import dev.hatchery.server.config.Limit;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
@@ -17,32 +17,32 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a request through its route: guard, endpoint, reply. While a world or the store works on it
- * the request holds no thread, and its reply is written by a server thread, never by theirs.
+ * Takes a request through its route: access rule, endpoint, reply. While a world or the store works on it
+ * the request holds no thread, and its reply is written by a server thread, never by the world's or the store's.
  * Thread-safe.
  */
 public final class Dispatcher {
-  private final Services services;
+  private final ApiContext context;
   private final ReadPool reads;
   private final Executor serverThreads;
-  private final Capacity capacity;
+  private final RequestQuota quota;
   private final LongReplies longReplies;
-  private final Failures failures;
+  private final ProblemResponder problems;
 
-  public Dispatcher(Services services, ReadPool reads, Executor serverThreads, Failures failures) {
-    this.services = services;
+  public Dispatcher(ApiContext context, ReadPool reads, Executor serverThreads, ProblemResponder problems) {
+    this.context = context;
     this.reads = reads;
     this.serverThreads = serverThreads;
-    this.failures = failures;
-    capacity = services.host().memory().requests();
-    longReplies = new LongReplies(services.host().memory().heap());
-    Gauge.builder("hatchery.http.requests.active", () -> capacity.used(Limit.MAX_REQUESTS))
+    this.problems = problems;
+    quota = context.host().memory().requests();
+    longReplies = new LongReplies(context.host().memory().heap());
+    Gauge.builder("hatchery.http.requests.active", () -> quota.used(Limit.MAX_REQUESTS))
         .description("Requests in progress")
-        .register(services.meters());
+        .register(context.meters());
   }
 
   public Handler handler(Route route) {
-    RouteMonitor monitor = new RouteMonitor(route, services.meters());
+    RouteMonitor monitor = new RouteMonitor(route, context.meters());
     return ctx -> new Exchange(ctx, route, monitor).start();
   }
 
@@ -52,8 +52,8 @@ public final class Dispatcher {
     private final Route route;
     private final RouteMonitor monitor;
     private final long startNanos = System.nanoTime();
-    private final Capacity.Share share = capacity.newShare();
-    private @Nullable Call call;
+    private final RequestQuota.Share share = quota.newShare();
+    private @Nullable ApiCall call;
 
     Exchange(Context ctx, Route route, RouteMonitor monitor) {
       this.ctx = ctx;
@@ -72,12 +72,12 @@ public final class Dispatcher {
 
     private CompletableFuture<Response> answer() {
       try {
-        Admission admission = Admission.of(ctx, route.guard(), services.access());
+        Admission admission = Admission.of(ctx, route.rule(), context.access());
         // Health checks and metrics must answer most of all when the server is busy.
         if (route.path().startsWith("/v1/")) {
           share.takeOne(Limit.MAX_REQUESTS);
         }
-        call = new Call(ctx, route, admission, services, reads, share);
+        call = new ApiCall(ctx, route, admission, context, reads, share);
         return route.endpoint().answer(call);
       } catch (RuntimeException | Error e) {
         return CompletableFuture.failedFuture(e);
@@ -85,11 +85,11 @@ public final class Dispatcher {
     }
 
     private boolean finish(@Nullable Response response, @Nullable Throwable failure) {
-      try (Call ended = call) {
+      try (ApiCall ended = call) {
         if (response != null) {
           send(response);
         } else {
-          failures.send(ctx, Objects.requireNonNull(failure));
+          problems.send(ctx, Objects.requireNonNull(failure));
         }
         monitor.record(
             ctx, ended == null ? null : ended.principal(), System.nanoTime() - startNanos);
@@ -100,23 +100,23 @@ public final class Dispatcher {
     }
 
     private void send(Response response) {
-      ReplyStream out = new ReplyStream(ctx, new Pace(services.limits()), this::beforeStreaming);
+      ReplyStream out = new ReplyStream(ctx, new MinimumRate(context.limits()), this::beforeStreaming);
       try {
         ctx.status(response.status()).contentType(response.contentType());
         response.body().writeTo(out);
         out.finish();
       } catch (IOException | RuntimeException e) {
         if (out.isStreaming()) {
-          failures.abort(ctx, e);
+          problems.abort(ctx, e);
         } else {
-          failures.send(ctx, e);
+          problems.send(ctx, e);
         }
       } finally {
         longReplies.remove(out);
       }
     }
 
-    /** A read can be turned away for want of a thread or of memory, but a write has happened. */
+    /** Only a read may be refused for lack of a thread or memory: a write is committed by now. */
     private void beforeStreaming(ReplyStream reply) {
       if (route.isRead()) {
         share.takeOne(Limit.MAX_TRANSFERS);

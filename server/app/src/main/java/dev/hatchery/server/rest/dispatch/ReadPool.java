@@ -70,7 +70,7 @@ public final class ReadPool implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Whoever added the read hears how it fares.
+  @SuppressWarnings("FutureReturnValueIgnored") // The read's own future reports the result.
   private void start(String world, Lane lane, Supplier<CompletableFuture<?>> read) {
     threads.execute(() -> read.get().whenComplete((result, failure) -> next(world, lane)));
   }

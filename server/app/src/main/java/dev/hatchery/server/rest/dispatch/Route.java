@@ -12,33 +12,33 @@ import java.util.stream.Stream;
  * @param parameters the query parameters that it takes; any other is refused
  */
 public record Route(
-    HandlerType method, String path, Guard guard, List<String> parameters, Endpoint endpoint) {
+    HandlerType method, String path, AccessRule rule, List<String> parameters, Endpoint endpoint) {
   /** The start of the path of everything within a world. */
   public static final String WORLD = "/v1/worlds/{world}";
 
   /** Starts on a server thread, which it must not hold while a world or the store works. */
   public interface Endpoint {
-    CompletableFuture<Response> answer(Call call);
+    CompletableFuture<Response> answer(ApiCall call);
   }
 
-  public static Route get(String path, Guard guard, Endpoint endpoint) {
-    return new Route(HandlerType.GET, path, guard, List.of(), endpoint);
+  public static Route get(String path, AccessRule rule, Endpoint endpoint) {
+    return new Route(HandlerType.GET, path, rule, List.of(), endpoint);
   }
 
-  public static Route post(String path, Guard guard, Endpoint endpoint) {
-    return new Route(HandlerType.POST, path, guard, List.of(), endpoint);
+  public static Route post(String path, AccessRule rule, Endpoint endpoint) {
+    return new Route(HandlerType.POST, path, rule, List.of(), endpoint);
   }
 
-  public static Route put(String path, Guard guard, Endpoint endpoint) {
-    return new Route(HandlerType.PUT, path, guard, List.of(), endpoint);
+  public static Route put(String path, AccessRule rule, Endpoint endpoint) {
+    return new Route(HandlerType.PUT, path, rule, List.of(), endpoint);
   }
 
-  public static Route patch(String path, Guard guard, Endpoint endpoint) {
-    return new Route(HandlerType.PATCH, path, guard, List.of(), endpoint);
+  public static Route patch(String path, AccessRule rule, Endpoint endpoint) {
+    return new Route(HandlerType.PATCH, path, rule, List.of(), endpoint);
   }
 
-  public static Route delete(String path, Guard guard, Endpoint endpoint) {
-    return new Route(HandlerType.DELETE, path, guard, List.of(), endpoint);
+  public static Route delete(String path, AccessRule rule, Endpoint endpoint) {
+    return new Route(HandlerType.DELETE, path, rule, List.of(), endpoint);
   }
 
   public boolean isRead() {
@@ -47,7 +47,7 @@ public record Route(
 
   public Route taking(String... names) {
     List<String> all = Stream.concat(parameters.stream(), Stream.of(names)).toList();
-    return new Route(method, path, guard, all, endpoint);
+    return new Route(method, path, rule, all, endpoint);
   }
 
   /** Takes the parameters that choose a moment in the past. */
@@ -55,7 +55,7 @@ public record Route(
     return taking("at", "atSeq");
   }
 
-  public Route rehearsable() {
+  public Route dryRunnable() {
     return taking("dryRun");
   }
 }

@@ -27,7 +27,7 @@ final class RouteMonitor {
   RouteMonitor(Route route, MeterRegistry meters) {
     this.route = route;
     this.meters = meters;
-    boolean administers = route.guard().role() == Role.ADMIN && !route.isRead();
+    boolean administers = route.rule().role() == Role.ADMIN && !route.isRead();
     level = administers ? Level.INFO : Level.DEBUG;
   }
 

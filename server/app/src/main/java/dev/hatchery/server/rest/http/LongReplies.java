@@ -1,6 +1,6 @@
 package dev.hatchery.server.rest.http;
 
-import dev.hatchery.server.host.memory.Heap;
+import dev.hatchery.server.host.memory.HeapGuard;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -9,18 +9,18 @@ import java.util.concurrent.ConcurrentHashMap;
  * may be a whole past state of a world, so they give way when the heap is full. Thread-safe.
  */
 public final class LongReplies {
-  private final Heap heap;
+  private final HeapGuard heap;
   private final Set<ReplyStream> inTransit = ConcurrentHashMap.newKeySet();
 
-  public LongReplies(Heap heap) {
+  public LongReplies(HeapGuard heap) {
     this.heap = heap;
     heap.whenFull(() -> inTransit.forEach(ReplyStream::cutIfStalled));
   }
 
-  /** Refuses one more with {@code unavailable}. One alone may go, so a full server can export. */
+  /** Refuses one more with {@code unavailable}. The first is always allowed, so that a full server can export. */
   public void checkRoom() {
     if (!inTransit.isEmpty() && heap.isFull()) {
-      throw Heap.refusal();
+      throw HeapGuard.refusal();
     }
   }
 

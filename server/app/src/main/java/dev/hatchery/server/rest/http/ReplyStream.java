@@ -20,15 +20,15 @@ public final class ReplyStream extends OutputStream {
   private final Context ctx;
   private final Consumer<ReplyStream> beforeStreaming;
   private final ByteArrayOutputStream held = new ByteArrayOutputStream();
-  private final Pace pace;
+  private final MinimumRate rate;
   private @Nullable OutputStream wire;
   private volatile @Nullable EndPoint connection;
   private volatile @Nullable Long writingSinceNanos;
 
   /** {@code beforeStreaming} may still refuse the request, by throwing. */
-  public ReplyStream(Context ctx, Pace pace, Consumer<ReplyStream> beforeStreaming) {
+  public ReplyStream(Context ctx, MinimumRate rate, Consumer<ReplyStream> beforeStreaming) {
     this.ctx = ctx;
-    this.pace = pace;
+    this.rate = rate;
     this.beforeStreaming = beforeStreaming;
   }
 
@@ -40,7 +40,7 @@ public final class ReplyStream extends OutputStream {
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
     if (wire == null && held.size() + length > HELD_BYTES) {
-      connection = Failures.connection(ctx);
+      connection = ProblemResponder.connection(ctx);
       beforeStreaming.accept(this);
       wire = ctx.outputStream();
       send(wire, held.toByteArray(), 0, held.size());
@@ -50,7 +50,7 @@ public final class ReplyStream extends OutputStream {
     } else {
       send(wire, bytes, offset, length);
     }
-    pace.add(length);
+    rate.add(length);
   }
 
   /** Closes the connection if its reader is keeping a write waiting. For any thread. */

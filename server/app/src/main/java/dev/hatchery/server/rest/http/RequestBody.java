@@ -1,6 +1,6 @@
 package dev.hatchery.server.rest.http;
 
-import dev.hatchery.server.host.memory.Capacity;
+import dev.hatchery.server.host.memory.RequestQuota;
 import static dev.hatchery.server.rest.http.BodyHandler.SHORT_BYTES;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -48,7 +48,7 @@ public final class RequestBody implements AutoCloseable {
 
   private final HttpServletRequest request;
   private final ServerLimits limits;
-  private final Capacity.Share share;
+  private final RequestQuota.Share share;
   private final @Nullable MessageDigest digest;
   private final ByteArrayOutputStream memory = new ByteArrayOutputStream();
   private @Nullable FileChannel spool;
@@ -57,7 +57,7 @@ public final class RequestBody implements AutoCloseable {
   public RequestBody(
       HttpServletRequest request,
       ServerLimits limits,
-      Capacity.Share share,
+      RequestQuota.Share share,
       @Nullable MessageDigest digest) {
     this.request = request;
     this.limits = limits;
@@ -159,12 +159,12 @@ public final class RequestBody implements AutoCloseable {
 
   /** Watches the bytes on the wire, which may inflate to nothing at all. */
   private InputStream watched(InputStream wire, Limit limit) {
-    Pace pace = new Pace(limits);
+    MinimumRate rate = new MinimumRate(limits);
     return new FilterInputStream(wire) {
       @Override
       public int read(byte[] bytes, int offset, int length) throws IOException {
         int count = in.read(bytes, offset, length);
-        checkSize(pace.add(Math.max(count, 0)), limit);
+        checkSize(rate.add(Math.max(count, 0)), limit);
         return count;
       }
     };

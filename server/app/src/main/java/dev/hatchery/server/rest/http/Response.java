@@ -3,7 +3,7 @@ package dev.hatchery.server.rest.http;
 import dev.hatchery.engine.error.Problem;
 import dev.hatchery.engine.json.JsonOutput;
 import dev.hatchery.engine.json.ProblemJson;
-import dev.hatchery.server.host.model.Reply;
+import dev.hatchery.server.host.model.StoredReply;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -45,7 +45,7 @@ public record Response(int status, String contentType, Body body) {
     return json(problem.code().status(), out -> ProblemJson.write(out, problem));
   }
 
-  public static Response of(Reply reply) {
+  public static Response of(StoredReply reply) {
     return new Response(reply.status(), typeOf(reply.status()), out -> out.write(reply.body()));
   }
 
@@ -55,14 +55,14 @@ public record Response(int status, String contentType, Body body) {
   }
 
   /** The form in which it is kept for a repeat of its request. */
-  public Reply toReply() {
+  public StoredReply toReply() {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
       body.writeTo(bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new Reply(status, bytes.toByteArray());
+    return new StoredReply(status, bytes.toByteArray());
   }
 
   private static String typeOf(int status) {

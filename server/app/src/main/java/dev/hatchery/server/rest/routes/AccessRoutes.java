@@ -1,7 +1,7 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.Call;
-import dev.hatchery.server.rest.dispatch.Guard;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.AccessRule;
 import dev.hatchery.server.rest.dispatch.Route;
 import dev.hatchery.server.rest.http.Response;
 import static dev.hatchery.server.rest.dispatch.Route.WORLD;
@@ -17,9 +17,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Tokens, and turning subjects away from one world or from all. */
+/** Minting tokens, and disconnecting or barring subjects. */
 public final class AccessRoutes {
-  private static final Guard SERVER_ADMIN = new Guard(Role.ADMIN, Guard.Scope.ALL_WORLDS);
+  private static final AccessRule SERVER_ADMIN = new AccessRule(Role.ADMIN, AccessRule.Scope.ALL_WORLDS);
   private static final Member<String> SUBJECT =
       new Member<>("subject", in -> Principal.checkSubject(in.string()));
   private static final Member<Role> ROLE = new Member<>("role", in -> Role.parse(in.string()));
@@ -31,22 +31,22 @@ public final class AccessRoutes {
   public static final List<Route> ROUTES =
       List.of(
           Route.post(
-              "/v1/tokens", new Guard(Role.ADMIN, Guard.Scope.SOME_WORLD), AccessRoutes::mint),
+              "/v1/tokens", new AccessRule(Role.ADMIN, AccessRule.Scope.SOME_WORLD), AccessRoutes::mint),
           Route.post(
-              WORLD + "/subjects/{subject}/disconnect", Guard.ADMIN, AccessRoutes::disconnect),
-          Route.get(WORLD + "/bars", Guard.ADMIN, AccessRoutes::listBars),
-          Route.put(WORLD + "/bars/{subject}", Guard.ADMIN, AccessRoutes::bar),
-          Route.delete(WORLD + "/bars/{subject}", Guard.ADMIN, AccessRoutes::unbar),
+              WORLD + "/subjects/{subject}/disconnect", AccessRule.ADMIN, AccessRoutes::disconnect),
+          Route.get(WORLD + "/bars", AccessRule.ADMIN, AccessRoutes::listBars),
+          Route.put(WORLD + "/bars/{subject}", AccessRule.ADMIN, AccessRoutes::bar),
+          Route.delete(WORLD + "/bars/{subject}", AccessRule.ADMIN, AccessRoutes::unbar),
           Route.get("/v1/bars", SERVER_ADMIN, AccessRoutes::listBars),
           Route.put("/v1/bars/{subject}", SERVER_ADMIN, AccessRoutes::bar),
           Route.delete("/v1/bars/{subject}", SERVER_ADMIN, AccessRoutes::unbar));
 
   private AccessRoutes() {}
 
-  private static CompletableFuture<Response> mint(Call call) {
+  private static CompletableFuture<Response> mint(ApiCall call) {
     Members body = call.members(SUBJECT, ROLE, WORLDS, VIEWS, TTL);
     Access.Minted minted =
-        call.services()
+        call.context()
             .access()
             .mint(
                 call.principal(),
@@ -63,40 +63,40 @@ public final class AccessRoutes {
                     .put("expiresAt", minted.expiresAt().getEpochSecond())));
   }
 
-  private static CompletableFuture<Response> disconnect(Call call) {
-    call.services().streams().disconnect(call.world().name(), subject(call));
+  private static CompletableFuture<Response> disconnect(ApiCall call) {
+    call.context().streams().disconnect(call.world().name(), subject(call));
     return completedFuture(Response.NO_CONTENT);
   }
 
-  private static CompletableFuture<Response> listBars(Call call) {
-    List<String> subjects = call.services().access().bars().subjects(call.worldName());
+  private static CompletableFuture<Response> listBars(ApiCall call) {
+    List<String> subjects = call.context().access().bars().subjects(call.worldName());
     return completedFuture(Response.object(out -> out.put("subjects", subjects)));
   }
 
-  private static CompletableFuture<Response> bar(Call call) {
+  private static CompletableFuture<Response> bar(ApiCall call) {
     String subject = subject(call);
-    // Naming a world that is not there is a slip, and the subject would play on.
+    // Refuses an unknown world, or a misspelt name would leave the subject connected.
     String world = call.worldName().equals(Principal.ALL_WORLDS) ? null : call.world().name();
     return change(
         call,
         () -> {
-          call.services().access().bars().bar(call.worldName(), subject);
-          call.services().streams().disconnect(world, subject);
+          call.context().access().bars().bar(call.worldName(), subject);
+          call.context().streams().disconnect(world, subject);
         });
   }
 
-  private static CompletableFuture<Response> unbar(Call call) {
+  private static CompletableFuture<Response> unbar(ApiCall call) {
     String subject = subject(call);
-    return change(call, () -> call.services().access().bars().unbar(call.worldName(), subject));
+    return change(call, () -> call.context().access().bars().unbar(call.worldName(), subject));
   }
 
   /** A change of bars waits for the store. */
-  private static CompletableFuture<Response> change(Call call, Runnable change) {
+  private static CompletableFuture<Response> change(ApiCall call, Runnable change) {
     return CompletableFuture.runAsync(change, call.slowReads())
         .thenApply(done -> Response.NO_CONTENT);
   }
 
-  private static String subject(Call call) {
+  private static String subject(ApiCall call) {
     return Principal.checkSubject(call.path("subject"));
   }
 }

@@ -1,8 +1,8 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.Call;
-import dev.hatchery.server.rest.dispatch.Guard;
-import dev.hatchery.server.rest.dispatch.Report;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.AccessRule;
+import dev.hatchery.server.rest.dispatch.WriteReply;
 import dev.hatchery.server.rest.dispatch.Route;
 import dev.hatchery.server.rest.http.Response;
 import static dev.hatchery.server.rest.dispatch.Route.WORLD;
@@ -19,8 +19,8 @@ import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Schedule;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.SystemStatus;
-import dev.hatchery.server.host.model.Applied;
-import dev.hatchery.server.host.model.Ticked;
+import dev.hatchery.server.host.model.CommandResult;
+import dev.hatchery.server.host.model.TickResult;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -30,7 +30,7 @@ public final class DefinitionRoutes {
   public static final List<Route> ROUTES =
       Stream.concat(
               Stream.of(Kind.values()).flatMap(DefinitionRoutes::routes),
-              Stream.of(Route.get(WORLD + "/schedule", Guard.READER, DefinitionRoutes::schedule)))
+              Stream.of(Route.get(WORLD + "/schedule", AccessRule.READER, DefinitionRoutes::schedule)))
           .toList();
 
   private DefinitionRoutes() {}
@@ -38,56 +38,56 @@ public final class DefinitionRoutes {
   private static Stream<Route> routes(Kind kind) {
     String all = WORLD + "/" + kind.plural();
     String one = all + "/{name}";
-    Route put = Route.put(one, Guard.ADMIN, call -> put(call, kind));
-    Route delete = Route.delete(one, Guard.ADMIN, call -> delete(call, kind));
+    Route put = Route.put(one, AccessRule.ADMIN, call -> put(call, kind));
+    Route delete = Route.delete(one, AccessRule.ADMIN, call -> delete(call, kind));
     // A system is shown with how it runs, which only the live world knows.
     return kind == Kind.SYSTEM
         ? Stream.of(
-            Route.get(all, Guard.READER, DefinitionRoutes::listSystems),
-            Route.get(one, Guard.READER, DefinitionRoutes::getSystem),
-            put.rehearsable(),
+            Route.get(all, AccessRule.READER, DefinitionRoutes::listSystems),
+            Route.get(one, AccessRule.READER, DefinitionRoutes::getSystem),
+            put.dryRunnable(),
             delete)
         : Stream.of(
-            Route.get(all, Guard.READER, call -> list(call, kind)).atAnyMoment(),
-            Route.get(one, Guard.READER, call -> get(call, kind)).atAnyMoment(),
+            Route.get(all, AccessRule.READER, call -> list(call, kind)).atAnyMoment(),
+            Route.get(one, AccessRule.READER, call -> get(call, kind)).atAnyMoment(),
             put,
             delete);
   }
 
-  private static CompletableFuture<Response> list(Call call, Kind kind) {
+  private static CompletableFuture<Response> list(ApiCall call, Kind kind) {
     return call.read(
         (out, state) -> DefinitionJson.writeCollection(out, kind, state.definitions()));
   }
 
-  private static CompletableFuture<Response> get(Call call, Kind kind) {
+  private static CompletableFuture<Response> get(ApiCall call, Kind kind) {
     String name = name(call, kind);
     return call.snapshot()
         .thenApply(state -> definition(Response.OK, state.definitions().get(kind, name)));
   }
 
-  private static CompletableFuture<Response> put(Call call, Kind kind) {
+  private static CompletableFuture<Response> put(ApiCall call, Kind kind) {
     String name = name(call, kind);
     Definition definition = call.body(in -> DefinitionJson.read(kind, name, in));
     call.checkScript(definition);
     if (definition instanceof SystemDef system && call.parameters().flag("dryRun")) {
-      Report<Ticked> report = new Report<>(RunRoutes::status, RunRoutes::writeTicked);
-      return call.world().trySystem(system).thenApplyAsync(report::ofTrial, call.slowReads());
+      WriteReply<TickResult> report = new WriteReply<>(RunRoutes::status, RunRoutes::writeTicked);
+      return call.world().trySystem(system).thenApplyAsync(report::ofDryRun, call.slowReads());
     }
     return call.write(new Command.Define(definition), applied -> stored(definition, applied));
   }
 
-  private static CompletableFuture<Response> delete(Call call, Kind kind) {
+  private static CompletableFuture<Response> delete(ApiCall call, Kind kind) {
     return call.write(new Command.Undefine(kind, name(call, kind)), applied -> Response.NO_CONTENT);
   }
 
-  private static CompletableFuture<Response> listSystems(Call call) {
+  private static CompletableFuture<Response> listSystems(ApiCall call) {
     return call.world()
         .systems()
         .thenApply(
             all -> Response.object(out -> out.putArray("systems", all, SystemJson::writeStatus)));
   }
 
-  private static CompletableFuture<Response> getSystem(Call call) {
+  private static CompletableFuture<Response> getSystem(ApiCall call) {
     String name = name(call, Kind.SYSTEM);
     return call.world()
         .systems()
@@ -101,7 +101,7 @@ public final class DefinitionRoutes {
             });
   }
 
-  private static CompletableFuture<Response> schedule(Call call) {
+  private static CompletableFuture<Response> schedule(ApiCall call) {
     return call.world()
         .schedule()
         .thenApply(
@@ -111,7 +111,7 @@ public final class DefinitionRoutes {
                         out.putArray("stages", schedule.stages(), DefinitionRoutes::writeStage)));
   }
 
-  private static Response stored(Definition definition, Applied applied) {
+  private static Response stored(Definition definition, CommandResult applied) {
     int status = Response.stored(((Result.Stored) applied.outcome().result()).created());
     SystemStatus system = applied.system();
     return system == null ? definition(status, definition) : system(status, system);
@@ -144,7 +144,7 @@ public final class DefinitionRoutes {
         .end();
   }
 
-  private static String name(Call call, Kind kind) {
+  private static String name(ApiCall call, Kind kind) {
     return Names.check(kind.singular(), call.path("name"));
   }
 }

@@ -1,9 +1,9 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.Call;
-import dev.hatchery.server.rest.dispatch.Guard;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.AccessRule;
 import dev.hatchery.server.rest.dispatch.Parameters;
-import dev.hatchery.server.rest.dispatch.Report;
+import dev.hatchery.server.rest.dispatch.WriteReply;
 import dev.hatchery.server.rest.dispatch.Route;
 import dev.hatchery.server.rest.http.Response;
 import static dev.hatchery.server.rest.dispatch.Route.WORLD;
@@ -26,7 +26,7 @@ import dev.hatchery.engine.model.Filter;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
-import dev.hatchery.server.host.model.Applied;
+import dev.hatchery.server.host.model.CommandResult;
 import dev.hatchery.server.host.writer.Write;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -42,33 +42,33 @@ public final class EntityRoutes {
 
   public static final List<Route> ROUTES =
       List.of(
-          Route.get(ENTITY, Guard.READER, EntityRoutes::get).taking("fields").atAnyMoment(),
-          Route.get(WORLD + "/entities", Guard.READER, EntityRoutes::page)
+          Route.get(ENTITY, AccessRule.READER, EntityRoutes::get).taking("fields").atAnyMoment(),
+          Route.get(WORLD + "/entities", AccessRule.READER, EntityRoutes::page)
               .taking("query", "where", "fields", "limit", "after")
               .atAnyMoment(),
-          Route.get(WORLD + "/count", Guard.READER, EntityRoutes::count)
+          Route.get(WORLD + "/count", AccessRule.READER, EntityRoutes::count)
               .taking("query", "where")
               .atAnyMoment(),
-          Route.get(WORLD + "/archetypes", Guard.READER, EntityRoutes::archetypes).atAnyMoment(),
-          Route.post(WORLD + "/entities", Guard.WRITER, EntityRoutes::spawn),
-          Route.post(WORLD + "/batch", Guard.WRITER, EntityRoutes::batch).rehearsable(),
-          Route.patch(ENTITY, Guard.WRITER, EntityRoutes::patch),
-          Route.post(ENTITY + "/tags", Guard.WRITER, EntityRoutes::retag),
-          Route.delete(ENTITY, Guard.WRITER, EntityRoutes::delete));
+          Route.get(WORLD + "/archetypes", AccessRule.READER, EntityRoutes::archetypes).atAnyMoment(),
+          Route.post(WORLD + "/entities", AccessRule.WRITER, EntityRoutes::spawn),
+          Route.post(WORLD + "/batch", AccessRule.WRITER, EntityRoutes::batch).dryRunnable(),
+          Route.patch(ENTITY, AccessRule.WRITER, EntityRoutes::patch),
+          Route.post(ENTITY + "/tags", AccessRule.WRITER, EntityRoutes::retag),
+          Route.delete(ENTITY, AccessRule.WRITER, EntityRoutes::delete));
 
   private EntityRoutes() {}
 
-  private static CompletableFuture<Response> get(Call call) {
+  private static CompletableFuture<Response> get(ApiCall call) {
     long id = call.entityId();
     List<String> fields = call.parameters().fields();
     return call.snapshot().thenApply(state -> entity(Response.OK, find(state, id, fields)));
   }
 
-  private static CompletableFuture<Response> page(Call call) {
+  private static CompletableFuture<Response> page(ApiCall call) {
     Parameters parameters = call.parameters();
     List<String> fields = parameters.fields();
     long after = parameters.natural("after", 0);
-    long maxLimit = call.services().limits().get(Limit.MAX_PAGE_ENTITIES);
+    long maxLimit = call.context().limits().get(Limit.MAX_PAGE_ENTITIES);
     long limit = parameters.natural("limit", Math.min(DEFAULT_PAGE_ENTITIES, maxLimit));
     if (limit == 0) {
       throw HatcheryException.invalid("'limit' must be at least 1");
@@ -79,7 +79,7 @@ public final class EntityRoutes {
         call,
         filter,
         state -> {
-          Page page = new Page(state, filter, after, limit);
+          IdPage page = new IdPage(state, filter, after, limit);
           Iterable<Long> ids = () -> page;
           return Response.object(
               out ->
@@ -95,7 +95,7 @@ public final class EntityRoutes {
         });
   }
 
-  private static CompletableFuture<Response> count(Call call) {
+  private static CompletableFuture<Response> count(ApiCall call) {
     Filter filter = call.parameters().filter();
     return search(
         call,
@@ -107,7 +107,7 @@ public final class EntityRoutes {
         });
   }
 
-  private static CompletableFuture<Response> archetypes(Call call) {
+  private static CompletableFuture<Response> archetypes(ApiCall call) {
     return call.read(
         (out, state) ->
             out.putArray(
@@ -116,30 +116,30 @@ public final class EntityRoutes {
                 (o, each) -> o.begin().put("tags", each.tags()).put("count", each.count()).end()));
   }
 
-  private static CompletableFuture<Response> spawn(Call call) {
+  private static CompletableFuture<Response> spawn(ApiCall call) {
     Command command = new Command.Create(call.body(EntityJson::readSpawn));
     return call.write(command, applied -> entity(Response.CREATED, applied));
   }
 
-  private static CompletableFuture<Response> patch(Call call) {
+  private static CompletableFuture<Response> patch(ApiCall call) {
     Command command =
         new Command.Patch(call.entityId(), call.members(EntityJson.DATA).require(EntityJson.DATA));
     return call.write(command, applied -> entity(Response.OK, applied));
   }
 
-  private static CompletableFuture<Response> retag(Call call) {
+  private static CompletableFuture<Response> retag(ApiCall call) {
     Members body = call.members(ADD, REMOVE);
     Command command =
         new Command.Retag(call.entityId(), body.get(ADD, Tags.NONE), body.get(REMOVE, Tags.NONE));
     return call.write(command, applied -> entity(Response.OK, applied));
   }
 
-  private static CompletableFuture<Response> delete(Call call) {
+  private static CompletableFuture<Response> delete(ApiCall call) {
     return call.write(new Command.Delete(call.entityId()), applied -> Response.NO_CONTENT);
   }
 
-  private static CompletableFuture<Response> batch(Call call) {
-    ServerLimits limits = call.services().limits();
+  private static CompletableFuture<Response> batch(ApiCall call) {
+    ServerLimits limits = call.context().limits();
     Member<List<Op>> ops =
         new Member<>(
             "ops",
@@ -148,12 +148,12 @@ public final class EntityRoutes {
                     in, limits.get(Limit.MAX_BATCH_OPS), limits.exceeded(Limit.MAX_BATCH_OPS)));
     Command batch =
         new Command.Batch(OpJson.sentBy(call.members(ops).require(ops), call.principal().sender()));
-    return call.writeOrRehearse(new Write.Apply(batch), Report.ok(EntityRoutes::writeResults));
+    return call.writeOrDryRun(new Write.Apply(batch), WriteReply.ok(EntityRoutes::writeResults));
   }
 
   /** Keeps a search off the host's threads, and one with a script off the server's too. */
   private static CompletableFuture<Response> search(
-      Call call, Filter filter, Function<Snapshot, Response> search) {
+      ApiCall call, Filter filter, Function<Snapshot, Response> search) {
     if (filter.where() != null) {
       return call.readSlowly(search);
     }
@@ -172,7 +172,7 @@ public final class EntityRoutes {
     return entity;
   }
 
-  private static Response entity(int status, Applied applied) {
+  private static Response entity(int status, CommandResult applied) {
     return entity(status, ((Result.OfEntity) applied.outcome().result()).entity());
   }
 
@@ -180,7 +180,7 @@ public final class EntityRoutes {
     return Response.json(status, out -> EntityJson.writeEntity(out, entity));
   }
 
-  private static void writeResults(JsonOutput out, Applied applied) {
+  private static void writeResults(JsonOutput out, CommandResult applied) {
     ResultJson.writeResults(out, (Result.OfOps) applied.outcome().result())
         .put("seq", applied.outcome().seq());
   }

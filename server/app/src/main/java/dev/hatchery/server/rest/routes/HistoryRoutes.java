@@ -1,8 +1,8 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.Call;
+import dev.hatchery.server.rest.dispatch.ApiCall;
 import dev.hatchery.server.rest.dispatch.Difference;
-import dev.hatchery.server.rest.dispatch.Guard;
+import dev.hatchery.server.rest.dispatch.AccessRule;
 import dev.hatchery.server.rest.dispatch.Parameters;
 import dev.hatchery.server.rest.dispatch.Route;
 import dev.hatchery.server.rest.http.Response;
@@ -17,14 +17,14 @@ import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.server.auth.Role;
 import dev.hatchery.server.host.model.EntityHistory;
-import dev.hatchery.server.host.model.Fork;
+import dev.hatchery.server.host.model.ForkRequest;
 import dev.hatchery.server.host.HostedWorld;
 import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.writer.Write;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** The past of a world: comparing it, questioning it, and going back to it. */
+/** Hashes, diffs, entities' histories, forks and rewinds. */
 public final class HistoryRoutes {
   private static final Member<String> NAME =
       new Member<>("name", in -> Names.check("world", in.string()));
@@ -34,19 +34,19 @@ public final class HistoryRoutes {
 
   public static final List<Route> ROUTES =
       List.of(
-          Route.get(WORLD + "/hash", Guard.READER, HistoryRoutes::hash).atAnyMoment(),
-          Route.get(WORLD + "/diff", Guard.READER, HistoryRoutes::diff)
+          Route.get(WORLD + "/hash", AccessRule.READER, HistoryRoutes::hash).atAnyMoment(),
+          Route.get(WORLD + "/diff", AccessRule.READER, HistoryRoutes::diff)
               .taking("from", "to", "against"),
-          Route.get(WORLD + "/entities/{id}/history", Guard.READER, HistoryRoutes::history)
+          Route.get(WORLD + "/entities/{id}/history", AccessRule.READER, HistoryRoutes::history)
               .taking("field", "from", "to"),
-          Route.post(WORLD + "/fork", Guard.ADMIN, HistoryRoutes::fork),
-          Route.post(WORLD + "/rewind", Guard.ADMIN, HistoryRoutes::rewind));
+          Route.post(WORLD + "/fork", AccessRule.ADMIN, HistoryRoutes::fork),
+          Route.post(WORLD + "/rewind", AccessRule.ADMIN, HistoryRoutes::rewind));
 
   private record Ends(Snapshot before, Snapshot after) {}
 
   private HistoryRoutes() {}
 
-  private static CompletableFuture<Response> hash(Call call) {
+  private static CompletableFuture<Response> hash(ApiCall call) {
     return call.readSlowly(
         state -> {
           String hash = state.hash();
@@ -54,7 +54,7 @@ public final class HistoryRoutes {
         });
   }
 
-  private static CompletableFuture<Response> diff(Call call) {
+  private static CompletableFuture<Response> diff(ApiCall call) {
     Parameters parameters = call.parameters();
     HostedWorld world = call.world();
     String against = parameters.text("against");
@@ -65,11 +65,11 @@ public final class HistoryRoutes {
     Moment from = Parameters.moment(parameters.natural("from"), null);
     Moment to = Parameters.moment(parameters.natural("to"), null);
     return call.readSlowly(
-        () -> call.services().host().read(first, from).thenCombine(world.read(to), Ends::new),
+        () -> call.context().host().read(first, from).thenCombine(world.read(to), Ends::new),
         ends -> Response.json(Response.OK, new Difference(ends.before(), ends.after())::write));
   }
 
-  private static CompletableFuture<Response> history(Call call) {
+  private static CompletableFuture<Response> history(ApiCall call) {
     Parameters parameters = call.parameters();
     return call.world()
         .history(
@@ -85,16 +85,16 @@ public final class HistoryRoutes {
                             .put("truncated", history.truncated() ? List.of("changes") : null)));
   }
 
-  private static CompletableFuture<Response> fork(Call call) {
+  private static CompletableFuture<Response> fork(ApiCall call) {
     Members body = call.members(NAME, AT, AT_SEQ, RulesJson.SEED, RulesJson.RESOURCES);
     call.require(Role.ADMIN, body.require(NAME));
-    Fork fork =
-        new Fork(
+    ForkRequest fork =
+        new ForkRequest(
             body.require(NAME),
             Parameters.moment(body.get(AT), body.get(AT_SEQ)),
             body.get(RulesJson.SEED),
             body.get(RulesJson.RESOURCES, JsonObject.EMPTY));
-    return call.services()
+    return call.context()
         .host()
         .fork(
             call.worldName(),
@@ -104,7 +104,7 @@ public final class HistoryRoutes {
         .thenApply(Response::of);
   }
 
-  private static CompletableFuture<Response> rewind(Call call) {
+  private static CompletableFuture<Response> rewind(ApiCall call) {
     return call.write(
         new Write.Rewind(call.members(TO).require(TO)),
         world -> WorldRoutes.summary(Response.OK, world));

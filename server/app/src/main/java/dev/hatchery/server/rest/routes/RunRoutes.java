@@ -1,8 +1,8 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.Call;
-import dev.hatchery.server.rest.dispatch.Guard;
-import dev.hatchery.server.rest.dispatch.Report;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.AccessRule;
+import dev.hatchery.server.rest.dispatch.WriteReply;
 import dev.hatchery.server.rest.dispatch.Route;
 import dev.hatchery.server.rest.http.Response;
 import static dev.hatchery.server.rest.dispatch.Route.WORLD;
@@ -20,9 +20,9 @@ import dev.hatchery.engine.json.RulesJson;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.server.config.Limit;
-import dev.hatchery.server.host.model.Applied;
-import dev.hatchery.server.host.model.LogLine;
-import dev.hatchery.server.host.model.Ticked;
+import dev.hatchery.server.host.model.CommandResult;
+import dev.hatchery.server.host.model.PrintedLine;
+import dev.hatchery.server.host.model.TickResult;
 import dev.hatchery.server.host.writer.Write;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -40,21 +40,21 @@ public final class RunRoutes {
 
   public static final List<Route> ROUTES =
       List.of(
-          Route.post(WORLD + "/tick", Guard.WRITER, RunRoutes::tick).rehearsable(),
-          Route.post(WORLD + "/systems/{name}/run", Guard.WRITER, RunRoutes::run).rehearsable(),
-          Route.post(WORLD + "/eval", Guard.ADMIN, RunRoutes::eval).rehearsable(),
-          Route.put(WORLD + "/clock", Guard.WRITER, RunRoutes::clock),
-          Route.get(WORLD + "/log", Guard.READER, RunRoutes::log).taking("after", "limit"));
+          Route.post(WORLD + "/tick", AccessRule.WRITER, RunRoutes::tick).dryRunnable(),
+          Route.post(WORLD + "/systems/{name}/run", AccessRule.WRITER, RunRoutes::run).dryRunnable(),
+          Route.post(WORLD + "/eval", AccessRule.ADMIN, RunRoutes::eval).dryRunnable(),
+          Route.put(WORLD + "/clock", AccessRule.WRITER, RunRoutes::clock),
+          Route.get(WORLD + "/log", AccessRule.READER, RunRoutes::log).taking("after", "limit"));
 
   private RunRoutes() {}
 
   /** A failed tick is an answer like any other, because the ticks before it stand. */
-  static int status(Ticked ticked) {
+  static int status(TickResult ticked) {
     Problem failure = ticked.failure();
     return failure == null ? Response.OK : failure.code().status();
   }
 
-  static void writeTicked(JsonOutput out, Ticked ticked) {
+  static void writeTicked(JsonOutput out, TickResult ticked) {
     Problem failure = ticked.failure();
     if (failure == null) {
       out.put("tick", ticked.tick());
@@ -65,11 +65,11 @@ public final class RunRoutes {
     writeNotes(out, ticked.logs(), ticked.errors(), ticked.warnings(), ticked.truncated());
   }
 
-  private static CompletableFuture<Response> tick(Call call) {
+  private static CompletableFuture<Response> tick(ApiCall call) {
     Members body = call.members(COUNT, DT, COLLECT);
-    return call.writeOrRehearse(
+    return call.writeOrDryRun(
         new Write.Ticks(body.get(COUNT, 1L), body.get(DT), body.get(COLLECT, List.of())),
-        new Report<>(
+        new WriteReply<>(
             RunRoutes::status,
             (out, ticked) -> {
               writeTicked(out, ticked);
@@ -77,43 +77,43 @@ public final class RunRoutes {
             }));
   }
 
-  private static CompletableFuture<Response> run(Call call) {
+  private static CompletableFuture<Response> run(ApiCall call) {
     Command run =
         new Command.Run(Names.check("system", call.path("name")), call.members(DT).get(DT));
-    return call.writeOrRehearse(new Write.Apply(run), Report.ok(RunRoutes::writeOutcome));
+    return call.writeOrDryRun(new Write.Apply(run), WriteReply.ok(RunRoutes::writeOutcome));
   }
 
-  private static CompletableFuture<Response> eval(Call call) {
+  private static CompletableFuture<Response> eval(ApiCall call) {
     Members body = call.members(SCRIPT, ARGS);
     String script = body.require(SCRIPT);
     call.check(Limit.MAX_SCRIPT_CHARS, script.length());
-    return call.writeOrRehearse(
+    return call.writeOrDryRun(
         new Write.Apply(new Command.Eval(script, body.get(ARGS, JsonArray.EMPTY))),
-        Report.ok(
+        WriteReply.ok(
             (out, applied) -> {
               out.name("result").value(((Result.OfValue) applied.outcome().result()).value());
               writeOutcome(out, applied);
             }));
   }
 
-  private static CompletableFuture<Response> clock(Call call) {
+  private static CompletableFuture<Response> clock(ApiCall call) {
     Members body = call.members(RUNNING, RulesJson.HZ);
     return call.write(
         new Write.Clock(body.get(RUNNING), body.get(RulesJson.HZ)),
         summary -> WorldRoutes.summary(Response.OK, summary));
   }
 
-  private static CompletableFuture<Response> log(Call call) {
+  private static CompletableFuture<Response> log(ApiCall call) {
     Long after = call.parameters().natural("after");
-    List<LogLine> kept = call.world().log(after == null ? 0 : after);
+    List<PrintedLine> kept = call.world().log(after == null ? 0 : after);
     int size = (int) Math.min(kept.size(), call.parameters().natural("limit", DEFAULT_LOG_LINES));
-    List<LogLine> lines =
+    List<PrintedLine> lines =
         after == null ? kept.subList(kept.size() - size, kept.size()) : kept.subList(0, size);
     return CompletableFuture.completedFuture(
         Response.object(out -> out.putArray("lines", lines, RunRoutes::writeLine)));
   }
 
-  private static void writeOutcome(JsonOutput out, Applied applied) {
+  private static void writeOutcome(JsonOutput out, CommandResult applied) {
     Outcome outcome = applied.outcome();
     out.put("tick", outcome.tick()).put("seq", outcome.seq());
     writeNotes(out, outcome.logs(), outcome.errors(), outcome.warnings(), outcome.truncated());
@@ -131,7 +131,7 @@ public final class RunRoutes {
         .putIfAny("truncated", truncated);
   }
 
-  private static void writeLine(JsonOutput out, LogLine line) {
+  private static void writeLine(JsonOutput out, PrintedLine line) {
     out.begin()
         .put("number", line.id())
         .put("tick", line.tick())

@@ -1,7 +1,7 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.Call;
-import dev.hatchery.server.rest.dispatch.Guard;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.AccessRule;
 import dev.hatchery.server.rest.dispatch.Route;
 import dev.hatchery.server.rest.http.Response;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -21,24 +21,24 @@ public final class ServerRoutes {
 
   public static final List<Route> ROUTES =
       List.of(
-          Route.get("/healthz", Guard.ANYONE, call -> completedFuture(HEALTHY)),
-          Route.get("/readyz", Guard.ANYONE, ServerRoutes::ready),
+          Route.get("/healthz", AccessRule.ANYONE, call -> completedFuture(HEALTHY)),
+          Route.get("/readyz", AccessRule.ANYONE, ServerRoutes::ready),
           Route.get(
-              "/metrics", new Guard(Role.READER, Guard.Scope.ALL_WORLDS), ServerRoutes::metrics),
-          Route.get("/openapi.yaml", Guard.ANYONE, call -> yaml("/openapi/openapi.yaml")));
+              "/metrics", new AccessRule(Role.READER, AccessRule.Scope.ALL_WORLDS), ServerRoutes::metrics),
+          Route.get("/openapi.yaml", AccessRule.ANYONE, call -> yaml("/openapi/openapi.yaml")));
 
   private ServerRoutes() {}
 
-  private static CompletableFuture<Response> ready(Call call) {
-    if (!call.services().host().ready()) {
+  private static CompletableFuture<Response> ready(ApiCall call) {
+    if (!call.context().host().ready()) {
       throw new HatcheryException(ErrorCode.UNAVAILABLE, "the server cannot commit for now");
     }
     return completedFuture(HEALTHY);
   }
 
-  private static CompletableFuture<Response> metrics(Call call) {
+  private static CompletableFuture<Response> metrics(ApiCall call) {
     return completedFuture(
-        new Response(Response.OK, PROMETHEUS_TEXT, call.services().meters()::scrape));
+        new Response(Response.OK, PROMETHEUS_TEXT, call.context().meters()::scrape));
   }
 
   private static CompletableFuture<Response> yaml(String resource) {

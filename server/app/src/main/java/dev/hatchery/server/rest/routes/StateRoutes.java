@@ -1,7 +1,7 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.Call;
-import dev.hatchery.server.rest.dispatch.Guard;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.AccessRule;
 import dev.hatchery.server.rest.dispatch.Route;
 import dev.hatchery.server.rest.http.Response;
 import static dev.hatchery.server.rest.dispatch.Route.WORLD;
@@ -25,17 +25,17 @@ public final class StateRoutes {
 
   public static final List<Route> ROUTES =
       List.of(
-          Route.get(RESOURCE, Guard.READER, StateRoutes::getResource).atAnyMoment(),
-          Route.get(WORLD + "/resources", Guard.READER, StateRoutes::listResources).atAnyMoment(),
-          Route.put(RESOURCE, Guard.WRITER, StateRoutes::putResource),
-          Route.delete(RESOURCE, Guard.WRITER, StateRoutes::deleteResource),
-          Route.post(EVENTS, Guard.WRITER, StateRoutes::emit),
-          Route.get(EVENTS, Guard.READER, StateRoutes::listEvents).atAnyMoment(),
-          Route.delete(EVENTS, Guard.WRITER, StateRoutes::dropEvents));
+          Route.get(RESOURCE, AccessRule.READER, StateRoutes::getResource).atAnyMoment(),
+          Route.get(WORLD + "/resources", AccessRule.READER, StateRoutes::listResources).atAnyMoment(),
+          Route.put(RESOURCE, AccessRule.WRITER, StateRoutes::putResource),
+          Route.delete(RESOURCE, AccessRule.WRITER, StateRoutes::deleteResource),
+          Route.post(EVENTS, AccessRule.WRITER, StateRoutes::emit),
+          Route.get(EVENTS, AccessRule.READER, StateRoutes::listEvents).atAnyMoment(),
+          Route.delete(EVENTS, AccessRule.WRITER, StateRoutes::dropEvents));
 
   private StateRoutes() {}
 
-  private static CompletableFuture<Response> getResource(Call call) {
+  private static CompletableFuture<Response> getResource(ApiCall call) {
     String name = Names.check("resource", call.path("name"));
     return call.snapshot()
         .thenApply(
@@ -48,11 +48,11 @@ public final class StateRoutes {
             });
   }
 
-  private static CompletableFuture<Response> listResources(Call call) {
+  private static CompletableFuture<Response> listResources(ApiCall call) {
     return call.read((out, state) -> out.put("resources", state.resources()));
   }
 
-  private static CompletableFuture<Response> putResource(Call call) {
+  private static CompletableFuture<Response> putResource(ApiCall call) {
     String name = call.path("name");
     Command.SetResource command = call.body(in -> new Command.SetResource(name, in.field(name)));
     return call.write(
@@ -63,12 +63,12 @@ public final class StateRoutes {
                 out -> out.value(command.value())));
   }
 
-  private static CompletableFuture<Response> deleteResource(Call call) {
+  private static CompletableFuture<Response> deleteResource(ApiCall call) {
     return call.write(
         new Command.SetResource(call.path("name"), null), applied -> Response.NO_CONTENT);
   }
 
-  private static CompletableFuture<Response> emit(Call call) {
+  private static CompletableFuture<Response> emit(ApiCall call) {
     Members body = call.members(NAME, DATA);
     return call.write(
         new Command.PostEvent(body.require(NAME), body.get(DATA), call.principal().sender()),
@@ -76,12 +76,12 @@ public final class StateRoutes {
             Response.object(Response.ACCEPTED, out -> out.put("seq", applied.outcome().seq())));
   }
 
-  private static CompletableFuture<Response> listEvents(Call call) {
+  private static CompletableFuture<Response> listEvents(ApiCall call) {
     return call.read(
         (out, state) -> out.putArray("events", state.events(), ProgressJson::writeEvent));
   }
 
-  private static CompletableFuture<Response> dropEvents(Call call) {
+  private static CompletableFuture<Response> dropEvents(ApiCall call) {
     return call.write(new Command.ClearEvents(), applied -> Response.NO_CONTENT);
   }
 }

@@ -1,7 +1,7 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.Call;
-import dev.hatchery.server.rest.dispatch.Guard;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.AccessRule;
 import dev.hatchery.server.rest.dispatch.Route;
 import dev.hatchery.server.rest.http.Response;
 import static dev.hatchery.server.rest.dispatch.Route.WORLD;
@@ -16,18 +16,18 @@ import dev.hatchery.server.host.model.Summary;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Worlds as wholes. */
+/** Listing, creating, exporting and deleting worlds. */
 public final class WorldRoutes {
   private static final String WORLDS = "/v1/worlds";
 
   public static final List<Route> ROUTES =
       List.of(
-          Route.get(WORLD, Guard.READER, WorldRoutes::get),
-          Route.get(WORLDS, new Guard(Role.READER, Guard.Scope.SOME_WORLD), WorldRoutes::list),
-          Route.post(WORLDS, new Guard(Role.ADMIN, Guard.Scope.SOME_WORLD), WorldRoutes::create),
-          Route.post(WORLD + "/apply", Guard.ADMIN, DocumentApplication::start).rehearsable(),
-          Route.get(WORLD + "/export", Guard.READER, WorldRoutes::export).atAnyMoment(),
-          Route.delete(WORLD, Guard.ADMIN, WorldRoutes::delete));
+          Route.get(WORLD, AccessRule.READER, WorldRoutes::get),
+          Route.get(WORLDS, new AccessRule(Role.READER, AccessRule.Scope.SOME_WORLD), WorldRoutes::list),
+          Route.post(WORLDS, new AccessRule(Role.ADMIN, AccessRule.Scope.SOME_WORLD), WorldRoutes::create),
+          Route.post(WORLD + "/apply", AccessRule.ADMIN, ApplyEndpoint::start).dryRunnable(),
+          Route.get(WORLD + "/export", AccessRule.READER, WorldRoutes::export).atAnyMoment(),
+          Route.delete(WORLD, AccessRule.ADMIN, WorldRoutes::delete));
 
   private WorldRoutes() {}
 
@@ -51,31 +51,31 @@ public final class WorldRoutes {
         .end();
   }
 
-  private static CompletableFuture<Response> get(Call call) {
+  private static CompletableFuture<Response> get(ApiCall call) {
     return call.world().summary().thenApply(summary -> summary(Response.OK, summary));
   }
 
-  private static CompletableFuture<Response> list(Call call) {
+  private static CompletableFuture<Response> list(ApiCall call) {
     Principal principal = call.principal();
     List<Summary> permitted =
-        call.services().host().list().stream()
+        call.context().host().list().stream()
             .filter(world -> principal.covers(world.name()))
-            .filter(world -> !call.services().access().bars().holds(principal, world.name()))
+            .filter(world -> !call.context().access().bars().holds(principal, world.name()))
             .toList();
     return CompletableFuture.completedFuture(
         Response.object(out -> out.putArray("worlds", permitted, WorldRoutes::writeSummary)));
   }
 
-  private static CompletableFuture<Response> create(Call call) {
+  private static CompletableFuture<Response> create(ApiCall call) {
     WorldDocument document = call.document(null);
     call.require(Role.ADMIN, document.name());
-    return call.services()
+    return call.context()
         .host()
         .create(document, call.caller(), world -> summary(Response.CREATED, world).toReply())
         .thenApply(Response::of);
   }
 
-  private static CompletableFuture<Response> export(Call call) {
+  private static CompletableFuture<Response> export(ApiCall call) {
     String name = call.worldName();
     return call.snapshot()
         .thenApply(
@@ -83,8 +83,8 @@ public final class WorldRoutes {
                 Response.json(Response.OK, out -> DocumentJson.write(out, state.toDocument(name))));
   }
 
-  private static CompletableFuture<Response> delete(Call call) {
-    return call.services()
+  private static CompletableFuture<Response> delete(ApiCall call) {
+    return call.context()
         .host()
         .delete(call.worldName(), call.caller(), world -> Response.NO_CONTENT.toReply())
         .thenApply(Response::of);

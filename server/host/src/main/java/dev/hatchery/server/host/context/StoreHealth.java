@@ -29,7 +29,7 @@ public final class StoreHealth {
     }
   }
 
-  /** Counts the store as well again, if it does not fail during the repair. */
+  /** Runs a repair, and marks the store healthy unless it failed meanwhile. */
   public void repair(Runnable repair) {
     long before = failures.get();
     repair.run();

@@ -1,7 +1,7 @@
 package dev.hatchery.server.host.history;
 
-import dev.hatchery.server.host.context.Services;
-import dev.hatchery.server.host.log.Order;
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.log.LoggedCommand;
 import dev.hatchery.server.host.model.EntityHistory;
 import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.engine.WorldObserver;
@@ -28,9 +28,9 @@ public final class EntityTracer implements WorldObserver {
   private long bytes;
 
   /** The systems' changes in the command being replayed, whose tick is known once it ends. */
-  private final List<Sighting> sightings = new ArrayList<>();
+  private final List<Observation> observations = new ArrayList<>();
 
-  private record Sighting(String by, @Nullable Entity entity) {}
+  private record Observation(String by, @Nullable Entity entity) {}
 
   public EntityTracer(long id, @Nullable String onlyField) {
     this.id = id;
@@ -46,18 +46,18 @@ public final class EntityTracer implements WorldObserver {
       if (bytes > maxBytes && replay.position().endsTick()) {
         return new EntityHistory(changes, true);
       }
-      Order order = replay.step().order();
+      LoggedCommand loggedCommand = replay.step().loggedCommand();
       long tick = replay.position().tick();
-      if (order.command() instanceof Command.Eval) {
+      if (loggedCommand.command() instanceof Command.Eval) {
         // A system that an eval runs acts for the client.
-        sightings.clear();
+        observations.clear();
       }
-      if (!(order.command() instanceof Command.Tick)) {
-        sightings.add(
-            new Sighting("client:" + order.subject(), replay.world().snapshot().entity(id)));
+      if (!(loggedCommand.command() instanceof Command.Tick)) {
+        observations.add(
+            new Observation("client:" + loggedCommand.subject(), replay.world().snapshot().entity(id)));
       }
-      sightings.forEach(sighting -> note(tick, sighting));
-      sightings.clear();
+      observations.forEach(observation -> note(tick, observation));
+      observations.clear();
     }
     if (!existed) {
       throw new HatcheryException(
@@ -68,11 +68,11 @@ public final class EntityTracer implements WorldObserver {
 
   @Override
   public void ran(String system, long nanos, LongFunction<@Nullable Entity> entities) {
-    sightings.add(new Sighting("system:" + system, entities.apply(id)));
+    observations.add(new Observation("system:" + system, entities.apply(id)));
   }
 
-  private void note(long tick, Sighting sighting) {
-    Entity entity = sighting.entity();
+  private void note(long tick, Observation observation) {
+    Entity entity = observation.entity();
     existed |= entity != null;
     JsonObject now = entity == null ? JsonObject.EMPTY : entity.data();
     List<String> fields =
@@ -81,8 +81,8 @@ public final class EntityTracer implements WorldObserver {
       Object old = data.get(field);
       Object value = now.get(field);
       if (!Objects.equals(old, value)) {
-        changes.add(new EntityHistory.Change(tick, sighting.by(), field, old, value));
-        bytes += Services.ROW_BYTES + Values.bytes(value);
+        changes.add(new EntityHistory.Change(tick, observation.by(), field, old, value));
+        bytes += HostContext.ROW_BYTES + Values.bytes(value);
       }
     }
     data = now;

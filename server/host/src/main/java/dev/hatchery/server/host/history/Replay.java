@@ -1,12 +1,12 @@
 package dev.hatchery.server.host.history;
 
-import dev.hatchery.server.host.log.Home;
+import dev.hatchery.server.host.log.WorldStorage;
 import dev.hatchery.server.host.log.LogEntry;
 import dev.hatchery.server.host.log.LogReader;
-import dev.hatchery.server.host.log.Order;
+import dev.hatchery.server.host.log.LoggedCommand;
 import dev.hatchery.server.host.log.SnapshotCodec;
 import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.Position;
+import dev.hatchery.server.host.model.LogPosition;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.engine.Snapshot;
@@ -15,7 +15,7 @@ import dev.hatchery.engine.WorldObserver;
 import dev.hatchery.engine.command.Outcome;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.store.DamagedException;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoredSnapshot;
 import java.util.Map;
 import java.util.Optional;
@@ -26,19 +26,19 @@ import java.util.Optional;
  */
 public final class Replay {
   /** A commit that has been made again. */
-  public record Step(Order order, Outcome outcome) {}
+  public record Step(LoggedCommand loggedCommand, Outcome outcome) {}
 
   /** Where one world's history is to be found. */
-  record Source(Store store, long worldId, Timeline timeline, EngineOptions options) {
-    static Source of(Home home, Timeline timeline, EngineOptions options) {
-      return new Source(home.store(), home.lease().worldId(), timeline, options);
+  record Source(WorldStore store, long worldId, Timeline timeline, EngineOptions options) {
+    static Source of(WorldStorage storage, Timeline timeline, EngineOptions options) {
+      return new Source(storage.store(), storage.lease().worldId(), timeline, options);
     }
 
     Replay from(StoredSnapshot stored) {
-      return new Replay(this, SnapshotCodec.read(store, stored, options), Position.of(stored));
+      return new Replay(this, SnapshotCodec.read(store, stored, options), LogPosition.of(stored));
     }
 
-    Replay from(Snapshot snapshot, Position position) {
+    Replay from(Snapshot snapshot, LogPosition position) {
       return new Replay(this, World.from(snapshot, options), position);
     }
   }
@@ -47,7 +47,7 @@ public final class Replay {
   private final Map<Long, StoredSnapshot> rewinds;
   private final LogReader log;
   private World world;
-  private Position position;
+  private LogPosition position;
   private long steps;
 
   /** Whether the present state was loaded, or has been compared with something stored. */
@@ -56,7 +56,7 @@ public final class Replay {
   private WorldObserver observer = WorldObserver.NONE;
   private Runnable interruption = () -> {};
 
-  private Replay(Source source, World world, Position position) {
+  private Replay(Source source, World world, LogPosition position) {
     this.source = source;
     this.rewinds = source.timeline().rewinds();
     this.log = new LogReader(source.store(), source.worldId());
@@ -68,7 +68,7 @@ public final class Replay {
     return world;
   }
 
-  Position position() {
+  LogPosition position() {
     return position;
   }
 
@@ -110,7 +110,7 @@ public final class Replay {
       }
       world = SnapshotCodec.read(source.store(), rewind, source.options());
       world.observe(observer);
-      position = Position.of(rewind);
+      position = LogPosition.of(rewind);
     }
     return true;
   }
@@ -122,8 +122,7 @@ public final class Replay {
 
   /**
    * Runs on to the next thing that was stored about the world, and compares with that: a hash or
-   * fingerprint in the log, a snapshot, or the head. Until then the present state is not known to
-   * be the one that was. A log of format 1 may have nothing before the next snapshot.
+   * fingerprint in the log, a snapshot, or the head. Until then the replayed state is unverified. A log of format 1 may have nothing before the next snapshot.
    */
   void confirm(Summary head) {
     observe(WorldObserver.NONE);
@@ -139,7 +138,7 @@ public final class Replay {
         try {
           next = log.read(position.seq() + 1);
         } catch (DamagedException later) {
-          // A lost record says nothing against the states before it.
+          // A missing later record does not invalidate the states before it.
           return;
         }
         apply(next);
@@ -153,7 +152,7 @@ public final class Replay {
     long seq = position.seq() + 1;
     Outcome outcome;
     try {
-      outcome = world.apply(entry.order().command());
+      outcome = world.apply(entry.loggedCommand().command());
     } catch (HatcheryException e) {
       throw disagreement(seq, "it is now refused: " + e.getMessage());
     }
@@ -170,7 +169,7 @@ public final class Replay {
     if (!entry.hash().isEmpty()) {
       expectHash(entry.hash());
     }
-    return new Step(entry.order(), outcome);
+    return new Step(entry.loggedCommand(), outcome);
   }
 
   void expectHash(String expected) {

@@ -1,9 +1,9 @@
 package dev.hatchery.server.host.history;
 
-import dev.hatchery.server.host.log.Batch;
-import dev.hatchery.server.host.log.Home;
+import dev.hatchery.server.host.log.CommitBatch;
+import dev.hatchery.server.host.log.WorldStorage;
 import dev.hatchery.server.host.log.LogEntry;
-import dev.hatchery.server.host.log.Order;
+import dev.hatchery.server.host.log.LoggedCommand;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.command.Command;
@@ -24,28 +24,28 @@ final class RulesUpgrade {
   private RulesUpgrade() {}
 
   /** Applies and logs the command, if there are newer rules. Returns the bytes that it logged. */
-  static long run(Home home, World world, Summary before) {
+  static long run(WorldStorage storage, World world, Summary before) {
     if (world.rules() == RulesVersion.newest()) {
       return 0;
     }
-    Order order = Order.of(new Command.UpgradeRules(RulesVersion.newest()), "");
+    LoggedCommand loggedCommand = LoggedCommand.of(new Command.UpgradeRules(RulesVersion.newest()), "");
     try {
-      world.apply(order.command());
+      world.apply(loggedCommand.command());
     } catch (HatcheryException e) {
-      // Only a script's own error gets here. Served, the world can have that script mended.
+      // Only a script's own error gets here. The world is served all the same, so that the script can be fixed.
       LOG.warn(
           "World '{}' stays under rules {} until it is next loaded, since a script does not load under rules {}: {}",
-          home.name(),
+          storage.name(),
           world.rules(),
           RulesVersion.newest(),
           e.getMessage());
       return 0;
     }
-    Batch batch = new Batch();
-    long bytes = batch.log(new LogEntry(order, ""));
+    CommitBatch batch = new CommitBatch();
+    long bytes = batch.log(new LogEntry(loggedCommand, ""));
     batch.seal(world);
     Summary after = before.at(world, before.oldestTick());
-    if (!home.store().append(List.of(Batch.merge(home.lease(), List.of(batch), after))).isEmpty()) {
+    if (!storage.store().append(List.of(CommitBatch.merge(storage.lease(), List.of(batch), after))).isEmpty()) {
       throw new FencedException();
     }
     return bytes;

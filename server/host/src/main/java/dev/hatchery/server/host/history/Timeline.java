@@ -1,7 +1,7 @@
 package dev.hatchery.server.host.history;
 
 import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.Position;
+import dev.hatchery.server.host.model.LogPosition;
 import dev.hatchery.server.store.DamagedException;
 import dev.hatchery.server.store.StoredSnapshot;
 import java.util.List;
@@ -32,7 +32,7 @@ public record Timeline(List<StoredSnapshot> snapshots) {
   }
 
   long oldestTick(long tick, long keepTicks) {
-    return Math.min(tick, Math.max(Position.of(oldest()).firstWholeTick(), tick - keepTicks));
+    return Math.min(tick, Math.max(LogPosition.of(oldest()).firstWholeTick(), tick - keepTicks));
   }
 
   long bytes() {
@@ -47,7 +47,7 @@ public record Timeline(List<StoredSnapshot> snapshots) {
       return Optional.empty();
     }
     return snapshots.stream()
-        .filter(each -> moment.isAtOrAfter(Position.of(each)))
+        .filter(each -> moment.isAtOrAfter(LogPosition.of(each)))
         .reduce((earlier, later) -> later);
   }
 
@@ -75,7 +75,7 @@ public record Timeline(List<StoredSnapshot> snapshots) {
     int first = 0;
     for (; first + 1 < snapshots.size(); first++) {
       StoredSnapshot next = snapshots.get(first + 1);
-      if (bytes <= maxBytes && Position.of(next).firstWholeTick() > oldestWantedTick) {
+      if (bytes <= maxBytes && LogPosition.of(next).firstWholeTick() > oldestWantedTick) {
         break;
       }
       bytes -= snapshots.get(first).blob().bytes() + next.logBytes();

@@ -7,7 +7,7 @@ import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.lua.runtime.LuaThreads;
 import dev.hatchery.server.store.DamagedException;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
 import dev.hatchery.server.store.StoredSnapshot;
 import dev.hatchery.server.store.StoredWorld;
@@ -30,7 +30,7 @@ public final class Verifier {
   private Verifier() {}
 
   /** Empty if there is no such world. A server may be using the store meanwhile. */
-  public static Optional<Verdict> verify(Store store, String name, EngineOptions options) {
+  public static Optional<Verdict> verify(WorldStore store, String name, EngineOptions options) {
     return LuaThreads.call(
         () -> {
           try {
@@ -41,7 +41,7 @@ public final class Verifier {
         });
   }
 
-  private static Verdict replay(Store store, StoredWorld world, EngineOptions options) {
+  private static Verdict replay(WorldStore store, StoredWorld world, EngineOptions options) {
     Summary head = SummaryCodec.decode(world);
     List<StoredSnapshot> stored = store.snapshots(world.id());
     Timeline timeline = new Timeline(stored);
@@ -50,7 +50,7 @@ public final class Verifier {
       Replay replay = source.from(timeline.oldest());
       for (StoredSnapshot snapshot : stored.subList(1, stored.size())) {
         replay.runTo(Moment.seq(snapshot.seq())).expectHash(snapshot.hash());
-        // Only its own reading shows whether the snapshot could be recovered from.
+        // A matching hash does not show that the stored bytes load, so load them.
         SnapshotCodec.read(store, snapshot, options);
       }
       replay.runTo(Moment.seq(Math.max(world.seq(), timeline.latest().seq())));

@@ -1,9 +1,9 @@
 package dev.hatchery.server.host.log;
 
-import dev.hatchery.server.host.context.Services;
+import dev.hatchery.server.host.context.HostContext;
 import dev.hatchery.server.host.threads.HostThreads;
 import dev.hatchery.server.store.Lease;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -19,31 +19,31 @@ import java.util.stream.Collectors;
  * gathers, so the busier the server, the more each flush of the disk carries. Thread-safe.
  */
 public final class GroupCommit implements AutoCloseable {
-  private final Store store;
-  private final Services services;
+  private final WorldStore store;
+  private final HostContext context;
   private final ExecutorService thread = HostThreads.single("hatchery-commit");
 
-  /** Holds each journal at most once. */
-  private final BlockingQueue<Journal> waiting = new LinkedBlockingQueue<>();
+  /** Holds each log at most once. */
+  private final BlockingQueue<CommandLog> waiting = new LinkedBlockingQueue<>();
 
   private final AtomicBoolean requested = new AtomicBoolean();
 
-  public GroupCommit(Store store, Services services) {
+  public GroupCommit(WorldStore store, HostContext context) {
     this.store = store;
-    this.services = services;
+    this.context = context;
   }
 
-  public Store store() {
+  public WorldStore store() {
     return store;
   }
 
   /** Whether another server may have taken a world over, so that even a read must ask the store. */
   public boolean isContested() {
-    return services.node() != null && !store.isOnHeap();
+    return context.node() != null && !store.isOnHeap();
   }
 
-  void request(Journal journal) {
-    waiting.add(journal);
+  void request(CommandLog commandLog) {
+    waiting.add(commandLog);
     if (!requested.getAndSet(true)) {
       thread.execute(this::commitWaiting);
     }
@@ -51,12 +51,12 @@ public final class GroupCommit implements AutoCloseable {
 
   private void commitWaiting() {
     requested.set(false);
-    List<Journal> journals = new ArrayList<>();
+    List<CommandLog> journals = new ArrayList<>();
     waiting.drainTo(journals);
-    List<Journal.Share> writes = new ArrayList<>();
-    List<Journal.Share> reads = new ArrayList<>();
-    for (Journal journal : journals) {
-      Journal.Share share = journal.take();
+    List<CommandLog.Share> writes = new ArrayList<>();
+    List<CommandLog.Share> reads = new ArrayList<>();
+    for (CommandLog commandLog : journals) {
+      CommandLog.Share share = commandLog.take();
       if (!share.batches().isEmpty()) {
         (share.writes() ? writes : reads).add(share);
       }
@@ -65,37 +65,37 @@ public final class GroupCommit implements AutoCloseable {
     settle(writes, () -> append(writes));
   }
 
-  private Set<Lease> append(List<Journal.Share> shares) {
+  private Set<Lease> append(List<CommandLog.Share> shares) {
     long start = System.nanoTime();
     Set<Lease> fenced =
         store.append(
             shares.stream()
-                .map(each -> Batch.merge(each.lease(), each.batches(), each.head().summary()))
+                .map(each -> CommitBatch.merge(each.lease(), each.batches(), each.head().summary()))
                 .toList());
-    services.metrics().committed(System.nanoTime() - start);
+    context.metrics().committed(System.nanoTime() - start);
     return fenced;
   }
 
-  private void settle(List<Journal.Share> shares, Supplier<Set<Lease>> fencedOff) {
+  private void settle(List<CommandLog.Share> shares, Supplier<Set<Lease>> fencedOff) {
     if (shares.isEmpty()) {
       return;
     }
     try {
       Set<Lease> fenced = fencedOff.get();
-      for (Journal.Share share : shares) {
+      for (CommandLog.Share share : shares) {
         if (fenced.contains(share.lease())) {
-          share.journal().lose(null);
+          share.commandLog().lose(null);
         }
       }
     } catch (RuntimeException | OutOfMemoryError e) {
-      shares.forEach(share -> share.journal().lose(e));
+      shares.forEach(share -> share.commandLog().lose(e));
       return;
     }
-    services.threads().delivery().execute(() -> shares.forEach(it -> it.journal().deliver(it)));
+    context.threads().delivery().execute(() -> shares.forEach(it -> it.commandLog().deliver(it)));
   }
 
-  private static Set<Lease> leases(List<Journal.Share> shares) {
-    return shares.stream().map(Journal.Share::lease).collect(Collectors.toSet());
+  private static Set<Lease> leases(List<CommandLog.Share> shares) {
+    return shares.stream().map(CommandLog.Share::lease).collect(Collectors.toSet());
   }
 
   @Override

@@ -12,19 +12,19 @@ import java.nio.ByteBuffer;
  * subject, the command, and the checks on the world afterwards. Those are its hash or nothing, and
  * then, where there is one, a slash and its fingerprint. Format 1 had no fingerprints.
  */
-public record LogEntry(Order order, String hash, String fingerprint) {
-  public LogEntry(Order order, String hash) {
-    this(order, hash, "");
+public record LogEntry(LoggedCommand loggedCommand, String hash, String fingerprint) {
+  public LogEntry(LoggedCommand loggedCommand, String hash) {
+    this(loggedCommand, hash, "");
   }
 
   /** Near enough for accounting. */
   long bytes() {
-    return 3L + order.subject().length() + order.encoded().length + hash.length();
+    return 3L + loggedCommand.subject().length() + loggedCommand.encoded().length + hash.length();
   }
 
   public void writeTo(ByteArrayOutputStream out) {
-    writeField(out, order.subject().getBytes(UTF_8));
-    writeField(out, order.encoded());
+    writeField(out, loggedCommand.subject().getBytes(UTF_8));
+    writeField(out, loggedCommand.encoded());
     writeField(out, (fingerprint.isEmpty() ? hash : hash + "/" + fingerprint).getBytes(UTF_8));
   }
 
@@ -32,11 +32,11 @@ public record LogEntry(Order order, String hash, String fingerprint) {
     String subject = new String(readField(in), UTF_8);
     byte[] encoded = readField(in);
     String checks = new String(readField(in), UTF_8);
-    Order order = new Order(CommandCodec.decode(encoded), encoded, subject);
+    LoggedCommand loggedCommand = new LoggedCommand(CommandCodec.decode(encoded), encoded, subject);
     int slash = checks.indexOf('/');
     return slash < 0
-        ? new LogEntry(order, checks)
-        : new LogEntry(order, checks.substring(0, slash), checks.substring(slash + 1));
+        ? new LogEntry(loggedCommand, checks)
+        : new LogEntry(loggedCommand, checks.substring(0, slash), checks.substring(slash + 1));
   }
 
   private static void writeField(ByteArrayOutputStream out, byte[] field) {

@@ -2,8 +2,8 @@ package dev.hatchery.server.host.log;
 
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.store.DamagedException;
-import dev.hatchery.server.store.Segment;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.LogSegment;
+import dev.hatchery.server.store.WorldStore;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Collections;
@@ -11,14 +11,14 @@ import java.util.Iterator;
 
 /** Reads a world's log entries in order, and notices any that are missing. For one thread. */
 public final class LogReader {
-  private final Store store;
+  private final WorldStore store;
   private final long worldId;
-  private Iterator<Segment> page = Collections.emptyIterator();
+  private Iterator<LogSegment> page = Collections.emptyIterator();
   private ByteBuffer segment = ByteBuffer.allocate(0);
   private long nextSeq;
   private long bytesRead;
 
-  public LogReader(Store store, long worldId) {
+  public LogReader(WorldStore store, long worldId) {
     this.store = store;
     this.worldId = worldId;
   }
@@ -50,11 +50,11 @@ public final class LogReader {
     if (!page.hasNext()) {
       page = store.log(worldId, seq - 1).iterator();
     }
-    Segment found = page.hasNext() ? page.next() : null;
+    LogSegment found = page.hasNext() ? page.next() : null;
     if (found == null || found.firstSeq() > seq) {
       throw new DamagedException("the log record of seq " + seq + " is missing");
     }
-    bytesRead += found.bytes().length + Batch.SEGMENT_BYTES;
+    bytesRead += found.bytes().length + CommitBatch.SEGMENT_BYTES;
     segment = ByteBuffer.wrap(found.bytes());
     for (nextSeq = found.firstSeq(); nextSeq < seq; nextSeq++) {
       LogEntry.read(segment);

@@ -12,7 +12,7 @@ import dev.hatchery.server.store.Blob;
 import dev.hatchery.server.store.BlobInput;
 import dev.hatchery.server.store.BlobOutput;
 import dev.hatchery.server.store.DamagedException;
-import dev.hatchery.server.store.Store;
+import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoredSnapshot;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -29,7 +29,7 @@ public final class SnapshotCodec {
 
   private SnapshotCodec() {}
 
-  public static Blob write(Store store, String name, Snapshot snapshot) {
+  public static Blob write(WorldStore store, String name, Snapshot snapshot) {
     BlobOutput blob = new BlobOutput(store);
     Deflater deflater = new Deflater(Deflater.BEST_SPEED);
     try (OutputStream out =
@@ -43,7 +43,7 @@ public final class SnapshotCodec {
     return blob.finish();
   }
 
-  public static World read(Store store, StoredSnapshot stored, EngineOptions options) {
+  public static World read(WorldStore store, StoredSnapshot stored, EngineOptions options) {
     String record = "the snapshot at seq " + stored.seq();
     World world;
     try (InputStream in = new InflaterInputStream(new BlobInput(store, stored.blob()));

@@ -3,24 +3,23 @@ package dev.hatchery.server.host.memory;
 import dev.hatchery.server.config.ServerLimits;
 
 /**
- * Every server-wide account of memory. Each of the first three counts its holders against limits of
- * its own. What none of them counts, such as a running script, is caught by the {@link Heap}.
+ * Every server-wide account of memory. Worlds, streams and requests are each counted against limits of their own. What none of them counts, such as a running script, is caught by the {@link HeapGuard}.
  * Thread-safe.
  */
 public final class ServerMemory {
-  private final MemoryBudget worlds;
+  private final WorldMemory worlds;
   private final StreamMemory streams;
-  private final Capacity requests;
-  private final Heap heap = new Heap();
+  private final RequestQuota requests;
+  private final HeapGuard heap = new HeapGuard();
 
   public ServerMemory(ServerLimits limits) {
-    worlds = new MemoryBudget(limits);
+    worlds = new WorldMemory(limits);
     streams = new StreamMemory(limits);
-    requests = new Capacity(limits);
+    requests = new RequestQuota(limits);
   }
 
   /** Worlds, their temporary copies, printed lines, and history kept on the heap. */
-  public MemoryBudget worlds() {
+  public WorldMemory worlds() {
     return worlds;
   }
 
@@ -30,11 +29,11 @@ public final class ServerMemory {
   }
 
   /** HTTP requests in progress, and their bodies. */
-  public Capacity requests() {
+  public RequestQuota requests() {
     return requests;
   }
 
-  public Heap heap() {
+  public HeapGuard heap() {
     return heap;
   }
 }

@@ -34,19 +34,19 @@ public final class StreamMemory {
     }
   }
 
-  private final Map<Use, Budget> budgets = new EnumMap<>(Use.class);
+  private final Map<Use, FairShareBudget> budgets = new EnumMap<>(Use.class);
   private final AtomicLong bufferedBytes = new AtomicLong();
   private final long maxBufferedBytes;
 
   StreamMemory(ServerLimits limits) {
     long sixteenth = limits.get(Limit.MAX_STREAM_MEMORY_BYTES) / 16;
     for (Use use : Use.values()) {
-      budgets.put(use, new Budget(use.sixteenths * sixteenth));
+      budgets.put(use, new FairShareBudget(use.sixteenths * sixteenth));
     }
     maxBufferedBytes = limits.get(Limit.MAX_SOCKET_BUFFER_BYTES);
   }
 
-  public Budget budget(Use use) {
+  public FairShareBudget budget(Use use) {
     return Objects.requireNonNull(budgets.get(use));
   }
 

@@ -29,7 +29,7 @@ public record Moment(Kind kind, long number) {
   }
 
   /** Whether a replay can get here from that position, or is here already. */
-  public boolean isAtOrAfter(Position position) {
+  public boolean isAtOrAfter(LogPosition position) {
     return switch (kind) {
       case NOW -> true;
       case TICK -> position.firstWholeTick() <= number;
@@ -37,7 +37,7 @@ public record Moment(Kind kind, long number) {
     };
   }
 
-  public boolean isAt(Position position) {
+  public boolean isAt(LogPosition position) {
     return kind == Kind.TICK
         ? position.endsTick() && position.tick() == number
         : kind == Kind.SEQ && position.seq() == number;

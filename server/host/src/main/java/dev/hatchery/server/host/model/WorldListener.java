@@ -6,5 +6,5 @@ public interface WorldListener {
   void committed(Commit commit);
 
   /** The last call. */
-  void closed(Ending why);
+  void closed(CloseReason why);
 }

@@ -1,6 +1,6 @@
 package dev.hatchery.server.host.presence;
 
-import dev.hatchery.server.host.log.Order;
+import dev.hatchery.server.host.log.LoggedCommand;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.command.Outcome;
 
@@ -10,5 +10,5 @@ public interface PresenceTarget {
   World world();
 
   /** Applies and logs a command. */
-  Outcome apply(Order order);
+  Outcome apply(LoggedCommand loggedCommand);
 }

@@ -1,6 +1,6 @@
 package dev.hatchery.server.host.publish;
 
-import dev.hatchery.server.host.model.LogLine;
+import dev.hatchery.server.host.model.PrintedLine;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -13,10 +13,10 @@ public final class PrintLog {
   /** What a line takes besides its characters. */
   private static final long LINE_BYTES = 80;
 
-  private final Deque<LogLine> lines = new ArrayDeque<>(0);
+  private final Deque<PrintedLine> lines = new ArrayDeque<>(0);
   private long chars;
 
-  public synchronized void add(LogLine line) {
+  public synchronized void add(PrintedLine line) {
     lines.add(line);
     chars += line.text().length();
     while (lines.size() > MAX_LINES || (chars > MAX_CHARS && lines.size() > 1)) {
@@ -35,7 +35,7 @@ public final class PrintLog {
     return Character.BYTES * chars + LINE_BYTES * lines.size();
   }
 
-  public synchronized List<LogLine> after(long id) {
+  public synchronized List<PrintedLine> after(long id) {
     return lines.stream().filter(line -> line.id() > id).toList();
   }
 }

@@ -4,7 +4,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
-/** Small joints between futures. */
+/** Helpers for combining futures. */
 public final class Futures {
   private Futures() {}
 

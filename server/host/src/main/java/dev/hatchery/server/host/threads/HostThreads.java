@@ -1,6 +1,6 @@
 package dev.hatchery.server.host.threads;
 
-import dev.hatchery.server.host.memory.Heap;
+import dev.hatchery.server.host.memory.HeapGuard;
 import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.lua.runtime.LuaThreads;
 import java.util.concurrent.Executor;
@@ -22,8 +22,8 @@ public final class HostThreads implements AutoCloseable {
 
   private final FairScheduler writers;
   private final ThreadPoolExecutor helpers;
-  private final ThreadPoolExecutor errands;
-  private final FairScheduler archivists;
+  private final ThreadPoolExecutor lifecycle;
+  private final FairScheduler history;
   private final ScheduledThreadPoolExecutor alarms;
   private final ExecutorService delivery = single("hatchery-delivery");
   private final int cores;
@@ -41,8 +41,8 @@ public final class HostThreads implements AutoCloseable {
             LuaThreads.factory("hatchery-helper"),
             new ThreadPoolExecutor.DiscardPolicy());
     int waiters = Math.max(MIN_STORE_THREADS, cores);
-    errands = pool(waiters, LuaThreads.factory("hatchery-errand"));
-    archivists = new FairScheduler(waiters, cores, LuaThreads.factory("hatchery-archive"));
+    lifecycle = pool(waiters, LuaThreads.factory("hatchery-errand"));
+    history = new FairScheduler(waiters, cores, LuaThreads.factory("hatchery-archive"));
     alarms =
         new ScheduledThreadPoolExecutor(
             1, plain("hatchery-clock"), new ThreadPoolExecutor.DiscardPolicy());
@@ -50,7 +50,7 @@ public final class HostThreads implements AutoCloseable {
   }
 
   /** Options under which scripts give way to other worlds, and kernels take spare cores only. */
-  public EngineOptions lendTo(EngineOptions options, Heap heap) {
+  public EngineOptions lendTo(EngineOptions options, HeapGuard heap) {
     Executor spareCores =
         task -> {
           if (writers.busy() + helpers.getActiveCount() < cores) {
@@ -71,20 +71,20 @@ public final class HostThreads implements AutoCloseable {
   }
 
   /** Saves and replays worlds. Each world queues one task at a time. */
-  public Executor archivists() {
-    return archivists;
+  public Executor history() {
+    return history;
   }
 
   /** Creates, loads and deletes worlds. Each name queues one task at a time. */
-  public Executor errands() {
-    return errands;
+  public Executor lifecycle() {
+    return lifecycle;
   }
 
   public ScheduledExecutorService alarms() {
     return alarms;
   }
 
-  /** Tells readers, listeners and callers of commits, in order. Journals bound its queue. */
+  /** Tells readers, listeners and callers of commits, in order. Each world's command log bounds its queue. */
   public Executor delivery() {
     return delivery;
   }
@@ -93,8 +93,8 @@ public final class HostThreads implements AutoCloseable {
   public void close() {
     writers.close();
     helpers.shutdown();
-    errands.shutdown();
-    archivists.close();
+    lifecycle.shutdown();
+    history.close();
     alarms.shutdownNow();
     delivery.shutdown();
   }

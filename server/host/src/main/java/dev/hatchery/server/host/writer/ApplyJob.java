@@ -1,8 +1,8 @@
 package dev.hatchery.server.host.writer;
 
-import dev.hatchery.server.host.idempotency.Ticket;
-import dev.hatchery.server.host.log.Order;
-import dev.hatchery.server.host.model.Applied;
+import dev.hatchery.server.host.idempotency.ReceiptIssuer;
+import dev.hatchery.server.host.log.LoggedCommand;
+import dev.hatchery.server.host.model.CommandResult;
 import dev.hatchery.server.host.model.Caller;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.command.Command;
@@ -10,29 +10,29 @@ import dev.hatchery.engine.command.Outcome;
 import dev.hatchery.engine.model.SystemStatus;
 
 /** One command. */
-final class ApplyJob extends Job<Applied> {
-  private final Order order;
+final class ApplyJob extends Job<CommandResult> {
+  private final LoggedCommand loggedCommand;
 
-  ApplyJob(Command command, Caller caller, Ticket<Applied> ticket) {
-    super(caller, ticket);
-    this.order = Order.of(command, caller.subject());
+  ApplyJob(Command command, Caller caller, ReceiptIssuer<CommandResult> issuer) {
+    super(caller, issuer);
+    this.loggedCommand = LoggedCommand.of(command, caller.subject());
   }
 
   @Override
-  Step advance(Ledger ledger, Runnable wake) {
-    Command command = order.command();
+  Step advance(LoggedWorld logged, Runnable wake) {
+    Command command = loggedCommand.command();
     if (command instanceof Command.Eval || command instanceof Command.Run) {
       // Earlier replies should not wait for a script that may run long.
-      ledger.flush();
+      logged.flush();
     }
-    Snapshot before = Applied.before(command, ledger.world());
-    Outcome outcome = ledger.apply(order);
-    SystemStatus system = Applied.system(command, ledger.world());
-    return finish(ledger, new Applied(outcome, ledger.summary(), system, before));
+    Snapshot before = CommandResult.before(command, logged.world());
+    Outcome outcome = logged.apply(loggedCommand);
+    SystemStatus system = CommandResult.system(command, logged.world());
+    return finish(logged, new CommandResult(outcome, logged.summary(), system, before));
   }
 
   @Override
   long bytes() {
-    return order.encoded().length;
+    return loggedCommand.encoded().length;
   }
 }

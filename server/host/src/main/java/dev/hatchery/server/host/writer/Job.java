@@ -1,6 +1,6 @@
 package dev.hatchery.server.host.writer;
 
-import dev.hatchery.server.host.idempotency.Ticket;
+import dev.hatchery.server.host.idempotency.ReceiptIssuer;
 import dev.hatchery.server.host.model.Caller;
 import dev.hatchery.engine.error.HatcheryException;
 import java.util.concurrent.CompletableFuture;
@@ -8,7 +8,7 @@ import java.util.function.Function;
 
 /** Something in a world's mailbox. Only the writer advances it. */
 abstract class Job<T> {
-  /** How a job stands after a go. */
+  /** A job's state after one call of {@link #advance}. */
   enum Step {
     DONE,
     /** It has more to do, and short jobs of other lanes may run first. */
@@ -20,30 +20,30 @@ abstract class Job<T> {
   private static final Caller HOST = Caller.of("");
 
   final Caller caller;
-  final Ticket<T> ticket;
+  final ReceiptIssuer<T> issuer;
   final CompletableFuture<T> result = new CompletableFuture<>();
 
-  Job(Caller caller, Ticket<T> ticket) {
+  Job(Caller caller, ReceiptIssuer<T> issuer) {
     this.caller = caller;
-    this.ticket = ticket;
+    this.issuer = issuer;
   }
 
   /** A job that is done in one short step. */
-  static <T> Job<T> brief(Caller caller, Ticket<T> ticket, Function<Ledger, T> step) {
-    return new Job<>(caller, ticket) {
+  static <T> Job<T> brief(Caller caller, ReceiptIssuer<T> issuer, Function<LoggedWorld, T> step) {
+    return new Job<>(caller, issuer) {
       @Override
-      Step advance(Ledger ledger, Runnable wake) {
-        return finish(ledger, step.apply(ledger));
+      Step advance(LoggedWorld logged, Runnable wake) {
+        return finish(logged, step.apply(logged));
       }
     };
   }
 
   /** A brief job that waits for all before it. */
-  static <T> Job<T> last(Function<Ledger, T> step) {
-    return new Job<>(HOST, Ticket.none()) {
+  static <T> Job<T> last(Function<LoggedWorld, T> step) {
+    return new Job<>(HOST, ReceiptIssuer.none()) {
       @Override
-      Step advance(Ledger ledger, Runnable wake) {
-        return finish(ledger, step.apply(ledger));
+      Step advance(LoggedWorld logged, Runnable wake) {
+        return finish(logged, step.apply(logged));
       }
 
       @Override
@@ -53,12 +53,12 @@ abstract class Job<T> {
     };
   }
 
-  static <T> Job<T> brief(Function<Ledger, T> step) {
-    return brief(HOST, Ticket.none(), step);
+  static <T> Job<T> brief(Function<LoggedWorld, T> step) {
+    return brief(HOST, ReceiptIssuer.none(), step);
   }
 
   /** Does some of the work. A {@link HatcheryException} refuses the job and ends it. */
-  abstract Step advance(Ledger ledger, Runnable wake);
+  abstract Step advance(LoggedWorld logged, Runnable wake);
 
   /** Whether it may run between the ticks of another. */
   boolean mayPass() {
@@ -70,9 +70,9 @@ abstract class Job<T> {
     return 0;
   }
 
-  final Step finish(Ledger ledger, T value) {
-    ledger.batch().keep(ticket.redeem(value));
-    ledger.batch().answer(result, value);
+  final Step finish(LoggedWorld logged, T value) {
+    logged.batch().keep(issuer.receiptFor(value));
+    logged.batch().answer(result, value);
     return Step.DONE;
   }
 }

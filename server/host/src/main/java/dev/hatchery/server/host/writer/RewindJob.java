@@ -1,7 +1,7 @@
 package dev.hatchery.server.host.writer;
 
-import dev.hatchery.server.host.history.Archive;
-import dev.hatchery.server.host.idempotency.Ticket;
+import dev.hatchery.server.host.history.WorldHistory;
+import dev.hatchery.server.host.idempotency.ReceiptIssuer;
 import dev.hatchery.server.host.model.Caller;
 import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.model.Summary;
@@ -11,13 +11,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** A rewind. The archive does the work and stores it, while the writer stands still. */
+/** A rewind. {@link WorldHistory} does the work and stores it, while the writer stands still. */
 final class RewindJob extends Job<Summary> {
   private final Moment to;
-  private @Nullable CompletableFuture<Archive.Rewound> stored;
+  private @Nullable CompletableFuture<WorldHistory.Rewound> stored;
 
-  RewindJob(Moment to, Caller caller, Ticket<Summary> ticket) {
-    super(caller, ticket);
+  RewindJob(Moment to, Caller caller, ReceiptIssuer<Summary> issuer) {
+    super(caller, issuer);
     this.to = to;
   }
 
@@ -27,27 +27,27 @@ final class RewindJob extends Job<Summary> {
   }
 
   @Override
-  Step advance(Ledger ledger, Runnable wake) {
+  Step advance(LoggedWorld logged, Runnable wake) {
     if (stored == null) {
-      Snapshot present = ledger.world().snapshot();
-      Archive archive = ledger.archive();
-      long logBytes = ledger.checkpoints().logBytes();
+      Snapshot present = logged.world().snapshot();
+      WorldHistory history = logged.history();
+      long logBytes = logged.checkpoints().logBytes();
       CompletableFuture<Snapshot> durable = new CompletableFuture<>();
-      ledger.batch().answer(durable, present);
-      stored = durable.thenCompose(same -> archive.rewind(to, present, logBytes, ticket));
+      logged.batch().answer(durable, present);
+      stored = durable.thenCompose(same -> history.rewind(to, present, logBytes, issuer));
       Futures.whenDone(stored, wake);
     }
     if (!stored.isDone()) {
       return Step.WAITING;
     }
-    Archive.Rewound rewound = outcome(stored);
-    ledger.restart(rewound.world(), rewound.summary());
-    ledger.batch().answer(result, rewound.summary());
+    WorldHistory.Rewound rewound = outcome(stored);
+    logged.restart(rewound.world(), rewound.summary());
+    logged.batch().answer(result, rewound.summary());
     return Step.DONE;
   }
 
   /** Anything but a refusal leaves the store in doubt, and so must end the writer. */
-  private static Archive.Rewound outcome(CompletableFuture<Archive.Rewound> done) {
+  private static WorldHistory.Rewound outcome(CompletableFuture<WorldHistory.Rewound> done) {
     try {
       return done.join();
     } catch (CompletionException e) {

@@ -1,12 +1,12 @@
 package dev.hatchery.server.host.writer;
 
-import dev.hatchery.server.host.history.Archive;
+import dev.hatchery.server.host.history.WorldHistory;
 import dev.hatchery.server.host.history.Replay;
-import dev.hatchery.server.host.idempotency.Ticket;
-import dev.hatchery.server.host.log.Order;
+import dev.hatchery.server.host.idempotency.ReceiptIssuer;
+import dev.hatchery.server.host.log.LoggedCommand;
 import dev.hatchery.server.host.model.Caller;
 import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.Ticked;
+import dev.hatchery.server.host.model.TickResult;
 import dev.hatchery.server.host.threads.Futures;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.ErrorCode;
@@ -17,16 +17,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run of ticks, a slice at a time. Each slice commits with a receipt that says how far it got.
  */
-final class TickJob extends Job<Ticked> {
+final class TickJob extends Job<TickResult> {
   private final TickRun run;
-  private final Order order;
+  private final LoggedCommand loggedCommand;
   private long firstTick = -1;
   private @Nullable CompletableFuture<?> retracing;
 
-  TickJob(TickRun run, Caller caller, Ticket<Ticked> ticket) {
-    super(caller, ticket);
+  TickJob(TickRun run, Caller caller, ReceiptIssuer<TickResult> issuer) {
+    super(caller, issuer);
     this.run = run;
-    this.order = Order.of(run.command(), caller.subject());
+    this.loggedCommand = LoggedCommand.of(run.command(), caller.subject());
   }
 
   @Override
@@ -35,11 +35,11 @@ final class TickJob extends Job<Ticked> {
   }
 
   @Override
-  Step advance(Ledger ledger, Runnable wake) {
-    Ticket.Underway resumed = ticket.resumed();
+  Step advance(LoggedWorld logged, Runnable wake) {
+    ReceiptIssuer.RunProgress resumed = issuer.resumed();
     if (resumed != null) {
       if (retracing == null) {
-        retracing = retrace(ledger.archive(), resumed);
+        retracing = retrace(logged.history(), resumed);
         Futures.whenDone(retracing, wake);
       }
       if (!retracing.isDone()) {
@@ -48,30 +48,30 @@ final class TickJob extends Job<Ticked> {
       run.skipTo(resumed.ticks());
     }
     if (firstTick < 0) {
-      firstTick = resumed == null ? ledger.world().tick() + 1 : resumed.firstTick();
+      firstTick = resumed == null ? logged.world().tick() + 1 : resumed.firstTick();
     }
-    ledger.flush();
-    HatcheryException shed = runSlice(ledger);
+    logged.flush();
+    HatcheryException shed = runSlice(logged);
     if (run.isOver()) {
-      return finish(ledger, run.result(ledger.world()));
+      return finish(logged, run.result(logged.world()));
     }
-    ledger.batch().keep(ticket.mark(new Ticket.Underway(firstTick, run.done())));
+    logged.batch().keep(issuer.mark(new ReceiptIssuer.RunProgress(firstTick, run.done())));
     if (shed != null) {
       // Not kept as the reply, so the same key takes the run up where it stands.
-      throw shed.with(problem -> problem.withTick(ledger.world().tick()));
+      throw shed.with(problem -> problem.withTick(logged.world().tick()));
     }
     return Step.YIELDED;
   }
 
   /** Returns the refusal if the server, not the world, cut the run short. */
-  private @Nullable HatcheryException runSlice(Ledger ledger) {
+  private @Nullable HatcheryException runSlice(LoggedWorld logged) {
     HatcheryException shed = null;
-    long end = System.nanoTime() + Writer.SLICE_NANOS;
+    long end = System.nanoTime() + WorldWriter.SLICE_NANOS;
     try {
-      ledger.heap().checkHolder(run.rowBytes());
+      logged.heap().checkHolder(run.rowBytes());
       while (!run.isOver()) {
-        run.add(ledger.tick(order), ledger.world());
-        if (System.nanoTime() - end >= 0 || ledger.batch().isFull()) {
+        run.add(logged.tick(loggedCommand), logged.world());
+        if (System.nanoTime() - end >= 0 || logged.batch().isFull()) {
           break;
         }
       }
@@ -82,19 +82,19 @@ final class TickJob extends Job<Ticked> {
         run.fail(e.problem());
       }
     }
-    ledger.announce();
+    logged.announce();
     return shed;
   }
 
   /** Replays the ticks of the attempt that was cut short, so that the reply covers them too. */
-  private CompletableFuture<?> retrace(Archive archive, Ticket.Underway resumed) {
-    return archive.replay(
+  private CompletableFuture<?> retrace(WorldHistory history, ReceiptIssuer.RunProgress resumed) {
+    return history.replay(
         Moment.tick(resumed.firstTick() - 1),
         Moment.tick(resumed.firstTick() - 1 + resumed.ticks()),
         (replay, end) -> {
           while (!replay.hasReached(end)) {
             Replay.Step step = replay.step();
-            if (step.order().command() instanceof Command.Tick) {
+            if (step.loggedCommand().command() instanceof Command.Tick) {
               run.add(step.outcome(), replay.world());
             }
           }

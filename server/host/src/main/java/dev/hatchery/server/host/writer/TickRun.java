@@ -1,7 +1,7 @@
 package dev.hatchery.server.host.writer;
 
-import dev.hatchery.server.host.context.Services;
-import dev.hatchery.server.host.model.Ticked;
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.model.TickResult;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.command.Outcome;
@@ -94,8 +94,8 @@ final class TickRun {
     failure = problem;
   }
 
-  Ticked result(World world) {
-    return new Ticked(
+  TickResult result(World world) {
+    return new TickResult(
         world.tick(),
         world.seq(),
         logs,
@@ -122,7 +122,7 @@ final class TickRun {
       rowBytes += Values.bytes(value);
     }
     rows.add(row);
-    rowBytes += Services.ROW_BYTES;
+    rowBytes += HostContext.ROW_BYTES;
     if (rowBytes > limits.get(Limit.MAX_ROW_BYTES) && !isOver()) {
       String detail = limits.exceeded(Limit.MAX_ROW_BYTES) + "; the ticks so far stand";
       fail(new Problem(ErrorCode.TOO_LARGE, detail).withTick(world.tick()));

@@ -1,28 +1,28 @@
 package dev.hatchery.server.host.writer;
 
-import dev.hatchery.server.host.context.Services;
-import dev.hatchery.server.host.idempotency.Ticket;
-import dev.hatchery.server.host.log.Order;
-import dev.hatchery.server.host.model.Applied;
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.idempotency.ReceiptIssuer;
+import dev.hatchery.server.host.log.LoggedCommand;
+import dev.hatchery.server.host.model.CommandResult;
 import dev.hatchery.server.host.model.Caller;
 import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.model.Ticked;
+import dev.hatchery.server.host.model.TickResult;
 import dev.hatchery.engine.command.Command;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Something to do to a world, whose result is a {@code T}. */
 public abstract sealed class Write<T> {
-  abstract Job<T> toJob(Caller caller, Ticket<T> ticket, Services services);
+  abstract Job<T> toJob(Caller caller, ReceiptIssuer<T> issuer, HostContext context);
 
   /** A write that can be tried on a copy. */
-  public abstract static sealed class Rehearsable<T> extends Write<T> {
-    abstract T rehearse(Rehearsal rehearsal);
+  public abstract static sealed class DryRunnable<T> extends Write<T> {
+    abstract T dryRun(DryRun copy);
   }
 
   /** Applies any command but a tick. */
-  public static final class Apply extends Rehearsable<Applied> {
+  public static final class Apply extends DryRunnable<CommandResult> {
     private final Command command;
 
     public Apply(Command command) {
@@ -33,19 +33,19 @@ public abstract sealed class Write<T> {
     }
 
     @Override
-    Job<Applied> toJob(Caller caller, Ticket<Applied> ticket, Services services) {
-      services.checkLimitsOf(command);
-      return new ApplyJob(command, caller, ticket);
+    Job<CommandResult> toJob(Caller caller, ReceiptIssuer<CommandResult> issuer, HostContext context) {
+      context.checkLimitsOf(command);
+      return new ApplyJob(command, caller, issuer);
     }
 
     @Override
-    Applied rehearse(Rehearsal rehearsal) {
-      return rehearsal.apply(command);
+    CommandResult dryRun(DryRun copy) {
+      return copy.apply(command);
     }
   }
 
   /** Runs ticks, each a commit of its own, until one fails or a script stops the world. */
-  public static final class Ticks extends Rehearsable<Ticked> {
+  public static final class Ticks extends DryRunnable<TickResult> {
     private final TickPlan plan;
 
     /**
@@ -59,13 +59,13 @@ public abstract sealed class Write<T> {
     }
 
     @Override
-    Job<Ticked> toJob(Caller caller, Ticket<Ticked> ticket, Services services) {
-      return new TickJob(new TickRun(plan, services.limits()), caller, ticket);
+    Job<TickResult> toJob(Caller caller, ReceiptIssuer<TickResult> issuer, HostContext context) {
+      return new TickJob(new TickRun(plan, context.limits()), caller, issuer);
     }
 
     @Override
-    Ticked rehearse(Rehearsal rehearsal) {
-      return rehearsal.tick(plan);
+    TickResult dryRun(DryRun copy) {
+      return copy.tick(plan);
     }
   }
 
@@ -80,18 +80,18 @@ public abstract sealed class Write<T> {
     }
 
     @Override
-    Job<Summary> toJob(Caller caller, Ticket<Summary> ticket, Services services) {
-      return Job.brief(caller, ticket, ledger -> set(ledger, caller.subject()));
+    Job<Summary> toJob(Caller caller, ReceiptIssuer<Summary> issuer, HostContext context) {
+      return Job.brief(caller, issuer, logged -> set(logged, caller.subject()));
     }
 
-    private Summary set(Ledger ledger, String subject) {
-      if (hz != null && hz != ledger.world().settings().hz()) {
-        ledger.apply(Order.of(new Command.SetHz(hz), subject));
+    private Summary set(LoggedWorld logged, String subject) {
+      if (hz != null && hz != logged.world().settings().hz()) {
+        logged.apply(LoggedCommand.of(new Command.SetHz(hz), subject));
       }
       if (running != null) {
-        ledger.setRunning(running);
+        logged.setRunning(running);
       }
-      return ledger.summary();
+      return logged.summary();
     }
   }
 
@@ -104,8 +104,8 @@ public abstract sealed class Write<T> {
     }
 
     @Override
-    Job<Summary> toJob(Caller caller, Ticket<Summary> ticket, Services services) {
-      return new RewindJob(Moment.tick(tick), caller, ticket);
+    Job<Summary> toJob(Caller caller, ReceiptIssuer<Summary> issuer, HostContext context) {
+      return new RewindJob(Moment.tick(tick), caller, issuer);
     }
   }
 }

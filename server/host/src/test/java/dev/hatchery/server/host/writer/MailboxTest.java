@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
-import dev.hatchery.server.host.idempotency.Ticket;
+import dev.hatchery.server.host.idempotency.ReceiptIssuer;
 import dev.hatchery.server.host.model.Caller;
 import org.junit.jupiter.api.Test;
 
@@ -16,9 +16,9 @@ class MailboxTest {
   void theMailboxIsBoundedInBytesButAlwaysTakesOneWrite() {
     Mailbox mailbox = new Mailbox(ServerLimits.DEFAULTS.with(Limit.MAX_MAILBOX_BYTES, 100));
     Command large = new Command.SetResource("r", "x".repeat(200));
-    mailbox.add(new ApplyJob(large, ANN, Ticket.none()));
+    mailbox.add(new ApplyJob(large, ANN, ReceiptIssuer.none()));
 
-    assertThatThrownBy(() -> mailbox.add(new ApplyJob(large, ANN, Ticket.none())))
+    assertThatThrownBy(() -> mailbox.add(new ApplyJob(large, ANN, ReceiptIssuer.none())))
         .hasMessageContaining("--max-mailbox-bytes");
   }
 }

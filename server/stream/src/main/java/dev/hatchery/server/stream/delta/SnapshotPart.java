@@ -1,7 +1,7 @@
 package dev.hatchery.server.stream.delta;
 
-import dev.hatchery.server.stream.wire.Payload;
-import dev.hatchery.server.stream.wire.Splice;
+import dev.hatchery.server.stream.wire.SharedPayload;
+import dev.hatchery.server.stream.wire.MessageBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,27 +9,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param entitiesSent how many entities it and the parts before it hold
  */
-public record SnapshotPart(int number, int entitiesSent, boolean isLast, Payload tail) {
+public record SnapshotPart(int number, int entitiesSent, boolean isLast, SharedPayload tail) {
   private static final int BYTES = 128 << 10;
 
-  static SnapshotPart after(@Nullable SnapshotPart previous, Sight sight, Watch.Key watch) {
-    Lens lens = watch.lens();
+  static SnapshotPart after(@Nullable SnapshotPart previous, VisibleSet visible, ViewTracker.Key tracker) {
+    ViewSpec spec = tracker.spec();
     int number = previous == null ? 0 : previous.number + 1;
     int next = previous == null ? 0 : previous.entitiesSent;
-    Splice out = new Splice(watch.encoding(), 1024);
-    out.member("part", number).member("resources", lens.shown(sight.snapshot.resources()));
+    MessageBuilder out = new MessageBuilder(tracker.encoding(), 1024);
+    out.member("part", number).member("resources", spec.shown(visible.snapshot.resources()));
     // Every part repeats the resources, which must not come to more than the entities do.
     long full = out.size() + (long) Math.max(BYTES, out.size());
     out.beginArray("entities");
-    while (next < sight.members.length && out.size() < full) {
+    while (next < visible.members.length && out.size() < full) {
       out.element(
           "entities",
-          Fragments.encode(
-              watch.encoding(), lens.shape().show(sight.snapshot, sight.members[next++])));
+          EncodedEntities.encode(
+              tracker.encoding(), spec.projection().show(visible.snapshot, visible.members[next++])));
     }
     out.endArray();
-    boolean isLast = next == sight.members.length;
+    boolean isLast = next == visible.members.length;
     return new SnapshotPart(
-        number, next, isLast, new Payload(out.member("last", isLast).close().toBytes()));
+        number, next, isLast, new SharedPayload(out.member("last", isLast).close().toBytes()));
   }
 }

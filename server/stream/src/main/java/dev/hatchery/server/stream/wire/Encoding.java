@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 
 /**
  * How a socket's messages are written. In both formats an object or array is an opening byte, its
- * contents and a closing byte, so encoded values can be {@linkplain Splice spliced}.
+ * contents and a closing byte, so encoded values can be {@linkplain MessageBuilder spliced}.
  */
 public final class Encoding {
   public static final Encoding JSON =

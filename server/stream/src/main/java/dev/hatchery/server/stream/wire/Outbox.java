@@ -21,7 +21,7 @@ public final class Outbox {
   private static final int SHARE_FROM_BYTES = 16 << 10;
 
   private final StreamMemory memory;
-  private final Courier courier;
+  private final WriteBatcher batcher;
   private final FrameSink.Kind frameKind;
   private final Runnable onDrained;
   private final AtomicLong unwritten = new AtomicLong();
@@ -33,9 +33,9 @@ public final class Outbox {
   private @Nullable FrameSink sink;
 
   /** {@code onDrained} is called when it becomes ready again, after it has said that it is not. */
-  public Outbox(StreamMemory memory, Courier courier, Encoding encoding, Runnable onDrained) {
+  public Outbox(StreamMemory memory, WriteBatcher batcher, Encoding encoding, Runnable onDrained) {
     this.memory = memory;
-    this.courier = courier;
+    this.batcher = batcher;
     this.frameKind = encoding.frameKind;
     this.onDrained = onDrained;
   }
@@ -59,8 +59,8 @@ public final class Outbox {
     return unwritten.get() == 0;
   }
 
-  /** Whether its reader holds up memory that the server has run out of. */
-  public boolean isHoarding() {
+  /** Whether its reader is slow while the server's socket buffers are full. */
+  public boolean holdsScarceMemory() {
     return isCongested() && memory.buffersAreFull();
   }
 
@@ -70,13 +70,13 @@ public final class Outbox {
 
   /** Calls {@code done} once the message is written, or never will be. */
   public void send(byte[] message, Runnable done) {
-    write(frameKind, new Payload(message), true, done);
+    write(frameKind, new SharedPayload(message), true, done);
   }
 
   /** Sends one message in two pieces, of which the second is the same for many sockets. */
-  public void send(byte[] start, Payload rest) {
+  public void send(byte[] start, SharedPayload rest) {
     if (rest.bytes.length >= SHARE_FROM_BYTES) {
-      write(frameKind, new Payload(start), false, () -> {});
+      write(frameKind, new SharedPayload(start), false, () -> {});
       write(FrameSink.Kind.CONTINUATION, rest, true, () -> {});
     } else {
       byte[] whole = Arrays.copyOf(start, start.length + rest.bytes.length);
@@ -89,7 +89,7 @@ public final class Outbox {
     return unwritten.get() >= HIGH_MARK_BYTES;
   }
 
-  private void write(FrameSink.Kind kind, Payload payload, boolean last, Runnable done) {
+  private void write(FrameSink.Kind kind, SharedPayload payload, boolean last, Runnable done) {
     FrameSink open = sink;
     if (open == null) {
       early.add(() -> write(kind, payload, last, done));
@@ -106,10 +106,10 @@ public final class Outbox {
           }
           done.run();
         };
-    courier.send(() -> open.send(kind, last, payload.bytes, finished));
+    batcher.send(() -> open.send(kind, last, payload.bytes, finished));
     if (isCongested()) {
       // A reader counts as slow only for what the network has been offered.
-      courier.flush();
+      batcher.flush();
     }
   }
 }

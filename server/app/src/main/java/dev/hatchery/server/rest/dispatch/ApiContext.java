@@ -1,0 +1,17 @@
+package dev.hatchery.server.rest.dispatch;
+
+import dev.hatchery.engine.EngineOptions;
+import dev.hatchery.server.auth.Access;
+import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.host.Host;
+import dev.hatchery.server.socket.SocketServer;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+
+/** The parts of a server that its routes call on. */
+public record ApiContext(
+    Host host,
+    SocketServer streams,
+    Access access,
+    EngineOptions engine,
+    ServerLimits limits,
+    PrometheusMeterRegistry meters) {}

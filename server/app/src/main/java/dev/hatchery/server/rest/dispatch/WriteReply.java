@@ -1,0 +1,29 @@
+package dev.hatchery.server.rest.dispatch;
+
+import dev.hatchery.server.rest.http.Response;
+import dev.hatchery.engine.json.JsonOutput;
+import dev.hatchery.server.host.model.DryRunResult;
+import java.util.function.BiConsumer;
+import java.util.function.ToIntFunction;
+
+/** How to answer a write that can also be a dry run. */
+public record WriteReply<T>(ToIntFunction<T> status, BiConsumer<JsonOutput, T> members) {
+  public static <T> WriteReply<T> ok(BiConsumer<JsonOutput, T> members) {
+    return new WriteReply<>(result -> Response.OK, members);
+  }
+
+  Response of(T result) {
+    return Response.object(status.applyAsInt(result), out -> members.accept(out, result));
+  }
+
+  /** The answer to a dry run. It compares the two states, which may take long. */
+  public Response ofDryRun(DryRunResult<T> trial) {
+    Difference difference = new Difference(trial.before(), trial.after());
+    return Response.object(
+        status.applyAsInt(trial.result()),
+        out -> {
+          members.accept(out, trial.result());
+          difference.write(out.name("diff"));
+        });
+  }
+}

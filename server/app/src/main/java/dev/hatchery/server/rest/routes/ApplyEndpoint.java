@@ -1,0 +1,188 @@
+package dev.hatchery.server.rest.routes;
+
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.http.Response;
+import dev.hatchery.engine.Snapshot;
+import dev.hatchery.engine.World;
+import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.Definition;
+import dev.hatchery.engine.model.Definitions;
+import dev.hatchery.engine.model.Settings;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.model.WorldDocument;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.server.host.model.CommandResult;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.writer.Write;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a world in line with a document, creating it if need be, and says what that changed. */
+final class ApplyEndpoint {
+  private final ApiCall call;
+  private final WorldDocument document;
+  private final boolean dryRun;
+
+  private ApplyEndpoint(ApiCall call) {
+    this.call = call;
+    dryRun = call.parameters().flag("dryRun");
+    document = call.document(call.worldName());
+    if (!document.name().equals(call.worldName())) {
+      throw HatcheryException.invalid(
+              "the document is of the world '"
+                  + document.name()
+                  + "', not '"
+                  + call.worldName()
+                  + "'")
+          .with(problem -> problem.withField("name"));
+    }
+  }
+
+  static CompletableFuture<Response> start(ApiCall call) {
+    ApplyEndpoint application = new ApplyEndpoint(call);
+    return application.worldExists() ? application.update() : application.create();
+  }
+
+  private boolean worldExists() {
+    try {
+      call.world();
+      return true;
+    } catch (HatcheryException e) {
+      if (e.code() != ErrorCode.NOT_FOUND) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private CompletableFuture<Response> update() {
+    Write.Apply write =
+        new Write.Apply(
+            new Command.Apply(document.settings(), document.definitions(), document.resources()));
+    return dryRun
+        ? call.world().dryRun(write).thenApply(trial -> updated(trial.result(), trial.before()))
+        : call.write(write, applied -> updated(applied, Objects.requireNonNull(applied.before())));
+  }
+
+  private CompletableFuture<Response> create() {
+    if (dryRun) {
+      return CompletableFuture.supplyAsync(() -> created(dryRunCreation()), call.slowReads());
+    }
+    return call.context()
+        .host()
+        .create(document, call.caller(), world -> created(world).toReply())
+        .thenApply(Response::of);
+  }
+
+  private Summary dryRunCreation() {
+    World world = World.create(document, call.context().engine());
+    Settings settings = world.settings();
+    return new Summary(
+        document.name(),
+        world.tick(),
+        world.seq(),
+        world.entityCount(),
+        false,
+        settings.hz(),
+        settings.position(),
+        world.tick(),
+        world.rules(),
+        null,
+        null);
+  }
+
+  private Response created(Summary world) {
+    return report(true, world, added(Definitions.NONE, JsonObject.EMPTY), List.of(), List.of());
+  }
+
+  private Response updated(CommandResult applied, Snapshot before) {
+    return report(
+        false,
+        applied.summary(),
+        added(before.definitions(), before.resources()),
+        changed(before),
+        missing(before.definitions(), document.definitions()).toList());
+  }
+
+  private List<String> added(Definitions definitions, JsonObject resources) {
+    return Stream.concat(
+            missing(document.definitions(), definitions),
+            document.resources().keys().stream()
+                .filter(name -> resources.get(name) == null)
+                .map(name -> "resources/" + name))
+        .toList();
+  }
+
+  private List<String> changed(Snapshot before) {
+    Settings old = before.settings();
+    Settings now = document.settings();
+    List<String> changed = new ArrayList<>();
+    addIfDifferent(changed, "hz", old.hz(), now.hz());
+    addIfDifferent(changed, "stages", old.stages(), now.stages());
+    addIfDifferent(changed, "position", old.position(), now.position());
+    addIfDifferent(changed, "limits", old.limits(), now.limits().over(old.limits()));
+    addIfDifferent(changed, "history", old.historyTicks(), now.historyTicks());
+    Definitions was = before.definitions();
+    Definitions is = document.definitions();
+    addIfDifferent(changed, "system order", sharedSystems(was, is), sharedSystems(is, was));
+    all(is)
+        .forEach(
+            each -> {
+              Definition previous = was.find(each.kind(), each.name());
+              addIfDifferent(changed, path(each), previous == null ? each : previous, each);
+            });
+    return changed;
+  }
+
+  private static Response report(
+      boolean created,
+      Summary world,
+      List<String> added,
+      List<String> changed,
+      List<String> removed) {
+    return Response.object(
+        Response.stored(created),
+        out ->
+            out.put("world", world, WorldRoutes::writeSummary)
+                .put("created", created)
+                .put("added", added)
+                .put("changed", changed)
+                .put("removed", removed));
+  }
+
+  private static void addIfDifferent(
+      List<String> changed, String name, @Nullable Object old, @Nullable Object now) {
+    if (!Objects.equals(old, now)) {
+      changed.add(name);
+    }
+  }
+
+  /** The names of the first's systems that the second has too, in the first's order. */
+  private static List<String> sharedSystems(Definitions first, Definitions second) {
+    return first.systems().stream()
+        .map(SystemDef::name)
+        .filter(name -> second.find(Definition.Kind.SYSTEM, name) != null)
+        .toList();
+  }
+
+  /** The paths of the first's definitions that the second lacks. */
+  private static Stream<String> missing(Definitions first, Definitions second) {
+    return all(first)
+        .filter(each -> second.find(each.kind(), each.name()) == null)
+        .map(ApplyEndpoint::path);
+  }
+
+  private static Stream<Definition> all(Definitions definitions) {
+    return Stream.of(Definition.Kind.values()).flatMap(kind -> definitions.all(kind).stream());
+  }
+
+  private static String path(Definition definition) {
+    return definition.kind().plural() + "/" + definition.name();
+  }
+}

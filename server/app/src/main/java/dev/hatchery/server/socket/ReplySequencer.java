@@ -1,0 +1,119 @@
+package dev.hatchery.server.socket;
+
+import dev.hatchery.server.stream.Feed;
+import dev.hatchery.server.stream.SocketSubscriptions;
+import dev.hatchery.server.stream.wire.ServerMessages;
+import dev.hatchery.server.stream.wire.Outbox;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.error.Problem;
+import dev.hatchery.server.host.model.Caller;
+import dev.hatchery.server.host.writer.Write;
+import java.util.Queue;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Carries out one socket's requests, and answers them in the order in which they came. A write goes
+ * to the world at once, from the socket's thread. All answers are given on the feed's thread, so
+ * they follow the deltas that their writes caused.
+ */
+final class ReplySequencer {
+  private static final Logger LOG = LoggerFactory.getLogger(ReplySequencer.class);
+
+  private final Feed feed;
+  private final Caller caller;
+  private final SocketSubscriptions subscriptions;
+  private final ServerMessages messages;
+  private final Outbox outbox;
+
+  /** Bounded by the socket's {@link ReadThrottle}. */
+  private final Queue<Turn> turns = new ConcurrentLinkedQueue<>();
+
+  private static final class Turn {
+    /** The feed's thread sets it when the answer is known. */
+    @Nullable Runnable answer;
+  }
+
+  ReplySequencer(
+      Feed feed, String subject, SocketSubscriptions subscriptions, ServerMessages messages, Outbox outbox) {
+    this.feed = feed;
+    this.caller = Caller.of(subject).inLane(this);
+    this.subscriptions = subscriptions;
+    this.messages = messages;
+    this.outbox = outbox;
+  }
+
+  /** Calls {@code done} once the answer has left. */
+  void handle(ClientMessage request, Runnable done) {
+    Turn turn = new Turn();
+    turns.add(turn);
+    if (request instanceof ClientMessage.Apply apply) {
+      submit(
+          new Write.Apply(apply.command()),
+          apply.ref(),
+          applied -> messages.result(apply.ref(), applied.outcome()),
+          turn,
+          done);
+    } else if (request instanceof ClientMessage.Tick tick) {
+      submit(tick.ticks(), tick.ref(), ticked -> messages.result(tick.ref(), ticked), turn, done);
+    } else {
+      give(turn, () -> answerAtOnce(request, done));
+    }
+  }
+
+  private void answerAtOnce(ClientMessage request, Runnable done) {
+    if (request instanceof ClientMessage.Subscribe subscribe) {
+      subscriptions.subscribe(subscribe.subscription(), done);
+    } else if (request instanceof ClientMessage.Unsubscribe unsubscribe) {
+      subscriptions.unsubscribe(unsubscribe.sub());
+      outbox.send(messages.unsubscribed(unsubscribe.sub()), done);
+    } else if (request instanceof ClientMessage.Refused refused) {
+      if (refused.sub() != null) {
+        subscriptions.unsubscribe(refused.sub());
+      }
+      outbox.send(messages.error(refused.ref(), refused.sub(), refused.problem()), done);
+    }
+  }
+
+  private <T> void submit(
+      Write<T> write, @Nullable Object ref, Function<T, byte[]> result, Turn turn, Runnable done) {
+    var unused =
+        feed.world
+            .submit(write, caller)
+            .whenComplete(
+                (value, failure) ->
+                    give(
+                        turn,
+                        () ->
+                            outbox.send(
+                                failure == null
+                                    ? result.apply(value)
+                                    : messages.error(ref, null, problemOf(failure)),
+                                done)));
+  }
+
+  private static Problem problemOf(Throwable failure) {
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    if (cause instanceof HatcheryException refusal) {
+      return refusal.problem();
+    }
+    LOG.error("A write from a socket has failed", failure);
+    return new Problem(ErrorCode.UNAVAILABLE, "the server failed; the write may have happened");
+  }
+
+  private void give(Turn turn, Runnable answer) {
+    feed.execute(
+        () -> {
+          turn.answer = answer;
+          for (Turn next = turns.peek(); next != null && next.answer != null; next = turns.peek()) {
+            turns.remove();
+            next.answer.run();
+          }
+        });
+  }
+}

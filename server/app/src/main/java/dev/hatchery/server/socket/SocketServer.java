@@ -1,0 +1,156 @@
+package dev.hatchery.server.socket;
+
+import dev.hatchery.server.stream.StreamContext;
+import dev.hatchery.server.stream.wire.CloseCode;
+import dev.hatchery.server.stream.wire.Encoding;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.auth.Access;
+import dev.hatchery.server.auth.Principal;
+import dev.hatchery.server.auth.Role;
+import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.host.Host;
+import dev.hatchery.server.host.HostedWorld;
+import io.javalin.http.Context;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** All of a server's sockets. Safe for any thread: its lock guards which sockets each world has. */
+public final class SocketServer implements AutoCloseable {
+  private static final Duration LONGEST_DRAIN = Duration.ofSeconds(2);
+
+  private final Host host;
+  private final Access access;
+  private final ServerLimits limits;
+  private final StreamContext context;
+  private final Map<HostedWorld, WorldSockets> groups = new HashMap<>();
+  private int socketCount;
+  private boolean closed;
+
+  public SocketServer(Host host, Access access, ServerLimits limits, MeterRegistry meters) {
+    this.host = host;
+    this.access = access;
+    this.limits = limits;
+    this.context = new StreamContext(limits, host.memory().streams());
+    Gauge.builder("hatchery.sockets", this::socketCount)
+        .description("Open WebSockets")
+        .register(meters);
+    Gauge.builder("hatchery.socket.buffers", context.memory::bufferedBytes)
+        .baseUnit("bytes")
+        .description("Unwritten and unanswered messages")
+        .register(meters);
+  }
+
+  /**
+   * Turns an authenticated request into a socket to a world.
+   *
+   * @throws HatcheryException if it is refused; nothing has been written to the response then
+   */
+  public void upgrade(Context http, Principal principal, String world) {
+    Handshake handshake = new Handshake(http);
+    Optional<byte[]> firstMessage = UrlSubscription.message(http.queryParamMap());
+    access.require(principal, Role.PLAYER, world);
+    // Outside the lock, which every socket needs: in a cluster this may load the world.
+    HostedWorld hosted = host.world(world);
+    ClientSocket socket = join(principal, hosted, handshake.encoding());
+    try {
+      socket.start(firstMessage);
+      handshake.complete(socket);
+    } catch (RuntimeException e) {
+      socket.abandon();
+      throw e;
+    }
+  }
+
+  /**
+   * Closes a subject's sockets to one world, or with null to all, and tells how many there were.
+   */
+  public int disconnect(@Nullable String world, String subject) {
+    List<ClientSocket> theirs =
+        sockets(world).stream()
+            .filter(socket -> socket.principal.subject().equals(subject))
+            .toList();
+    theirs.forEach(socket -> socket.close(CloseCode.DISCONNECTED));
+    return theirs.size();
+  }
+
+  /** Gives the sockets a moment to answer the writes that they have taken, and closes them. */
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    List<ClientSocket> open = sockets(null);
+    open.forEach(ClientSocket::drain);
+    CompletableFuture.allOf(
+            open.stream().map(socket -> socket.ended).toArray(CompletableFuture<?>[]::new))
+        .completeOnTimeout(null, LONGEST_DRAIN.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+    synchronized (this) {
+      List.copyOf(groups.values()).forEach(group -> end(group, CloseCode.SHUTTING_DOWN));
+    }
+    context.close();
+  }
+
+  private synchronized int socketCount() {
+    return socketCount;
+  }
+
+  private synchronized List<ClientSocket> sockets(@Nullable String world) {
+    return groups.values().stream()
+        .filter(group -> world == null || group.feed.world.name().equals(world))
+        .flatMap(group -> group.sockets().stream())
+        .toList();
+  }
+
+  private synchronized ClientSocket join(Principal principal, HostedWorld world, Encoding encoding) {
+    // Again under the lock, so that a bar either is seen here or finds the socket.
+    access.require(principal, Role.PLAYER, world.name());
+    if (closed) {
+      throw new HatcheryException(ErrorCode.UNAVAILABLE, CloseCode.SHUTTING_DOWN.meaning);
+    }
+    if (socketCount >= limits.get(Limit.MAX_SOCKETS)) {
+      throw new HatcheryException(ErrorCode.UNAVAILABLE, limits.exceeded(Limit.MAX_SOCKETS));
+    }
+    WorldSockets group = groups.computeIfAbsent(world, unused -> new WorldSockets(context, world, this::end));
+    if (principal.role() == Role.PLAYER
+        && group.socketsOfPlayer(principal.subject()) >= limits.get(Limit.MAX_PLAYER_SOCKETS)) {
+      throw new HatcheryException(
+          ErrorCode.RATE_LIMITED, limits.exceeded(Limit.MAX_PLAYER_SOCKETS));
+    }
+    ClientSocket socket = new ClientSocket(group.feed, principal, access, encoding);
+    group.join(socket);
+    socketCount++;
+    socket.whenEnded(() -> leave(group, socket));
+    return socket;
+  }
+
+  private synchronized void leave(WorldSockets group, ClientSocket socket) {
+    group.leave(socket);
+    socketCount--;
+    if (group.isEmpty()) {
+      group.expireWith(() -> endIfEmpty(group));
+    }
+  }
+
+  private synchronized void endIfEmpty(WorldSockets group) {
+    if (group.isEmpty()) {
+      end(group, CloseCode.SHUTTING_DOWN);
+    }
+  }
+
+  private synchronized void end(WorldSockets group, CloseCode code) {
+    if (groups.remove(group.feed.world, group)) {
+      group.close(code);
+    }
+  }
+}

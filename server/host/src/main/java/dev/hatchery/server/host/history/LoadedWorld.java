@@ -1,0 +1,81 @@
+package dev.hatchery.server.host.history;
+
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.idempotency.ReceiptIssuer;
+import dev.hatchery.server.host.log.GroupCommit;
+import dev.hatchery.server.host.log.WorldStorage;
+import dev.hatchery.server.host.log.SummaryCodec;
+import dev.hatchery.server.host.model.WorldHead;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.LogPosition;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.engine.World;
+import dev.hatchery.server.store.Lease;
+import dev.hatchery.server.store.StoredSnapshot;
+import dev.hatchery.server.store.StoredWorld;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A world at the head of its log, ready to be served.
+ *
+ * @param saveNanos what a snapshot of it costs, as far as is known
+ * @param replayNanos what the log since its latest snapshot costs to replay; {@code logBytes} is
+ *     the size of that log
+ */
+public record LoadedWorld(
+    WorldStorage storage,
+    World world,
+    WorldHead head,
+    Timeline timeline,
+    long saveNanos,
+    long replayNanos,
+    long logBytes) {
+  private static final SecureRandom IDS = new SecureRandom();
+
+  /** Loads a world that has just been claimed, and moves it to the newest rules. */
+  public static LoadedWorld recover(StoredWorld stored, GroupCommit commits, HostContext context) {
+    WorldStorage storage = new WorldStorage(stored.name(), stored.lease(), commits);
+    Timeline timeline = new Timeline(storage.store().snapshots(stored.id()));
+    long start = System.nanoTime();
+    Replay replay = Replay.Source.of(storage, timeline, context.engine()).from(timeline.latest());
+    long restored = System.nanoTime();
+    World world = replay.runTo(Moment.seq(stored.seq())).world();
+    long replayNanos = System.nanoTime() - restored;
+    Summary summary = SummaryCodec.decode(stored);
+    replay.expectHead(summary);
+    long logBytes = replay.logBytes() + RulesUpgrade.run(storage, world, summary.on(context.node()));
+    WorldHead head = head(summary, world, replay.position().advancedTo(world), timeline, context);
+    return new LoadedWorld(storage, world, head, timeline, restored - start, replayNanos, logBytes);
+  }
+
+  /** Stores a new world. Empty if the store has one of that name already. */
+  public static Optional<LoadedWorld> create(
+      String name,
+      World world,
+      String owner,
+      ReceiptIssuer<Summary> issuer,
+      GroupCommit commits,
+      HostContext context) {
+    WorldStorage storage = new WorldStorage(name, new Lease(IDS.nextLong() >>> 1, 1), commits);
+    LogPosition position = new LogPosition(world.seq(), world.tick(), true);
+    long start = System.nanoTime();
+    StoredSnapshot snapshot = storage.stage(world.snapshot(), position, position.seq(), 0);
+    long saveNanos = System.nanoTime() - start;
+    Timeline timeline = new Timeline(List.of(snapshot));
+    WorldHead head = head(Summary.unknown(name), world, position, timeline, context);
+    byte[] status = SummaryCodec.encode(head.summary());
+    StoredWorld stored = new StoredWorld(name, storage.lease(), owner, position.seq(), status);
+    return storage.store().create(stored, snapshot, issuer.receiptFor(head.summary()))
+        ? Optional.of(new LoadedWorld(storage, world, head, timeline, saveNanos, 0, 0))
+        : Optional.empty();
+  }
+
+  private static WorldHead head(
+      Summary clock, World world, LogPosition position, Timeline timeline, HostContext context) {
+    long oldestTick = timeline.oldestTick(world.tick(), context.historyTicks(world.settings()));
+    Summary summary = clock.at(world, oldestTick).on(context.node());
+    return new WorldHead(summary, position, world.bytes(), world.snapshot());
+  }
+}

@@ -1,0 +1,23 @@
+package dev.hatchery.server.host.model;
+
+import dev.hatchery.engine.error.Problem;
+import dev.hatchery.engine.value.JsonObject;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run of ticks did.
+ *
+ * @param truncated the names of the lists that are incomplete
+ * @param rows for each tick, its number and the collected resources
+ * @param failure what ended the run early; the ticks before it stand
+ */
+public record TickResult(
+    long tick,
+    long seq,
+    List<String> logs,
+    List<Problem> errors,
+    List<String> warnings,
+    List<String> truncated,
+    List<JsonObject> rows,
+    @Nullable Problem failure) {}

@@ -1,6 +1,0 @@
-package dev.hatchery.server.host.model;
-
-import dev.hatchery.engine.Snapshot;
-
-/** What a write would do. Nothing of it was committed. */
-public record Trial<T>(T result, Snapshot before, Snapshot after) {}

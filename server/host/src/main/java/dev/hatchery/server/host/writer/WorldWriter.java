@@ -1,0 +1,209 @@
+package dev.hatchery.server.host.writer;
+
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.log.CommandLog;
+import dev.hatchery.server.host.log.LoggedCommand;
+import dev.hatchery.server.host.presence.ConnectedPlayers;
+import static java.util.Objects.requireNonNull;
+
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one writer of a world. It has no thread: when woken it queues a turn, in which it works
+ * through its mailbox for a slice, runs a tick if the clock says so, and flushes. Only one turn
+ * runs at a time, and turns own everything here that is not marked otherwise.
+ */
+final class WorldWriter {
+  static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+  private enum State {
+    IDLE,
+    WOKEN,
+    RUNNING
+  }
+
+  private final LoggedWorld logged;
+  private final Mailbox mailbox;
+  private final CommandLog commandLog;
+  private final HostContext context;
+  private final ConnectedPlayers players;
+  private final Consumer<Throwable> onCrash;
+  private final AtomicReference<State> state = new AtomicReference<>(State.IDLE);
+  private volatile boolean draining;
+  private volatile boolean stopped;
+  private volatile @Nullable ScheduledFuture<?> alarm;
+
+  private @Nullable TickClock tickClock;
+
+  /** A job that has begun and not ended. The clock waits for it. */
+  private @Nullable Job<?> unfinished;
+
+  private boolean waiting;
+
+  WorldWriter(
+      LoggedWorld logged,
+      Mailbox mailbox,
+      CommandLog commandLog,
+      HostContext context,
+      ConnectedPlayers players,
+      Consumer<Throwable> onCrash) {
+    this.logged = logged;
+    this.mailbox = mailbox;
+    this.commandLog = commandLog;
+    this.context = context;
+    this.players = players;
+    this.onCrash = onCrash;
+  }
+
+  /** Makes sure that a turn starts after this call. For any thread. */
+  void wake() {
+    if (state.get() != State.WOKEN && state.getAndSet(State.WOKEN) == State.IDLE) {
+      context.threads().writers().execute(this::turn);
+    }
+  }
+
+  /** Holds the clock and cuts long runs short, so that the mailbox empties. For any thread. */
+  void drain() {
+    draining = true;
+  }
+
+  /** Starts nothing more. For any thread. */
+  void stop() {
+    stopped = true;
+    cancelAlarm();
+  }
+
+  private void turn() {
+    state.set(State.RUNNING);
+    boolean more = false;
+    try {
+      more = !stopped && work();
+    } catch (RuntimeException | Error e) {
+      stop();
+      onCrash.accept(e);
+    }
+    if (more || !state.compareAndSet(State.RUNNING, State.IDLE)) {
+      state.set(State.WOKEN);
+      context.threads().writers().execute(this::turn);
+    }
+  }
+
+  /**
+   * Returns whether there is more to do at once. A full log wakes the writer when it is not.
+   */
+  private boolean work() {
+    runJobs();
+    if (unfinished == null && !commandLog.isFull() && nanosUntilTick() <= 0) {
+      runClockTick();
+    }
+    logged.flush();
+    if (waiting || commandLog.isFull()) {
+      return false;
+    }
+    long nanos = nanosUntilTick();
+    if (nanos <= 0 || mailbox.first() != null) {
+      return true;
+    }
+    setAlarm(nanos);
+    return false;
+  }
+
+  private void runJobs() {
+    long end = System.nanoTime() + SLICE_NANOS;
+    while (!stopped && !commandLog.isFull() && !logged.batch().isFull()) {
+      reconcilePlayers();
+      Job<?> job = mailbox.first();
+      if (job == null || !run(job) || System.nanoTime() - end >= 0) {
+        return;
+      }
+    }
+  }
+
+  /** Returns whether the job has ended. */
+  private boolean run(Job<?> job) {
+    Job.Step step = Job.Step.DONE;
+    try {
+      step = job.advance(logged, this::wake);
+    } catch (HatcheryException refusal) {
+      logged.batch().refuse(job.result, refusal);
+    }
+    waiting = step == Job.Step.WAITING;
+    if (step == Job.Step.YIELDED && draining) {
+      String detail = "the world stopped being served here at tick " + logged.world().tick();
+      logged.batch().refuse(job.result, new HatcheryException(ErrorCode.UNAVAILABLE, detail));
+    } else if (step != Job.Step.DONE) {
+      unfinished = job;
+      if (!waiting) {
+        mailbox.letOthersPass();
+      }
+      return false;
+    }
+    mailbox.remove(job);
+    if (job.equals(unfinished)) {
+      unfinished = null;
+    }
+    if (logged.takeRewound()) {
+      players.doubt();
+    }
+    reconcilePlayers();
+    return true;
+  }
+
+  private void reconcilePlayers() {
+    if (!waiting && !draining) {
+      players.reconcile(logged);
+    }
+  }
+
+  private long nanosUntilTick() {
+    if (!logged.isRunning() || draining || stopped) {
+      tickClock = null;
+      return Long.MAX_VALUE;
+    }
+    long now = System.nanoTime();
+    double hz = logged.world().settings().hz();
+    if (tickClock == null || tickClock.hz() != hz) {
+      tickClock = new TickClock(hz, now);
+      cancelAlarm();
+    }
+    return tickClock.nanosUntilDue(now);
+  }
+
+  private void runClockTick() {
+    if (requireNonNull(tickClock).take(System.nanoTime()) > 0) {
+      context.metrics().overran();
+    }
+    logged.flush();
+    try {
+      logged.tick(LoggedCommand.CLOCK_TICK);
+      logged.announce();
+    } catch (HatcheryException failure) {
+      // LoggedWorld has stopped the clock and kept the error; no caller waits to hear of it.
+    }
+  }
+
+  private void setAlarm(long nanos) {
+    if (nanos == Long.MAX_VALUE) {
+      cancelAlarm();
+      return;
+    }
+    ScheduledFuture<?> set = alarm;
+    if (set == null || set.getDelay(TimeUnit.NANOSECONDS) <= 0) {
+      alarm = context.threads().alarms().schedule(this::wake, nanos, TimeUnit.NANOSECONDS);
+    }
+  }
+
+  private void cancelAlarm() {
+    ScheduledFuture<?> set = alarm;
+    if (set != null) {
+      set.cancel(false);
+      alarm = null;
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.hatchery.server.stream;
+
+import dev.hatchery.server.host.memory.StreamMemory;
+import dev.hatchery.lua.runtime.LuaThreads;
+import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.config.ServerLimits;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** The threads and the memory that all feeds and sockets share. Safe for any thread. */
+public final class StreamContext implements Executor, AutoCloseable {
+  /**
+   * More than the cores, so that a few slow {@code where} expressions do not hold up other worlds.
+   */
+  private static final int THREADS = Math.max(8, 2 * Runtime.getRuntime().availableProcessors());
+
+  public final ServerLimits limits;
+  public final StreamMemory memory;
+
+  /** Its queue holds each feed, and its write batcher, at most once. */
+  private final ThreadPoolExecutor workers;
+
+  private final ScheduledThreadPoolExecutor timer;
+
+  public StreamContext(ServerLimits limits, StreamMemory memory) {
+    this.limits = limits;
+    this.memory = memory;
+    var afterClose = new ThreadPoolExecutor.DiscardPolicy();
+    workers =
+        new ThreadPoolExecutor(
+            THREADS,
+            THREADS,
+            1,
+            TimeUnit.MINUTES,
+            new LinkedBlockingQueue<>(),
+            LuaThreads.factory("hatchery-stream"),
+            afterClose);
+    workers.allowCoreThreadTimeOut(true);
+    timer =
+        new ScheduledThreadPoolExecutor(1, LuaThreads.factory("hatchery-stream-timer"), afterClose);
+    timer.setRemoveOnCancelPolicy(true);
+  }
+
+  public Duration resumeWindow() {
+    return Duration.ofSeconds(limits.getInt(Limit.MAX_RESUME_SECONDS));
+  }
+
+  public Duration longestSilence() {
+    return Duration.ofSeconds(limits.getInt(Limit.MAX_SILENT_SECONDS));
+  }
+
+  
+
+  @Override
+  public void execute(Runnable task) {
+    workers.execute(task);
+  }
+
+  /** Runs a short task soon, on a thread that holds none of the caller's locks. */
+  public void soon(Runnable task) {
+    timer.execute(task);
+  }
+
+  /** Runs a short task after a delay. */
+  public Future<?> after(Duration delay, Runnable task) {
+    return timer.schedule(task, TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+    workers.shutdownNow();
+  }
+}

@@ -1,0 +1,71 @@
+package dev.hatchery.server.stream.delta;
+
+import dev.hatchery.server.stream.wire.Encoding;
+import dev.hatchery.server.host.memory.FairShareBudget;
+import dev.hatchery.engine.json.EntityJson;
+import dev.hatchery.engine.model.Diff;
+import dev.hatchery.engine.model.Entity;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Encodes the entities of one transition in one projection. Where players' areas overlap, each entity is
+ * compared and encoded once, and their deltas are copied together from these. Its feed owns it.
+ */
+final class EncodedEntities {
+  /** Stands for a change that the projection hides. */
+  static final byte[] HIDDEN = {};
+
+  private static final int ENTRY_BYTES = 40;
+
+  record Key(EntityProjection projection, Encoding encoding) {}
+
+  private final Transition transition;
+  private final Key key;
+  private final FairShareBudget.@Nullable Share share;
+  private final Long2ObjectMap<byte[]> entities = new Long2ObjectOpenHashMap<>();
+  private final Long2ObjectMap<byte[]> changes = new Long2ObjectOpenHashMap<>();
+
+  /** With no {@code share} to charge, it keeps nothing. */
+  EncodedEntities(Transition transition, Key key, FairShareBudget.@Nullable Share share) {
+    this.transition = transition;
+    this.key = key;
+    this.share = share;
+  }
+
+  static byte[] encode(Encoding encoding, Entity entity) {
+    return encoding.encode(out -> EntityJson.writeEntity(out, entity));
+  }
+
+  /** The whole entity, at the transition's end. */
+  byte[] entity(long id) {
+    byte[] known = entities.get(id);
+    return known != null
+        ? known
+        : remember(entities, id, encode(key.encoding(), key.projection().show(transition.to, id)));
+  }
+
+  /** How an entity that exists at both ends has changed, or {@link #HIDDEN}. */
+  byte[] change(long id) {
+    byte[] known = changes.get(id);
+    if (known != null) {
+      return known;
+    }
+    Diff.Change change =
+        Diff.Change.between(key.projection().show(transition.from, id), key.projection().show(transition.to, id));
+    return remember(
+        changes,
+        id,
+        change == null
+            ? HIDDEN
+            : key.encoding().encode(out -> EntityJson.writeChange(out, change)));
+  }
+
+  private byte[] remember(Long2ObjectMap<byte[]> cache, long id, byte[] bytes) {
+    if (share != null && share.tryAdd(ENTRY_BYTES + (long) bytes.length)) {
+      cache.put(id, bytes);
+    }
+    return bytes;
+  }
+}

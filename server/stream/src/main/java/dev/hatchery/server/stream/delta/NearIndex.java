@@ -1,0 +1,51 @@
+package dev.hatchery.server.stream.delta;
+
+import dev.hatchery.engine.Snapshot;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the entities near a point without indexing every snapshot. An index costs as much as the
+ * world is large, so an older snapshot's is used, and the entities that have changed since are
+ * checked one by one. Once those checks have cost as much as an index, it indexes again. Its feed
+ * owns it.
+ */
+final class NearIndex {
+  private final TransitionCache transitions;
+  private @Nullable Snapshot indexed;
+  private long checks;
+
+  /** The last older state that was asked about, as when players resume. */
+  private @Nullable Snapshot past;
+
+  NearIndex(TransitionCache transitions) {
+    this.transitions = transitions;
+  }
+
+  long[] near(Snapshot snapshot, double[] point, double radius) {
+    if (indexed != null && indexed.seq() < snapshot.seq()) {
+      Transition transition = transitions.between(indexed, snapshot);
+      long[] changed = transition.changed();
+      checks += changed.length;
+      if (transition.keepsDefinitions() && checks < snapshot.entityCount() / 2) {
+        long[] unchanged = SortedIds.minus(indexed.near(point, radius), changed);
+        return SortedIds.merge(
+            unchanged,
+            Arrays.stream(changed).filter(id -> snapshot.isNear(id, point, radius)).toArray());
+      }
+    }
+    if (indexed == null || indexed.seq() < snapshot.seq()) {
+      // Snapshots are kept in the resume buffer, and their indexes must not.
+      indexed = snapshot.withOwnIndex();
+      checks = 0;
+    }
+    return (indexed.seq() == snapshot.seq() ? indexed : past(snapshot)).near(point, radius);
+  }
+
+  private Snapshot past(Snapshot snapshot) {
+    if (past == null || past.seq() != snapshot.seq()) {
+      past = snapshot.withOwnIndex();
+    }
+    return past;
+  }
+}

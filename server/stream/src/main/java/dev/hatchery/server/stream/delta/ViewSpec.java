@@ -1,0 +1,35 @@
+package dev.hatchery.server.stream.delta;
+
+import dev.hatchery.engine.model.Filter;
+import dev.hatchery.engine.model.Near;
+import dev.hatchery.engine.model.ViewDef;
+import dev.hatchery.engine.value.JsonObject;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which state a subscription shows. Subscriptions with equal view specs share one {@link ViewTracker}.
+ *
+ * @param player what {@code where} sees by that name; null if it makes no difference
+ */
+public record ViewSpec(
+    Filter filter,
+    @Nullable Near near,
+    EntityProjection projection,
+    List<String> resources,
+    @Nullable String player) {
+  public static final String ALL_RESOURCES = "*";
+
+  public static ViewSpec of(ViewDef view, String subject) {
+    boolean personal =
+        WhereReads.mayReadPlayer(view.filter())
+            || (view.near() instanceof Near.Around around
+                && WhereReads.mayReadPlayer(around.filter()));
+    EntityProjection projection = new EntityProjection(view.fields(), view.shownTags());
+    return new ViewSpec(view.filter(), view.near(), projection, view.resources(), personal ? subject : null);
+  }
+
+  JsonObject shown(JsonObject all) {
+    return resources.contains(ALL_RESOURCES) ? all : all.only(resources::contains);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.hatchery.server.stream.delta;
+
+import dev.hatchery.server.host.memory.FairShareBudget;
+import dev.hatchery.engine.Snapshot;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.config.ServerLimits;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One world's trackers, each kept while a subscriber uses it. Its feed owns it. */
+public final class ViewTrackers {
+  private final Map<ViewTracker.Key, ViewTracker> open = new HashMap<>();
+  private final TransitionCache transitions;
+  private final FairShareBudget.Share share;
+  private final ServerLimits limits;
+  private NearIndex nearIndex;
+
+  public ViewTrackers(TransitionCache transitions, FairShareBudget budget, ServerLimits limits) {
+    this.transitions = transitions;
+    this.share = budget.open();
+    this.limits = limits;
+    this.nearIndex = new NearIndex(transitions);
+  }
+
+  public ViewTracker acquire(ViewTracker.Key key, Snapshot now) {
+    ViewTracker tracker =
+        open.computeIfAbsent(key, unused -> new ViewTracker(key, now, transitions, nearIndex, this::charge));
+    tracker.addUser();
+    return tracker;
+  }
+
+  public void release(ViewTracker tracker) {
+    if (tracker.removeUser() && open.remove(tracker.key, tracker) && open.isEmpty()) {
+      // Lets go of the snapshot that was indexed.
+      nearIndex = new NearIndex(transitions);
+    }
+  }
+
+  public void close() {
+    share.close();
+  }
+
+  /** Counts a change in the ids that a tracker holds, and refuses growth past the budget. */
+  private void charge(long bytes) {
+    if (bytes <= 0) {
+      share.add(bytes);
+    } else if (!share.tryAdd(bytes)) {
+      throw new HatcheryException(
+          ErrorCode.TOO_LARGE, limits.exceeded(Limit.MAX_STREAM_MEMORY_BYTES));
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.hatchery.server.stream.wire;
+
+import it.unimi.dsi.fastutil.io.FastByteArrayOutputStream;
+import java.util.Arrays;
+
+/**
+ * Puts a message together from values that are already encoded, so that a value which many
+ * subscribers get is encoded once. Its maker owns it.
+ */
+public final class MessageBuilder {
+  private final Encoding encoding;
+  private final FastByteArrayOutputStream out;
+  private boolean inArray;
+  private boolean hasElement;
+
+  public MessageBuilder(Encoding encoding, int expectedBytes) {
+    this.encoding = encoding;
+    this.out = new FastByteArrayOutputStream(expectedBytes);
+  }
+
+  /** Starts a message with the members of an encoded object. */
+  public MessageBuilder open(byte[] object) {
+    out.write(object, 0, object.length - 1);
+    return this;
+  }
+
+  public MessageBuilder member(String name, Object value) {
+    key(name);
+    return append(encoding.encode(json -> json.value(value)));
+  }
+
+  public void beginArray(String name) {
+    key(name);
+    out.write(encoding.beginArray);
+    inArray = true;
+    hasElement = false;
+  }
+
+  /** Adds to an array member, and begins it if need be. So an empty one can be left out. */
+  public void element(String array, byte[] value) {
+    if (!inArray) {
+      beginArray(array);
+    } else if (hasElement) {
+      append(encoding.comma);
+    }
+    hasElement = true;
+    append(value);
+  }
+
+  /** Ends the array member, and tells whether there was one. */
+  public boolean endArray() {
+    boolean any = inArray;
+    if (any) {
+      out.write(encoding.endArray);
+    }
+    inArray = false;
+    return any;
+  }
+
+  public MessageBuilder close() {
+    out.write(encoding.endObject);
+    return this;
+  }
+
+  private MessageBuilder append(byte[] bytes) {
+    out.write(bytes, 0, bytes.length);
+    return this;
+  }
+
+  public int size() {
+    return out.length;
+  }
+
+  public byte[] toBytes() {
+    return out.length == out.array.length ? out.array : Arrays.copyOf(out.array, out.length);
+  }
+
+  private void key(String name) {
+    append(encoding.comma).append(encoding.key(name)).append(encoding.colon);
+  }
+}

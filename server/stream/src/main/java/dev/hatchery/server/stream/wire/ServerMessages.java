@@ -1,0 +1,84 @@
+package dev.hatchery.server.stream.wire;
+
+import dev.hatchery.engine.Snapshot;
+import dev.hatchery.engine.command.Outcome;
+import dev.hatchery.engine.command.Result;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.Problem;
+import dev.hatchery.engine.json.JsonOutput;
+import dev.hatchery.engine.json.ProblemJson;
+import dev.hatchery.engine.json.ResultJson;
+import dev.hatchery.server.host.model.TickResult;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The server's messages to one socket, all but the parts that subscribers share. */
+public record ServerMessages(Encoding encoding, boolean toPlayer) {
+  /** The members that a snapshot and a delta begin with. */
+  public byte[] heading(String type, String sub, Snapshot snapshot, String cursor) {
+    return message(
+        type,
+        out ->
+            out.put("sub", sub)
+                .put("tick", snapshot.tick())
+                .put("seq", snapshot.seq())
+                .put("cursor", cursor));
+  }
+
+  public byte[] unsubscribed(String sub) {
+    return message("unsubscribed", out -> out.put("sub", sub));
+  }
+
+  public byte[] result(@Nullable Object ref, Outcome outcome) {
+    return message(
+        "result",
+        out -> {
+          out.put("ref", ref);
+          if (outcome.result() instanceof Result.OfOps batch) {
+            ResultJson.writeResults(out, batch);
+          }
+          out.put("seq", outcome.seq());
+        });
+  }
+
+  public byte[] result(@Nullable Object ref, TickResult ticked) {
+    Problem failure = ticked.failure();
+    if (failure != null) {
+      return error(ref, null, failure);
+    }
+    return message(
+        "result",
+        out ->
+            out.put("ref", ref)
+                .put("tick", ticked.tick())
+                .put("seq", ticked.seq())
+                .put("logs", ticked.logs())
+                .putArray("errors", ticked.errors(), ProblemJson::write)
+                .put("warnings", ticked.warnings())
+                .putIfAny("truncated", ticked.truncated())
+                .putIfAny("rows", ticked.rows()));
+  }
+
+  public byte[] error(@Nullable Object ref, @Nullable String sub, Problem problem) {
+    Problem shown = toPlayer && isAboutAScript(problem) ? withoutScript(problem) : problem;
+    return message(
+        "error", out -> ProblemJson.writeMembers(out.put("ref", ref).put("sub", sub), shown));
+  }
+
+  private static boolean isAboutAScript(Problem problem) {
+    return problem.code() == ErrorCode.SCRIPT_SYNTAX || problem.code().status() == 422;
+  }
+
+  /** A script's failure can quote its text, and the hidden state that it was looking at. */
+  private static Problem withoutScript(Problem problem) {
+    return new Problem(problem.code(), "a script on the server has failed");
+  }
+
+  private byte[] message(String type, Consumer<JsonOutput> members) {
+    return encoding.encode(
+        out -> {
+          members.accept(out.begin().put("type", type));
+          out.end();
+        });
+  }
+}
