@@ -64,13 +64,10 @@ public final class Transition {
    * The changed entities whose verdict under this filter may differ, for any player. When a
    * thousand avatars move, this spares each player from asking again which of them is its own.
    */
-  long[] unsettled(Filter filter) {
+  long[] unsettled(Filter filter, WhereReads reads) {
     return unsettled.computeIfAbsent(
         filter,
-        unused -> {
-          List<String> read = WhereReads.fieldsRead(filter);
-          return Arrays.stream(changed()).filter(id -> mayFlip(filter, read, id)).toArray();
-        });
+        unused -> Arrays.stream(changed()).filter(id -> mayFlip(filter, reads.fields(), id)).toArray());
   }
 
   private boolean mayFlip(Filter filter, @Nullable List<String> read, long id) {

@@ -22,9 +22,9 @@ public record ViewSpec(
 
   public static ViewSpec of(ViewDef view, String subject) {
     boolean personal =
-        WhereReads.mayReadPlayer(view.filter())
+        WhereReads.of(view.filter()).player()
             || (view.near() instanceof Near.Around around
-                && WhereReads.mayReadPlayer(around.filter()));
+                && WhereReads.of(around.filter()).player());
     EntityProjection projection = new EntityProjection(view.fields(), view.shownTags());
     return new ViewSpec(view.filter(), view.near(), projection, view.resources(), personal ? subject : null);
   }

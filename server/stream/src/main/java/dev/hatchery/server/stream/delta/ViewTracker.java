@@ -1,5 +1,7 @@
 package dev.hatchery.server.stream.delta;
 
+import java.util.Map;
+import java.util.HashMap;
 import dev.hatchery.server.stream.wire.Encoding;
 import dev.hatchery.engine.EntityFilter;
 import dev.hatchery.engine.Snapshot;
@@ -26,6 +28,7 @@ public final class ViewTracker {
   private final LongConsumer charge;
   private final EntityFilter shown;
   private final @Nullable EntityFilter anchors;
+  private final Map<Filter, WhereReads> reads = new HashMap<>(2);
   private @Nullable VisibleSet newest;
 
   /** An event about a deleted entity asks for the visible set before the newest. */
@@ -129,7 +132,7 @@ public final class ViewTracker {
   private long[] follow(
       VisibleSet base, long[] matches, EntityFilter compiled, Filter filter, Snapshot snapshot) {
     Transition transition = transitions.between(base.snapshot, snapshot);
-    long[] asked = spec.player() == null ? transition.changed() : transition.unsettled(filter);
+    long[] asked = spec.player() == null ? transition.changed() : transition.unsettled(filter, reads.computeIfAbsent(filter, WhereReads::of));
     if (asked.length == 0) {
       return matches;
     }
