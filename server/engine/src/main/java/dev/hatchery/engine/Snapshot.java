@@ -22,11 +22,9 @@ import dev.hatchery.engine.storage.RowChanges;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -187,7 +185,11 @@ public final class Snapshot {
     return ids;
   }
 
-  /** The same state, but the index that {@link #near} builds on it goes when the copy does. */
+  /** The same state, but the index that {@link #near} builds on it goes when the copy does.
+   *
+   * @deprecated internal to the server's stream, and not supported
+   */
+  @Deprecated(since = "0.2.0")
   public Snapshot withOwnIndex() {
     return new Snapshot(rows, ledger, library, seq);
   }
@@ -217,7 +219,11 @@ public final class Snapshot {
     return RowChanges.between(older.rows, rows);
   }
 
-  /** Roughly the memory that this keeps alive beyond what the other does. */
+  /** Roughly the memory that this keeps alive beyond what the other does.
+   *
+   * @deprecated internal to the server's stream, and not supported
+   */
+  @Deprecated(since = "0.2.0")
   public long bytesNotIn(Snapshot other) {
     return RowChanges.unsharedBytes(rows, other.rows)
         + Values.bytes(Diff.ofResources(other.resources(), resources()));
@@ -225,21 +231,21 @@ public final class Snapshot {
 
   /** What would turn the other snapshot into this one. */
   public Diff diffFrom(Snapshot other) {
-    List<Entity> entered = new ArrayList<>();
-    List<Diff.Change> changed = new ArrayList<>();
-    List<Long> left = new ArrayList<>();
-    for (long id : changedSince(other)) {
-      Entity old = other.entity(id);
-      Entity now = entity(id);
-      if (now == null) {
-        left.add(id);
-      } else if (old == null) {
-        entered.add(now);
-      } else {
-        Optional.ofNullable(Diff.Change.between(old, now)).ifPresent(changed::add);
-      }
-    }
-    return new Diff(entered, changed, left, Diff.ofResources(other.resources(), resources()));
+    return lazyDiffFrom(other).toDiff();
+  }
+
+  /** As {@link #diffFrom}, but each entity is read only when it is asked for. */
+  public Diff.Lazy lazyDiffFrom(Snapshot other) {
+    long[] ids = changedSince(other);
+    Diff.Side after = side(ids);
+    return new Diff.Lazy(other.side(ids), after, after.ids());
+  }
+
+  private Diff.Side side(long[] candidates) {
+    return new Diff.Side(
+        Arrays.stream(candidates).filter(id -> rows.rowOf(id) != Rows.NONE).toArray(),
+        id -> rows.entity(rows.rowOf(id)),
+        resources());
   }
 
   /**

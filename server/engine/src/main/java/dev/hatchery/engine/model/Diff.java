@@ -1,5 +1,8 @@
 package dev.hatchery.engine.model;
 
+import java.util.Arrays;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueInternals;
 import java.util.List;
@@ -32,6 +35,112 @@ public record Diff(
           old.groups().equals(now.groups()) ? null : now.groups(),
           different(old.data(), now.data()),
           missing(old.data(), now.data()));
+    }
+  }
+
+  /**
+   * One of the two states that are compared, or the part of it that someone sees.
+   *
+   * @param ids ascending; those of its entities that take part
+   * @param entities gives the entity for each of the ids
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Carried, never compared.
+  public record Side(long[] ids, LongFunction<Entity> entities, JsonObject resources) {}
+
+  /**
+   * A diff that holds only ids, and reads each entity when asked, so a large one can be written out
+   * in little memory. Every diff is built by this class. Its arrays are ascending, and are shared:
+   * do not change them.
+   */
+  public static final class Lazy {
+    private static final long[] NONE = {};
+
+    private final LongFunction<Entity> before;
+    private final LongFunction<Entity> after;
+    private final long[] entered;
+    private final long[] touched;
+    private final long[] left;
+    private final JsonObject resources;
+
+    /**
+     * Compares two sides.
+     *
+     * @param mayHaveChanged ascending; those of {@code after}'s ids that are worth comparing
+     */
+    public Lazy(Side before, Side after, long[] mayHaveChanged) {
+      this.before = before.entities();
+      this.after = after.entities();
+      entered = minus(after.ids(), before.ids());
+      touched = minus(mayHaveChanged, entered);
+      left = minus(before.ids(), after.ids());
+      resources = ofResources(before.resources(), after.resources());
+    }
+
+    public long[] enteredIds() {
+      return entered;
+    }
+
+    /** The entities on both sides that may have changed; {@link #change} tells. */
+    public long[] touchedIds() {
+      return touched;
+    }
+
+    public long[] leftIds() {
+      return left;
+    }
+
+    /** In the form of {@link Diff#resources}. */
+    public JsonObject resources() {
+      return resources;
+    }
+
+    /** One of {@link #enteredIds}, as it is afterwards. */
+    public Entity entity(long id) {
+      return after.apply(id);
+    }
+
+    /** How one of {@link #touchedIds} changed, or null if it did not. */
+    public @Nullable Change change(long id) {
+      return Change.between(before.apply(id), after.apply(id));
+    }
+
+    public Stream<Entity> entered() {
+      return Arrays.stream(entered).mapToObj(this::entity);
+    }
+
+    public Stream<Change> changed() {
+      return Arrays.stream(touched).boxed().flatMap(id -> Stream.ofNullable(change(id)));
+    }
+
+    public Stream<Long> left() {
+      return Arrays.stream(left).boxed();
+    }
+
+    /** Reads it all. */
+    public Diff toDiff() {
+      return new Diff(entered().toList(), changed().toList(), left().toList(), resources);
+    }
+
+    private static long[] minus(long[] ids, long[] unwanted) {
+      // A subscription whose entities stay the same passes one array as both sides.
+      if (ids == unwanted) {
+        return NONE;
+      }
+      if (unwanted.length == 0) {
+        return ids;
+      }
+      long[] kept = new long[ids.length];
+      int count = 0;
+      int other = 0;
+      for (long id : ids) {
+        while (other < unwanted.length && unwanted[other] < id) {
+          other++;
+        }
+        if (other == unwanted.length || unwanted[other] != id) {
+          kept[count++] = id;
+        }
+      }
+      return count == ids.length ? ids : Arrays.copyOf(kept, count);
     }
   }
 

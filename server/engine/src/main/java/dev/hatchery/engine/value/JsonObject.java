@@ -65,7 +65,11 @@ public final class JsonObject {
     return wrap(sorted.keySet().toArray(new String[0]), sorted.values().toArray());
   }
 
-  /** Takes over sorted, distinct keys and their stored values. Neither array may change again. */
+  /** Takes over sorted, distinct keys and their stored values. Neither array may change again.
+   *
+   * @deprecated internal to the engine, since it checks nothing; use {@link #of}
+   */
+  @Deprecated(since = "0.2.0")
   public static JsonObject wrap(String[] sortedKeys, Object[] values) {
     if (sortedKeys.length > Chunk.WIDTH) {
       return ofTree(Chunk.of(sortedKeys, values));

@@ -1,5 +1,6 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.server.stream.delta.SnapshotInternals;
 import dev.hatchery.server.stream.delta.TransitionCache;
 import dev.hatchery.server.stream.delta.ViewTrackers;
 import dev.hatchery.server.stream.wire.WriteBatcher;
@@ -195,7 +196,7 @@ public final class Feed implements Executor {
     Snapshot newer = head();
     int kept = 0;
     for (Snapshot position : positions.headMap(newer.seq(), false).descendingMap().values()) {
-      long bytes = position.bytesNotIn(newer);
+      long bytes = SnapshotInternals.bytesNotIn(position, newer);
       heldForSlowReaders.add(bytes);
       if (++kept > POSITIONS_ALWAYS_KEPT && heldForSlowReaders.isOverdrawn()) {
         heldForSlowReaders.add(-bytes);

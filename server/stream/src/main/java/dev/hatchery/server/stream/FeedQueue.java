@@ -1,5 +1,6 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.server.stream.delta.SnapshotInternals;
 import dev.hatchery.server.host.memory.FairShareBudget;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.server.host.model.Commit;
@@ -68,10 +69,10 @@ final class FeedQueue {
 
     Arrival arrival = lastArrival;
     if (arrival == null || (arrivals < MAX_ARRIVALS && !snapshots.isOverdrawn())) {
-      snapshots.add(after.bytesNotIn(before));
+      snapshots.add(SnapshotInternals.bytesNotIn(after, before));
       arrival = enqueue(after);
     } else if (keepsState) {
-      eventBytes += after.bytesNotIn(before);
+      eventBytes += SnapshotInternals.bytesNotIn(after, before);
     }
     arrival.snapshot = after;
     arrival.reset |= commit.reset();

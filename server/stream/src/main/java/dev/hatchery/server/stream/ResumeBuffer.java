@@ -1,5 +1,6 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.server.stream.delta.SnapshotInternals;
 import dev.hatchery.server.host.memory.FairShareBudget;
 import dev.hatchery.engine.Snapshot;
 import java.time.Duration;
@@ -108,7 +109,7 @@ final class ResumeBuffer {
   /** Snapshots share most of their pages, so each costs only what the one before lacks. */
   private void chargeFor(Entry entry, Snapshot snapshot) {
     if (lastKept == null || snapshot.seq() > lastKept.seq()) {
-      charge(entry, lastKept == null ? 0 : snapshot.bytesNotIn(lastKept));
+      charge(entry, lastKept == null ? 0 : SnapshotInternals.bytesNotIn(snapshot, lastKept));
       lastKept = snapshot;
     }
   }

@@ -1,5 +1,6 @@
 package dev.hatchery.server.rest.dispatch;
 
+import dev.hatchery.engine.model.Diff;
 import dev.hatchery.server.rest.http.Response;
 import dev.hatchery.engine.json.JsonOutput;
 import dev.hatchery.server.host.model.DryRunResult;
@@ -18,12 +19,12 @@ public record WriteReply<T>(ToIntFunction<T> status, BiConsumer<JsonOutput, T> m
 
   /** The answer to a dry run. It compares the two states, which may take long. */
   public Response ofDryRun(DryRunResult<T> trial) {
-    Difference difference = new Difference(trial.before(), trial.after());
+    Diff.Lazy diff = trial.after().lazyDiffFrom(trial.before());
     return Response.object(
         status.applyAsInt(trial.result()),
         out -> {
           members.accept(out, trial.result());
-          difference.write(out.name("diff"));
+          DiffJson.write(out.name("diff"), diff);
         });
   }
 }

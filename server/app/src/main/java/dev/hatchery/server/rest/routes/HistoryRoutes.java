@@ -1,7 +1,8 @@
 package dev.hatchery.server.rest.routes;
 
+import dev.hatchery.engine.model.Diff;
+import dev.hatchery.server.rest.dispatch.DiffJson;
 import dev.hatchery.server.rest.dispatch.ApiCall;
-import dev.hatchery.server.rest.dispatch.Difference;
 import dev.hatchery.server.rest.dispatch.AccessRule;
 import dev.hatchery.server.rest.dispatch.Parameters;
 import dev.hatchery.server.rest.dispatch.Route;
@@ -66,7 +67,10 @@ public final class HistoryRoutes {
     Moment to = Parameters.moment(parameters.natural("to"), null);
     return call.readSlowly(
         () -> call.context().host().read(first, from).thenCombine(world.read(to), Ends::new),
-        ends -> Response.json(Response.OK, new Difference(ends.before(), ends.after())::write));
+        ends -> {
+Diff.Lazy diff = ends.after().lazyDiffFrom(ends.before());
+return Response.json(Response.OK, out -> DiffJson.write(out, diff));
+});
   }
 
   private static CompletableFuture<Response> history(ApiCall call) {

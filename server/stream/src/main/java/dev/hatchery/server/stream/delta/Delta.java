@@ -20,26 +20,25 @@ public record Delta(SharedPayload tail, boolean isEmpty) {
   static Optional<Delta> between(VisibleSet from, VisibleSet to, Transition transition, ViewTracker.Key tracker, long maxBytes) {
     ViewSpec spec = tracker.spec();
     Encoding encoding = tracker.encoding();
-    long[] entered = SortedIds.minus(to.members, from.members);
-    long[] left = SortedIds.minus(from.members, to.members);
-    long[] touched = SortedIds.minus(transition.changedAmong(to.members), entered);
-    JsonObject resources =
-        Diff.ofResources(
-            spec.shown(from.snapshot.resources()), spec.shown(to.snapshot.resources()));
+    Diff.Lazy diff = new Diff.Lazy(spec.side(from), spec.side(to), transition.changedAmong(to.members));
+    long[] entered = diff.enteredIds();
+    long[] touched = diff.touchedIds();
+    long[] left = diff.leftIds();
+    JsonObject resources = diff.resources();
 
     EncodedEntities.Key key = new EncodedEntities.Key(spec.projection(), encoding);
     boolean overlapsOthers = spec.near() != null || spec.player() != null;
     EncodedEntities encoded =
-        overlapsOthers ? transition.sharedEncoded(key) : new EncodedEntities(transition, key, null);
+        overlapsOthers ? transition.sharedEncoded(key) : new EncodedEntities(encoding, null);
     int expected = TYPICAL_ENTITY_BYTES * Math.min(1 + entered.length + touched.length, 1 << 14);
     MessageBuilder out = new MessageBuilder(encoding, expected).member("size", to.members.length);
 
     for (int i = 0; i < entered.length && out.size() <= maxBytes; i++) {
-      out.element("entered", encoded.entity(entered[i]));
+      out.element("entered", encoded.entity(diff, entered[i]));
     }
     boolean anyEntered = out.endArray();
     for (int i = 0; i < touched.length && out.size() <= maxBytes; i++) {
-      byte[] change = encoded.change(touched[i]);
+      byte[] change = encoded.change(diff, touched[i]);
       if (change.length > 0) {
         out.element("changed", change);
       }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes the entities of one transition in one projection. Where players' areas overlap, each entity is
- * compared and encoded once, and their deltas are copied together from these. Its feed owns it.
+ * compared and encoded once, and their deltas are copied together from these. Every diff passed to it must be of that transition and projection. Its feed owns it.
  */
 final class EncodedEntities {
   /** Stands for a change that the projection hides. */
@@ -21,16 +21,14 @@ final class EncodedEntities {
 
   record Key(EntityProjection projection, Encoding encoding) {}
 
-  private final Transition transition;
-  private final Key key;
+  private final Encoding encoding;
   private final FairShareBudget.@Nullable Share share;
   private final Long2ObjectMap<byte[]> entities = new Long2ObjectOpenHashMap<>();
   private final Long2ObjectMap<byte[]> changes = new Long2ObjectOpenHashMap<>();
 
   /** With no {@code share} to charge, it keeps nothing. */
-  EncodedEntities(Transition transition, Key key, FairShareBudget.@Nullable Share share) {
-    this.transition = transition;
-    this.key = key;
+  EncodedEntities(Encoding encoding, FairShareBudget.@Nullable Share share) {
+    this.encoding = encoding;
     this.share = share;
   }
 
@@ -39,27 +37,27 @@ final class EncodedEntities {
   }
 
   /** The whole entity, at the transition's end. */
-  byte[] entity(long id) {
+  byte[] entity(Diff.Lazy diff, long id) {
     byte[] known = entities.get(id);
     return known != null
         ? known
-        : remember(entities, id, encode(key.encoding(), key.projection().show(transition.to, id)));
+        : remember(entities, id, encode(encoding, diff.entity(id)));
   }
 
   /** How an entity that exists at both ends has changed, or {@link #HIDDEN}. */
-  byte[] change(long id) {
+  byte[] change(Diff.Lazy diff, long id) {
     byte[] known = changes.get(id);
     if (known != null) {
       return known;
     }
     Diff.Change change =
-        Diff.Change.between(key.projection().show(transition.from, id), key.projection().show(transition.to, id));
+        diff.change(id);
     return remember(
         changes,
         id,
         change == null
             ? HIDDEN
-            : key.encoding().encode(out -> EntityJson.writeChange(out, change)));
+            : encoding.encode(out -> EntityJson.writeChange(out, change)));
   }
 
   private byte[] remember(Long2ObjectMap<byte[]> cache, long id, byte[] bytes) {

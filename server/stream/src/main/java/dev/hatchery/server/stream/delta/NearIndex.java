@@ -36,7 +36,7 @@ final class NearIndex {
     }
     if (indexed == null || indexed.seq() < snapshot.seq()) {
       // Snapshots are kept in the resume buffer, and their indexes must not.
-      indexed = snapshot.withOwnIndex();
+      indexed = SnapshotInternals.withOwnIndex(snapshot);
       checks = 0;
     }
     return (indexed.seq() == snapshot.seq() ? indexed : past(snapshot)).near(point, radius);
@@ -44,7 +44,7 @@ final class NearIndex {
 
   private Snapshot past(Snapshot snapshot) {
     if (past == null || past.seq() != snapshot.seq()) {
-      past = snapshot.withOwnIndex();
+      past = SnapshotInternals.withOwnIndex(snapshot);
     }
     return past;
   }

@@ -82,6 +82,6 @@ public final class Transition {
 
   /** Encoded entities that are kept for the other trackers of the same projection. */
   EncodedEntities sharedEncoded(EncodedEntities.Key key) {
-    return encoded.computeIfAbsent(key, unused -> new EncodedEntities(this, key, share));
+    return encoded.computeIfAbsent(key, unused -> new EncodedEntities(key.encoding(), share));
   }
 }

@@ -1,5 +1,6 @@
 package dev.hatchery.server.stream.delta;
 
+import dev.hatchery.engine.model.Diff;
 import dev.hatchery.engine.model.Filter;
 import dev.hatchery.engine.model.Near;
 import dev.hatchery.engine.model.ViewDef;
@@ -27,6 +28,11 @@ public record ViewSpec(
                 && WhereReads.of(around.filter()).player());
     EntityProjection projection = new EntityProjection(view.fields(), view.shownTags());
     return new ViewSpec(view.filter(), view.near(), projection, view.resources(), personal ? subject : null);
+  }
+
+  /** What this shows of one snapshot, for a diff. */
+  Diff.Side side(VisibleSet visible) {
+    return new Diff.Side(visible.members, id -> projection.show(visible.snapshot, id), shown(visible.snapshot.resources()));
   }
 
   JsonObject shown(JsonObject all) {
