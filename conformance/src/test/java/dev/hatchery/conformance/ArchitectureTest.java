@@ -1,5 +1,20 @@
 package dev.hatchery.conformance;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+import static org.assertj.core.api.Assertions.assertThat;
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -10,6 +25,10 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
+  private static final int MAX_PACKAGE_CLASSES = 31;
+  private static final String PACKAGE_INFO = "package-info";
+  private static final DescribedPredicate<JavaClass> ON_THE_SERVER =
+      resideInAnyPackage("dev.hatchery.server..", "dev.hatchery.cli..");
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -30,22 +49,22 @@ class ArchitectureTest {
         .definedBy("dev.hatchery.engine..")
         .layer("client")
         .definedBy("dev.hatchery.client..")
-        .layer("cluster")
+        .layer("membership")
         .definedBy("dev.hatchery.server.membership..")
         .layer("server")
-        .definedBy("dev.hatchery.server..")
+.definedBy(resideInAPackage("dev.hatchery.server..").and(resideOutsideOfPackage("dev.hatchery.server.membership..")))
         .layer("command")
         .definedBy("dev.hatchery.cli..")
         .whereLayer("lua")
         .mayNotAccessAnyLayer()
         .whereLayer("client")
         .mayNotAccessAnyLayer()
-        .whereLayer("cluster")
+        .whereLayer("membership")
         .mayNotAccessAnyLayer()
         .whereLayer("engine")
         .mayOnlyAccessLayers("lua")
         .whereLayer("server")
-        .mayOnlyAccessLayers("lua", "engine", "cluster")
+        .mayOnlyAccessLayers("lua", "engine", "membership")
         .check(CLASSES);
   }
 
@@ -61,8 +80,9 @@ class ArchitectureTest {
         .definedBy("dev.hatchery.server.host..")
         .layer("stream")
         .definedBy("dev.hatchery.server.stream..")
-        .layer("rest")
-        .definedBy("dev.hatchery.server.rest..")
+        .layer("rest").definedBy("dev.hatchery.server.rest..")
+.layer("socket").definedBy("dev.hatchery.server.socket..")
+.layer("cluster").definedBy("dev.hatchery.server.cluster..")
         .whereLayer("store")
         .mayNotAccessAnyLayer()
         .whereLayer("auth")
@@ -70,15 +90,100 @@ class ArchitectureTest {
         .whereLayer("host")
         .mayOnlyAccessLayers("store")
         .whereLayer("stream")
-        .mayOnlyAccessLayers("host", "auth")
+        .mayOnlyAccessLayers("host")
+.whereLayer("cluster").mayOnlyAccessLayers("host", "store")
+.whereLayer("socket").mayOnlyAccessLayers("stream", "host", "auth")
+.whereLayer("rest").mayOnlyAccessLayers("socket", "host", "auth", "store")
         .check(CLASSES);
     noClasses()
         .that()
-        .resideInAnyPackage("..server.store..", "..server.host..", "..server.auth..")
-        .should()
+        .resideInAnyPackage("..server.store..", "..server.host..", "..server.auth..", "..server.stream..").should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.javalin..", "org.eclipse.jetty..", "jakarta.servlet..")
         .check(CLASSES);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "host, model, ''",
+    "host, memory, ''",
+    "host, threads, memory",
+    "host, context, threads memory",
+    "host, idempotency, model threads",
+    "host, log, model context threads",
+    "host, history, log idempotency model context threads memory",
+    "host, publish, log model",
+    "host, presence, log",
+    "host, writer, presence publish history log idempotency model context threads memory",
+    "stream, wire, ''",
+    "stream, delta, wire",
+    "rest, http, ''",
+    "rest, dispatch, http",
+    "rest, routes, dispatch http"
+  })
+  void aPackageCallsOnlyTheSiblingsThatItsCommentNames(String parent, String name, String allowed) {
+    String root = "dev.hatchery.server." + parent;
+    String[] callable =
+        Stream.of((name + " " + allowed).split(" "))
+            .map(each -> root + "." + each)
+            .toArray(String[]::new);
+    noClasses()
+        .that()
+        .resideInAPackage(root + "." + name)
+        .should()
+        .dependOnClassesThat(resideInAPackage(root + "..").and(resideOutsideOfPackages(callable)))
+        .check(CLASSES);
+  }
+
+  @Test
+  void theHostsInsidesAreItsOwn() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.hatchery.server.host..")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "dev\\.hatchery\\.server\\.host\\."
+                + "(?!model\\.|memory\\.|(writer\\.Write|history\\.Verifier)\\b)[a-z]+\\..*")
+        .check(CLASSES);
+  }
+
+  @Test
+  void everyServerPackageIsSmallAndHasAComment() {
+    Map<String, List<String>> byPackage =
+        files()
+            .filter(ON_THE_SERVER)
+            .collect(groupingBy(JavaClass::getPackageName, mapping(JavaClass::getSimpleName, toList())));
+
+    assertThat(byPackage)
+        .isNotEmpty()
+        .allSatisfy(
+            (name, classes) ->
+                assertThat(classes)
+                    .as(name)
+                    .contains(PACKAGE_INFO)
+                    .hasSizeLessThanOrEqualTo(MAX_PACKAGE_CLASSES + 1));
+  }
+
+  @Test
+  void aServerClassSharesItsNameWithNoOtherUnderServer() {
+    Map<String, List<JavaClass>> byName =
+        files()
+            .filter(ON_THE_SERVER.or(resideInAnyPackage("dev.hatchery.lua..", "dev.hatchery.engine..")))
+            .filter(type -> !type.getSimpleName().equals(PACKAGE_INFO))
+            .collect(groupingBy(JavaClass::getSimpleName));
+
+    // Both classes named Limit were released as API.
+    assertThat(
+            byName.values().stream()
+                .filter(same -> same.size() > 1 && same.stream().anyMatch(ON_THE_SERVER))
+                .flatMap(List::stream)
+                .map(JavaClass::getName))
+        .containsExactlyInAnyOrder("dev.hatchery.engine.model.Limit", "dev.hatchery.server.config.Limit");
+  }
+
+  private static Stream<JavaClass> files() {
+    return CLASSES.stream().filter(JavaClass::isTopLevelClass);
   }
 
   @Test
