@@ -4,25 +4,25 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
-
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
   private static final int MAX_PACKAGE_CLASSES = 31;
@@ -52,7 +52,9 @@ class ArchitectureTest {
         .layer("membership")
         .definedBy("dev.hatchery.server.membership..")
         .layer("server")
-.definedBy(resideInAPackage("dev.hatchery.server..").and(resideOutsideOfPackage("dev.hatchery.server.membership..")))
+        .definedBy(
+            resideInAPackage("dev.hatchery.server..")
+                .and(resideOutsideOfPackage("dev.hatchery.server.membership..")))
         .layer("command")
         .definedBy("dev.hatchery.cli..")
         .whereLayer("lua")
@@ -80,9 +82,12 @@ class ArchitectureTest {
         .definedBy("dev.hatchery.server.host..")
         .layer("stream")
         .definedBy("dev.hatchery.server.stream..")
-        .layer("rest").definedBy("dev.hatchery.server.rest..")
-.layer("socket").definedBy("dev.hatchery.server.socket..")
-.layer("cluster").definedBy("dev.hatchery.server.cluster..")
+        .layer("rest")
+        .definedBy("dev.hatchery.server.rest..")
+        .layer("socket")
+        .definedBy("dev.hatchery.server.socket..")
+        .layer("cluster")
+        .definedBy("dev.hatchery.server.cluster..")
         .whereLayer("store")
         .mayNotAccessAnyLayer()
         .whereLayer("auth")
@@ -91,13 +96,18 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("store")
         .whereLayer("stream")
         .mayOnlyAccessLayers("host")
-.whereLayer("cluster").mayOnlyAccessLayers("host", "store")
-.whereLayer("socket").mayOnlyAccessLayers("stream", "host", "auth")
-.whereLayer("rest").mayOnlyAccessLayers("socket", "host", "auth", "store")
+        .whereLayer("cluster")
+        .mayOnlyAccessLayers("host", "store")
+        .whereLayer("socket")
+        .mayOnlyAccessLayers("stream", "host", "auth")
+        .whereLayer("rest")
+        .mayOnlyAccessLayers("socket", "host", "auth", "store")
         .check(CLASSES);
     noClasses()
         .that()
-        .resideInAnyPackage("..server.store..", "..server.host..", "..server.auth..", "..server.stream..").should()
+        .resideInAnyPackage(
+            "..server.store..", "..server.host..", "..server.auth..", "..server.stream..")
+        .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.javalin..", "org.eclipse.jetty..", "jakarta.servlet..")
         .check(CLASSES);
@@ -153,7 +163,8 @@ class ArchitectureTest {
     Map<String, List<String>> byPackage =
         files()
             .filter(ON_THE_SERVER)
-            .collect(groupingBy(JavaClass::getPackageName, mapping(JavaClass::getSimpleName, toList())));
+            .collect(
+                groupingBy(JavaClass::getPackageName, mapping(JavaClass::getSimpleName, toList())));
 
     assertThat(byPackage)
         .isNotEmpty()
@@ -169,7 +180,8 @@ class ArchitectureTest {
   void aServerClassSharesItsNameWithNoOtherUnderServer() {
     Map<String, List<JavaClass>> byName =
         files()
-            .filter(ON_THE_SERVER.or(resideInAnyPackage("dev.hatchery.lua..", "dev.hatchery.engine..")))
+            .filter(
+                ON_THE_SERVER.or(resideInAnyPackage("dev.hatchery.lua..", "dev.hatchery.engine..")))
             .filter(type -> !type.getSimpleName().equals(PACKAGE_INFO))
             .collect(groupingBy(JavaClass::getSimpleName));
 
@@ -179,7 +191,8 @@ class ArchitectureTest {
                 .filter(same -> same.size() > 1 && same.stream().anyMatch(ON_THE_SERVER))
                 .flatMap(List::stream)
                 .map(JavaClass::getName))
-        .containsExactlyInAnyOrder("dev.hatchery.engine.model.Limit", "dev.hatchery.server.config.Limit");
+        .containsExactlyInAnyOrder(
+            "dev.hatchery.engine.model.Limit", "dev.hatchery.server.config.Limit");
   }
 
   private static Stream<JavaClass> files() {

@@ -2,9 +2,9 @@ package dev.hatchery.cli;
 
 import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.metrics.Logs;
-import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
 import dev.hatchery.server.store.Stores;
+import dev.hatchery.server.store.WorldStore;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

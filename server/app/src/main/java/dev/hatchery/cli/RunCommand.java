@@ -156,7 +156,8 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private void tick(World world, WorldFile source, ProgressLine progress, @Nullable CollectedCsv rows)
+  private void tick(
+      World world, WorldFile source, ProgressLine progress, @Nullable CollectedCsv rows)
       throws IOException {
     List<String> warned = List.of();
     for (long done = 1; done <= ticks; done++) {

@@ -1,11 +1,5 @@
 package dev.hatchery.fuzz;
 
-import dev.hatchery.server.host.history.Verifier;
-import dev.hatchery.server.host.log.LogEntry;
-import dev.hatchery.server.host.log.LoggedCommand;
-import dev.hatchery.server.host.log.SnapshotCodec;
-import dev.hatchery.server.host.log.SummaryCodec;
-import dev.hatchery.server.host.model.Summary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.EngineOptions;
@@ -14,16 +8,22 @@ import dev.hatchery.engine.World;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.server.config.Storage;
+import dev.hatchery.server.host.history.Verifier;
+import dev.hatchery.server.host.log.LogEntry;
+import dev.hatchery.server.host.log.LoggedCommand;
+import dev.hatchery.server.host.log.SnapshotCodec;
+import dev.hatchery.server.host.log.SummaryCodec;
+import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.store.Append;
 import dev.hatchery.server.store.Blob;
 import dev.hatchery.server.store.BlobInput;
 import dev.hatchery.server.store.BlobOutput;
 import dev.hatchery.server.store.Lease;
 import dev.hatchery.server.store.LogSegment;
-import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoredSnapshot;
 import dev.hatchery.server.store.StoredWorld;
 import dev.hatchery.server.store.Stores;
+import dev.hatchery.server.store.WorldStore;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -185,7 +185,8 @@ public final class Snapshot {
     return ids;
   }
 
-  /** The same state, but the index that {@link #near} builds on it goes when the copy does.
+  /**
+   * The same state, but the index that {@link #near} builds on it goes when the copy does.
    *
    * @deprecated internal to the server's stream, and not supported
    */
@@ -219,7 +220,8 @@ public final class Snapshot {
     return RowChanges.between(older.rows, rows);
   }
 
-  /** Roughly the memory that this keeps alive beyond what the other does.
+  /**
+   * Roughly the memory that this keeps alive beyond what the other does.
    *
    * @deprecated internal to the server's stream, and not supported
    */

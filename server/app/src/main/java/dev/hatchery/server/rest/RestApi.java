@@ -1,10 +1,13 @@
 package dev.hatchery.server.rest;
 
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.auth.Origins;
+import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.rest.dispatch.Admission;
+import dev.hatchery.server.rest.dispatch.ApiContext;
 import dev.hatchery.server.rest.dispatch.Dispatcher;
 import dev.hatchery.server.rest.dispatch.ReadPool;
 import dev.hatchery.server.rest.dispatch.Route;
-import dev.hatchery.server.rest.dispatch.ApiContext;
 import dev.hatchery.server.rest.http.BodyHandler;
 import dev.hatchery.server.rest.http.ProblemResponder;
 import dev.hatchery.server.rest.http.RequestIds;
@@ -17,9 +20,6 @@ import dev.hatchery.server.rest.routes.RunRoutes;
 import dev.hatchery.server.rest.routes.ServerRoutes;
 import dev.hatchery.server.rest.routes.StateRoutes;
 import dev.hatchery.server.rest.routes.WorldRoutes;
-import dev.hatchery.engine.error.HatcheryException;
-import dev.hatchery.server.auth.Origins;
-import dev.hatchery.server.config.Limit;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;

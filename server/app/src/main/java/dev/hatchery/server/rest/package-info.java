@@ -1,7 +1,9 @@
 /**
- * The REST API. {@code RestApi} mounts the table of routes, and the upgrade to a WebSocket, on the HTTP server.
+ * The REST API. {@code RestApi} mounts the table of routes, and the upgrade to a WebSocket, on the
+ * HTTP server.
  *
- * <p>It runs on Jetty's threads. It may call the packages below it, {@code socket} and {@code auth}.
+ * <p>It runs on Jetty's threads. It may call the packages below it, {@code socket} and {@code
+ * auth}.
  */
 @NullMarked
 package dev.hatchery.server.rest;

@@ -1,9 +1,9 @@
 package dev.hatchery.server.socket;
 
-import dev.hatchery.server.stream.Subscription;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.Problem;
 import dev.hatchery.server.host.writer.Write;
+import dev.hatchery.server.stream.Subscription;
 import org.jspecify.annotations.Nullable;
 
 /** A client's message, read and permitted. */
@@ -17,5 +17,6 @@ sealed interface ClientMessage {
   record Tick(@Nullable Object ref, Write.Ticks ticks) implements ClientMessage {}
 
   /** With a {@code sub}, it ends that subscription. */
-  record Refused(@Nullable Object ref, @Nullable String sub, Problem problem) implements ClientMessage {}
+  record Refused(@Nullable Object ref, @Nullable String sub, Problem problem)
+      implements ClientMessage {}
 }

@@ -1,9 +1,5 @@
 package dev.hatchery.server.socket;
 
-import dev.hatchery.server.stream.Subscription;
-import dev.hatchery.server.stream.delta.ViewSpec;
-import dev.hatchery.server.stream.delta.EntityProjection;
-import dev.hatchery.server.stream.wire.Encoding;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -26,6 +22,10 @@ import dev.hatchery.server.auth.Role;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.host.writer.Write;
+import dev.hatchery.server.stream.Subscription;
+import dev.hatchery.server.stream.delta.EntityProjection;
+import dev.hatchery.server.stream.delta.ViewSpec;
+import dev.hatchery.server.stream.wire.Encoding;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Set;
@@ -49,7 +49,8 @@ final class ClientMessageReader {
   private static final Member<String> VIEW =
       new Member<>("view", in -> Names.check("view", in.string()));
   private static final Member<List<String>> RESOURCES =
-      new Member<>("resources", in -> in.words().stream().map(ClientMessageReader::resource).toList());
+      new Member<>(
+          "resources", in -> in.words().stream().map(ClientMessageReader::resource).toList());
   private static final Member<Double> MAX_HZ = Member.number("maxHz");
   private static final Member<String> CURSOR = Member.string("cursor");
   private static final Member<String> NAME = Member.string("name");
@@ -167,7 +168,8 @@ final class ClientMessageReader {
 
   private ClientMessage batch(@Nullable Object ref, JsonInput in) {
     List<Op> given = in.object(TYPE, REF, ops).require(ops);
-    return new ClientMessage.Apply(ref, new Command.Batch(OpJson.sentBy(given, principal.sender())));
+    return new ClientMessage.Apply(
+        ref, new Command.Batch(OpJson.sentBy(given, principal.sender())));
   }
 
   private ClientMessage emit(@Nullable Object ref, JsonInput in) {

@@ -1,16 +1,16 @@
 package dev.hatchery.server.socket;
 
-import dev.hatchery.server.stream.Feed;
-import dev.hatchery.server.stream.StreamContext;
-import dev.hatchery.server.stream.SocketSubscriptions;
-import dev.hatchery.server.stream.wire.CloseCode;
-import dev.hatchery.server.stream.wire.Encoding;
-import dev.hatchery.server.stream.wire.ServerMessages;
-import dev.hatchery.server.stream.wire.Outbox;
 import dev.hatchery.server.auth.Access;
 import dev.hatchery.server.auth.Principal;
 import dev.hatchery.server.auth.Role;
 import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.stream.Feed;
+import dev.hatchery.server.stream.SocketSubscriptions;
+import dev.hatchery.server.stream.StreamContext;
+import dev.hatchery.server.stream.wire.CloseCode;
+import dev.hatchery.server.stream.wire.Encoding;
+import dev.hatchery.server.stream.wire.Outbox;
+import dev.hatchery.server.stream.wire.ServerMessages;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.time.Instant;
@@ -70,7 +70,8 @@ final class ClientSocket implements FrameHandler {
     sizeLimit = messages.toPlayer() ? Limit.MAX_PLAYER_MESSAGE_BYTES : Limit.MAX_BODY_BYTES;
     throttle = new ReadThrottle(context.memory, context.limits.get(sizeLimit));
     outbox = new Outbox(context.memory, feed.batcher, encoding, this::drained);
-    subscriptions = new SocketSubscriptions(feed, principal.subject(), messages, outbox, this::close);
+    subscriptions =
+        new SocketSubscriptions(feed, principal.subject(), messages, outbox, this::close);
     replies = new ReplySequencer(feed, principal.subject(), subscriptions, messages, outbox);
     reader =
         new ClientMessageReader(
@@ -78,7 +79,8 @@ final class ClientSocket implements FrameHandler {
             () -> access.admit(principal, feed.world.name()),
             () -> feed.latest().definitions(),
             context.limits);
-    heartbeat = new Heartbeat(context, () -> !reading || throttle.isPaused(), outbox, this::abandon);
+    heartbeat =
+        new Heartbeat(context, () -> !reading || throttle.isPaused(), outbox, this::abandon);
   }
 
   /**
@@ -92,7 +94,8 @@ final class ClientSocket implements FrameHandler {
     Instant expiry = principal.expiresAt();
     if (expiry != null) {
       Future<?> alarm =
-          context.after(Duration.between(Instant.now(), expiry), () -> close(CloseCode.TOKEN_EXPIRED));
+          context.after(
+              Duration.between(Instant.now(), expiry), () -> close(CloseCode.TOKEN_EXPIRED));
       whenEnded(() -> alarm.cancel(false));
     }
   }

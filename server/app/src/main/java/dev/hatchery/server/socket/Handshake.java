@@ -1,7 +1,7 @@
 package dev.hatchery.server.socket;
 
-import dev.hatchery.server.stream.wire.Encoding;
 import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.stream.wire.Encoding;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.util.List;

@@ -56,7 +56,9 @@ final class Heartbeat {
     }
   }
 
-  /** Gives the peer one more timeout to read what it was sent. Nothing that it sends extends that. */
+  /**
+   * Gives the peer one more timeout to read what it was sent. Nothing that it sends extends that.
+   */
   void beginClosing() {
     heard();
     leaving = true;

@@ -1,6 +1,7 @@
 package dev.hatchery.server.socket;
 
 import dev.hatchery.server.host.memory.StreamMemory;
+
 /**
  * Decides when a socket may be read. While too much is unanswered it is not, so a client that
  * pipelines is slowed by TCP instead of refused. Safe for any thread.
@@ -53,7 +54,10 @@ final class ReadThrottle {
     return unanswered == 0;
   }
 
-  /** Gives back all that it holds, and tells whether to read again, to receive the peer's close frame. */
+  /**
+   * Gives back all that it holds, and tells whether to read again, to receive the peer's close
+   * frame.
+   */
   synchronized boolean close() {
     hold(-bytes);
     closed = true;

@@ -1,14 +1,14 @@
 package dev.hatchery.server.socket;
 
-import dev.hatchery.server.stream.Feed;
-import dev.hatchery.server.stream.SocketSubscriptions;
-import dev.hatchery.server.stream.wire.ServerMessages;
-import dev.hatchery.server.stream.wire.Outbox;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Problem;
 import dev.hatchery.server.host.model.Caller;
 import dev.hatchery.server.host.writer.Write;
+import dev.hatchery.server.stream.Feed;
+import dev.hatchery.server.stream.SocketSubscriptions;
+import dev.hatchery.server.stream.wire.Outbox;
+import dev.hatchery.server.stream.wire.ServerMessages;
 import java.util.Queue;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -40,7 +40,11 @@ final class ReplySequencer {
   }
 
   ReplySequencer(
-      Feed feed, String subject, SocketSubscriptions subscriptions, ServerMessages messages, Outbox outbox) {
+      Feed feed,
+      String subject,
+      SocketSubscriptions subscriptions,
+      ServerMessages messages,
+      Outbox outbox) {
     this.feed = feed;
     this.caller = Caller.of(subject).inLane(this);
     this.subscriptions = subscriptions;

@@ -1,8 +1,5 @@
 package dev.hatchery.server.socket;
 
-import dev.hatchery.server.stream.StreamContext;
-import dev.hatchery.server.stream.wire.CloseCode;
-import dev.hatchery.server.stream.wire.Encoding;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.auth.Access;
@@ -12,6 +9,9 @@ import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.host.Host;
 import dev.hatchery.server.host.HostedWorld;
+import dev.hatchery.server.stream.StreamContext;
+import dev.hatchery.server.stream.wire.CloseCode;
+import dev.hatchery.server.stream.wire.Encoding;
 import io.javalin.http.Context;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -112,7 +112,8 @@ public final class SocketServer implements AutoCloseable {
         .toList();
   }
 
-  private synchronized ClientSocket join(Principal principal, HostedWorld world, Encoding encoding) {
+  private synchronized ClientSocket join(
+      Principal principal, HostedWorld world, Encoding encoding) {
     // Again under the lock, so that a bar either is seen here or finds the socket.
     access.require(principal, Role.PLAYER, world.name());
     if (closed) {
@@ -121,7 +122,8 @@ public final class SocketServer implements AutoCloseable {
     if (socketCount >= limits.get(Limit.MAX_SOCKETS)) {
       throw new HatcheryException(ErrorCode.UNAVAILABLE, limits.exceeded(Limit.MAX_SOCKETS));
     }
-    WorldSockets group = groups.computeIfAbsent(world, unused -> new WorldSockets(context, world, this::end));
+    WorldSockets group =
+        groups.computeIfAbsent(world, unused -> new WorldSockets(context, world, this::end));
     if (principal.role() == Role.PLAYER
         && group.socketsOfPlayer(principal.subject()) >= limits.get(Limit.MAX_PLAYER_SOCKETS)) {
       throw new HatcheryException(

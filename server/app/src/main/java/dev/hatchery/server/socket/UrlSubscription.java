@@ -1,11 +1,11 @@
 package dev.hatchery.server.socket;
 
-import dev.hatchery.server.stream.wire.Encoding;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.json.JsonInput;
 import dev.hatchery.engine.json.JsonOutput;
+import dev.hatchery.server.stream.wire.Encoding;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,15 +1,15 @@
 package dev.hatchery.server.socket;
 
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.auth.Role;
+import dev.hatchery.server.host.HostedWorld;
+import dev.hatchery.server.host.model.CloseReason;
+import dev.hatchery.server.host.model.Commit;
+import dev.hatchery.server.host.model.ListenerRegistration;
+import dev.hatchery.server.host.model.WorldListener;
 import dev.hatchery.server.stream.Feed;
 import dev.hatchery.server.stream.StreamContext;
 import dev.hatchery.server.stream.wire.CloseCode;
-import dev.hatchery.engine.error.HatcheryException;
-import dev.hatchery.server.auth.Role;
-import dev.hatchery.server.host.model.Commit;
-import dev.hatchery.server.host.model.CloseReason;
-import dev.hatchery.server.host.HostedWorld;
-import dev.hatchery.server.host.model.ListenerRegistration;
-import dev.hatchery.server.host.model.WorldListener;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The sockets of one world, and which players they make present. It outlasts its last socket by the
- * resume window, so that a client can come back to its cursor. The lock of {@link SocketServer} guards
- * it.
+ * resume window, so that a client can come back to its cursor. The lock of {@link SocketServer}
+ * guards it.
  */
 final class WorldSockets {
   final Feed feed;
@@ -33,7 +33,8 @@ final class WorldSockets {
   private @Nullable Future<?> expiry;
 
   /** {@code onEnd} is called on the context's timer when the world closes or its feed fails. */
-  WorldSockets(StreamContext context, HostedWorld world, BiConsumer<WorldSockets, CloseCode> onEnd) {
+  WorldSockets(
+      StreamContext context, HostedWorld world, BiConsumer<WorldSockets, CloseCode> onEnd) {
     Consumer<CloseCode> end = code -> context.soon(() -> onEnd.accept(this, code));
     feed = new Feed(context, world, () -> end.accept(CloseCode.INTERNAL_ERROR));
     try {

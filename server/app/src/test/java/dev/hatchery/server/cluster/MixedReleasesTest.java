@@ -5,21 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.hatchery.server.membership.ClusterNode;
-import dev.hatchery.server.membership.NodeAddress;
-import dev.hatchery.server.membership.NodeSettings;
-import dev.hatchery.server.membership.SlotListener;
 import dev.hatchery.server.HatcheryServer;
 import dev.hatchery.server.StartupException;
 import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.durability.ServerProcess;
+import dev.hatchery.server.membership.ClusterNode;
+import dev.hatchery.server.membership.NodeAddress;
+import dev.hatchery.server.membership.NodeSettings;
+import dev.hatchery.server.membership.SlotListener;
 import dev.hatchery.server.store.FormatOneStore;
 import dev.hatchery.server.store.KeyValues;
-import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.Stores;
 import dev.hatchery.server.store.TestPostgres;
 import dev.hatchery.server.store.UnmigratedValues;
+import dev.hatchery.server.store.WorldStore;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -78,7 +78,8 @@ class MixedReleasesTest {
     return new NodeAddress("127.0.0.1", ServerProcess.freePort());
   }
 
-  private static ClusterNode start(NodeAddress address, NodeAddress seed, int format, KeyValues values) {
+  private static ClusterNode start(
+      NodeAddress address, NodeAddress seed, int format, KeyValues values) {
     SlotListener empty =
         new SlotListener() {
           @Override

@@ -3,11 +3,11 @@ package dev.hatchery.server.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.hatchery.server.membership.NodeSettings;
 import dev.hatchery.server.TestCertificate;
 import dev.hatchery.server.config.ClusterConfig;
 import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.durability.ServerProcess;
+import dev.hatchery.server.membership.NodeSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

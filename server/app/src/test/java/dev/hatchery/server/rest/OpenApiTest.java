@@ -1,10 +1,10 @@
 package dev.hatchery.server.rest;
 
-import dev.hatchery.server.rest.dispatch.AccessRule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.server.rest.dispatch.AccessRule;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,6 +1,5 @@
 package dev.hatchery.server.socket;
 
-import dev.hatchery.server.stream.wire.Encoding;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +14,7 @@ import dev.hatchery.server.auth.Principal;
 import dev.hatchery.server.auth.Role;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.rest.Api;
+import dev.hatchery.server.stream.wire.Encoding;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;

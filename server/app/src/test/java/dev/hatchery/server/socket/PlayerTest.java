@@ -127,8 +127,8 @@ class PlayerTest {
         "e['own' .. 'er'] == player",
         "(function(it) return it.owner end)(e) == player",
         "e . owner == player",
-"e['owner'] == player",
-"(function() return e.owner == player end)()"
+        "e['owner'] == player",
+        "(function() return e.owner == player end)()"
       })
   void aFilterNoticesAFieldHoweverItIsRead(String where) {
     world.define(Kind.VIEW, "mine", Map.of("query", "avatar", "where", where));

@@ -1,9 +1,5 @@
 package dev.hatchery.server.cluster;
 
-import dev.hatchery.server.membership.ClusterNode;
-import dev.hatchery.server.membership.NodeAddress;
-import dev.hatchery.server.membership.NodeSettings;
-import dev.hatchery.server.membership.SlotListener;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.lua.runtime.LuaThreads;
@@ -11,9 +7,13 @@ import dev.hatchery.server.config.ClusterConfig;
 import dev.hatchery.server.config.ServerConfig;
 import dev.hatchery.server.host.Host;
 import dev.hatchery.server.host.Placement;
+import dev.hatchery.server.membership.ClusterNode;
+import dev.hatchery.server.membership.NodeAddress;
+import dev.hatchery.server.membership.NodeSettings;
+import dev.hatchery.server.membership.SlotListener;
 import dev.hatchery.server.store.KeyValues;
-import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
+import dev.hatchery.server.store.WorldStore;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;

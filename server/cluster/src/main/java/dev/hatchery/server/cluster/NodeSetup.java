@@ -1,9 +1,9 @@
 package dev.hatchery.server.cluster;
 
-import dev.hatchery.server.membership.NodeAddress;
-import dev.hatchery.server.membership.NodeSettings;
 import dev.hatchery.server.config.ClusterConfig;
 import dev.hatchery.server.config.ServerConfig;
+import dev.hatchery.server.membership.NodeAddress;
+import dev.hatchery.server.membership.NodeSettings;
 import dev.hatchery.server.store.WorldStore;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -15,8 +15,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a node outside any cluster finds the one on its database, or learns that there is none.
  *
- * <p>Every second each member writes a new random value, its signature, to the store. So a node needs no seed that is still alive, and a
- * first seed that restarts joins the others rather than founding a rival. When the signatures stop changing the cluster is gone. Nodes that saw the same last signatures then race to write one key, and the winner founds the next cluster. For one thread.
+ * <p>Every second each member writes a new random value, its signature, to the store. So a node
+ * needs no seed that is still alive, and a first seed that restarts joins the others rather than
+ * founding a rival. When the signatures stop changing the cluster is gone. Nodes that saw the same
+ * last signatures then race to write one key, and the winner founds the next cluster. For one
+ * thread.
  */
 final class Discovery {
   private static final String MEMBER = "cluster/member/";
@@ -41,7 +44,8 @@ final class Discovery {
   private @Nullable Map<String, String> seen;
   private long seenSinceNanos;
 
-  Discovery(DiscoveryStore store, NodeAddress self, List<NodeAddress> seeds, LongSupplier nanoClock) {
+  Discovery(
+      DiscoveryStore store, NodeAddress self, List<NodeAddress> seeds, LongSupplier nanoClock) {
     this.store = store;
     this.self = self;
     this.seeds = seeds;

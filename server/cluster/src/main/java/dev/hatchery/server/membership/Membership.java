@@ -23,8 +23,9 @@ import org.apache.pekko.cluster.sharding.ClusterShardingSettings;
 import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
 
 /**
- * One actor system, from joining a cluster to leaving it. Pekko never takes back a member that it has given up on, so
- * coming back means a new one of these. Thread-safe, but for {@link #join} and {@link #isFounder}.
+ * One actor system, from joining a cluster to leaving it. Pekko never takes back a member that it
+ * has given up on, so coming back means a new one of these. Thread-safe, but for {@link #join} and
+ * {@link #isFounder}.
  */
 final class Membership {
   private static final String SYSTEM = "hatchery";
@@ -41,7 +42,10 @@ final class Membership {
     system = ActorSystem.create(SYSTEM, setup(settings));
     cluster = Cluster.get(system);
     directory = new SlotDirectory(settings.url(), System::nanoTime);
-    announcer = system.actorOf(Props.create(SlotAnnouncer.class, () -> new SlotAnnouncer(directory, listener)), "crier");
+    announcer =
+        system.actorOf(
+            Props.create(SlotAnnouncer.class, () -> new SlotAnnouncer(directory, listener)),
+            "crier");
     ClusterSharding sharding = ClusterSharding.get(system);
     ClusterShardingSettings shardSettings = ClusterShardingSettings.create(system);
     ActorRef region =

@@ -19,7 +19,10 @@ final class SlotAnnouncer extends AbstractActorWithTimers {
   /** Slots move in bursts, which one announcement can cover. */
   private static final Duration AFTER_CHANGE = Duration.ofMillis(20);
 
-  /** Messages from this node. Those from the others are strings, and the shard region is passed in as its {@code ActorRef}. */
+  /**
+   * Messages from this node. Those from the others are strings, and the shard region is passed in
+   * as its {@code ActorRef}.
+   */
   enum Signal {
     ROUND,
     CHANGED,

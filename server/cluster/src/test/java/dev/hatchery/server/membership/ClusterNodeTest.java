@@ -22,7 +22,8 @@ class ClusterNodeTest {
       List.copyOf(
           IntStream.range(0, 5000)
               .mapToObj(i -> "w" + i)
-              .collect(Collectors.toMap(SlotDirectory::slotOf, name -> name, (first, later) -> first))
+              .collect(
+                  Collectors.toMap(SlotDirectory::slotOf, name -> name, (first, later) -> first))
               .values());
 
   private static final Duration PATIENCE = Duration.ofSeconds(90);

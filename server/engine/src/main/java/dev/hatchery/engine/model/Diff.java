@@ -1,12 +1,12 @@
 package dev.hatchery.engine.model;
 
-import java.util.Arrays;
-import java.util.function.LongFunction;
-import java.util.stream.Stream;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueInternals;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

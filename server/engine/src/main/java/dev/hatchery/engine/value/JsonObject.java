@@ -65,7 +65,8 @@ public final class JsonObject {
     return wrap(sorted.keySet().toArray(new String[0]), sorted.values().toArray());
   }
 
-  /** Takes over sorted, distinct keys and their stored values. Neither array may change again.
+  /**
+   * Takes over sorted, distinct keys and their stored values. Neither array may change again.
    *
    * @deprecated internal to the engine, since it checks nothing; use {@link #of}
    */

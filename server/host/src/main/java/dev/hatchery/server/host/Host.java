@@ -1,7 +1,15 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.context.HostMetrics;
+import dev.hatchery.engine.EngineOptions;
+import dev.hatchery.engine.Snapshot;
+import dev.hatchery.engine.World;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.model.WorldDocument;
+import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.context.HostMetrics;
 import dev.hatchery.server.host.context.StoreHealth;
 import dev.hatchery.server.host.history.RemoteWorldReader;
 import dev.hatchery.server.host.idempotency.IdempotentRequests;
@@ -17,17 +25,9 @@ import dev.hatchery.server.host.model.StoredReply;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.host.threads.Futures;
 import dev.hatchery.server.host.threads.HostThreads;
-import dev.hatchery.engine.EngineOptions;
-import dev.hatchery.engine.Snapshot;
-import dev.hatchery.engine.World;
-import dev.hatchery.engine.error.ErrorCode;
-import dev.hatchery.engine.error.HatcheryException;
-import dev.hatchery.engine.model.WorldDocument;
-import dev.hatchery.server.config.ServerLimits;
-import dev.hatchery.server.config.Storage;
-import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
 import dev.hatchery.server.store.Stores;
+import dev.hatchery.server.store.WorldStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.SortedMap;
@@ -177,8 +177,8 @@ public final class Host implements AutoCloseable {
   }
 
   public ServerMemory memory() {
- return context.memory();
-}
+    return context.memory();
+  }
 
   /** False while the store is failing or the cluster is being joined, and once closing. */
   public boolean ready() {
@@ -276,11 +276,11 @@ public final class Host implements AutoCloseable {
   }
 
   private CompletableFuture<Summary> create(WorldDocument document, ReceiptIssuer<Summary> issuer) {
-    return registry.create(
-        document.name(), () -> World.create(document, context.engine()), issuer);
+    return registry.create(document.name(), () -> World.create(document, context.engine()), issuer);
   }
 
-  private CompletableFuture<Summary> fork(String source, ForkRequest fork, ReceiptIssuer<Summary> issuer) {
+  private CompletableFuture<Summary> fork(
+      String source, ForkRequest fork, ReceiptIssuer<Summary> issuer) {
     return world(source)
         .read(fork.at())
         .thenCompose(

@@ -1,24 +1,5 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.context.HostContext;
-import dev.hatchery.server.host.history.EntityTracer;
-import dev.hatchery.server.host.history.LoadedWorld;
-import dev.hatchery.server.host.idempotency.ReceiptIssuer;
-import dev.hatchery.server.host.model.Caller;
-import dev.hatchery.server.host.model.CloseReason;
-import dev.hatchery.server.host.model.EntityHistory;
-import dev.hatchery.server.host.model.WorldHead;
-import dev.hatchery.server.host.model.ListenerRegistration;
-import dev.hatchery.server.host.model.PrintedLine;
-import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.StoredReply;
-import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.model.TickResult;
-import dev.hatchery.server.host.model.DryRunResult;
-import dev.hatchery.server.host.model.WorldListener;
-import dev.hatchery.server.host.presence.ConnectedPlayers;
-import dev.hatchery.server.host.writer.WorldInstance;
-import dev.hatchery.server.host.writer.Write;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
@@ -27,6 +8,25 @@ import dev.hatchery.engine.model.Schedule;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.SystemStatus;
 import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.history.EntityTracer;
+import dev.hatchery.server.host.history.LoadedWorld;
+import dev.hatchery.server.host.idempotency.ReceiptIssuer;
+import dev.hatchery.server.host.model.Caller;
+import dev.hatchery.server.host.model.CloseReason;
+import dev.hatchery.server.host.model.DryRunResult;
+import dev.hatchery.server.host.model.EntityHistory;
+import dev.hatchery.server.host.model.ListenerRegistration;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.PrintedLine;
+import dev.hatchery.server.host.model.StoredReply;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.model.TickResult;
+import dev.hatchery.server.host.model.WorldHead;
+import dev.hatchery.server.host.model.WorldListener;
+import dev.hatchery.server.host.presence.ConnectedPlayers;
+import dev.hatchery.server.host.writer.WorldInstance;
+import dev.hatchery.server.host.writer.Write;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -107,11 +107,7 @@ public final class HostedWorld {
         instance ->
             instance
                 .receipts()
-                .once(
-                    name,
-                    caller,
-                    render,
-                    issuer -> instance.submit(write, caller, issuer)));
+                .once(name, caller, render, issuer -> instance.submit(write, caller, issuer)));
   }
 
   public <T> CompletableFuture<DryRunResult<T>> dryRun(Write.DryRunnable<T> write) {

@@ -4,8 +4,8 @@ import dev.hatchery.server.host.context.StoreHealth;
 import dev.hatchery.server.host.threads.Futures;
 import dev.hatchery.server.host.threads.HostThreads;
 import dev.hatchery.server.host.writer.WorldInstance;
-import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
+import dev.hatchery.server.store.WorldStore;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -35,7 +35,8 @@ final class Housekeeper implements AutoCloseable {
    * @param stores the server's own store first
    * @param loadAll loads every world that belongs here, and returns when it has
    */
-  Housekeeper(WorldRegistry registry, List<WorldStore> stores, StoreHealth health, Runnable loadAll) {
+  Housekeeper(
+      WorldRegistry registry, List<WorldStore> stores, StoreHealth health, Runnable loadAll) {
     this.registry = registry;
     this.stores = stores;
     this.health = health;

@@ -1,8 +1,8 @@
 package dev.hatchery.server.host;
 
+import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.host.writer.WorldInstance;
-import dev.hatchery.engine.error.HatcheryException;
 
 /** Whether a world is being served. */
 sealed interface ServingState {

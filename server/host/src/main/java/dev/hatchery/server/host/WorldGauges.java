@@ -44,7 +44,8 @@ final class WorldGauges {
         world -> world.instance().map(WorldInstance::mailboxDepth).orElse(0));
   }
 
-  private void sum(String name, String about, WorldRegistry worlds, ToLongFunction<HostedWorld> value) {
+  private void sum(
+      String name, String about, WorldRegistry worlds, ToLongFunction<HostedWorld> value) {
     gauge(name, about, () -> worlds.all().stream().mapToLong(value).sum());
   }
 

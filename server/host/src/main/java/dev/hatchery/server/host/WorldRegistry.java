@@ -1,5 +1,11 @@
 package dev.hatchery.server.host;
 
+import dev.hatchery.engine.World;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.error.Wording;
+import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.host.context.HostContext;
 import dev.hatchery.server.host.history.LoadedWorld;
 import dev.hatchery.server.host.idempotency.ReceiptIssuer;
@@ -10,18 +16,12 @@ import dev.hatchery.server.host.model.CloseReason;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.host.threads.Futures;
 import dev.hatchery.server.host.writer.WorldInstance;
-import dev.hatchery.engine.World;
-import dev.hatchery.engine.error.ErrorCode;
-import dev.hatchery.engine.error.HatcheryException;
-import dev.hatchery.engine.error.Wording;
-import dev.hatchery.server.config.Limit;
-import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.store.DamagedException;
 import dev.hatchery.server.store.FencedException;
 import dev.hatchery.server.store.Receipt;
-import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
 import dev.hatchery.server.store.StoredWorld;
+import dev.hatchery.server.store.WorldStore;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +37,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The worlds that this server holds, by name. Thread-safe. Creating, loading, releasing and deleting run on the lifecycle threads, one at a time for each name.
+ * The worlds that this server holds, by name. Thread-safe. Creating, loading, releasing and
+ * deleting run on the lifecycle threads, one at a time for each name.
  */
 final class WorldRegistry {
   private static final Logger LOG = LoggerFactory.getLogger(WorldRegistry.class);
@@ -52,7 +53,8 @@ final class WorldRegistry {
   private final AtomicInteger beingCreated = new AtomicInteger();
   private volatile boolean closed;
 
-  WorldRegistry(HostContext context, GroupCommit durable, GroupCommit scratch, Predicate<String> owned) {
+  WorldRegistry(
+      HostContext context, GroupCommit durable, GroupCommit scratch, Predicate<String> owned) {
     this.context = context;
     this.durable = durable;
     this.scratch = scratch;
@@ -72,7 +74,8 @@ final class WorldRegistry {
   }
 
   /** Builds a world, stores it, and serves it if it belongs here. */
-  CompletableFuture<Summary> create(String name, Supplier<World> build, ReceiptIssuer<Summary> issuer) {
+  CompletableFuture<Summary> create(
+      String name, Supplier<World> build, ReceiptIssuer<Summary> issuer) {
     return inTurn(
         name,
         () -> {
@@ -155,7 +158,8 @@ final class WorldRegistry {
   CompletableFuture<?> close() {
     closed = true;
     Stream<String> names = Stream.concat(lastTasks.keySet().stream(), worlds.keySet().stream());
-    return Futures.all(names.distinct().toList().stream().map(it -> release(it, CloseReason.SHUTDOWN)));
+    return Futures.all(
+        names.distinct().toList().stream().map(it -> release(it, CloseReason.SHUTDOWN)));
   }
 
   private boolean belongsHere(String name) {

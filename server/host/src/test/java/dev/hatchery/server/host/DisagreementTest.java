@@ -1,13 +1,5 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.history.Verifier;
-import dev.hatchery.server.host.log.LogEntry;
-import dev.hatchery.server.host.log.LoggedCommand;
-import dev.hatchery.server.host.log.SummaryCodec;
-import dev.hatchery.server.host.model.ForkRequest;
-import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.assertRefused;
 import static dev.hatchery.server.host.TestHost.get;
 import static dev.hatchery.server.host.TestHost.summary;
@@ -21,6 +13,14 @@ import dev.hatchery.engine.plugin.Columns;
 import dev.hatchery.engine.plugin.NativeSystem;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.host.history.Verifier;
+import dev.hatchery.server.host.log.LogEntry;
+import dev.hatchery.server.host.log.LoggedCommand;
+import dev.hatchery.server.host.log.SummaryCodec;
+import dev.hatchery.server.host.model.ForkRequest;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.writer.Write;
 import dev.hatchery.server.store.Append;
 import dev.hatchery.server.store.LogSegment;
 import dev.hatchery.server.store.StoredWorld;

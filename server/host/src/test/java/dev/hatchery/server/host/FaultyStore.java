@@ -1,7 +1,7 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
+import dev.hatchery.server.store.WorldStore;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;

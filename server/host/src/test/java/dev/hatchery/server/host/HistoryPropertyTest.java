@@ -1,8 +1,5 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.history.Verifier;
-import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.ANN;
 import static dev.hatchery.server.host.TestHost.WALK;
 import static dev.hatchery.server.host.TestHost.assertRefused;
@@ -23,6 +20,9 @@ import dev.hatchery.engine.json.Formats;
 import dev.hatchery.engine.json.JsonOutput;
 import dev.hatchery.engine.model.SystemBuilder;
 import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.server.host.history.Verifier;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.writer.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -1,11 +1,5 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.model.Caller;
-import dev.hatchery.server.host.model.EntityHistory;
-import dev.hatchery.server.host.model.ForkRequest;
-import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.ANN;
 import static dev.hatchery.server.host.TestHost.COUNTER;
 import static dev.hatchery.server.host.TestHost.WALK;
@@ -29,6 +23,12 @@ import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.config.Storage;
+import dev.hatchery.server.host.model.Caller;
+import dev.hatchery.server.host.model.EntityHistory;
+import dev.hatchery.server.host.model.ForkRequest;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.writer.Write;
 import dev.hatchery.server.store.RawSql;
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,12 +1,5 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.model.Caller;
-import dev.hatchery.server.host.model.ForkRequest;
-import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.StoredReply;
-import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.model.TickResult;
-import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.ANN;
 import static dev.hatchery.server.host.TestHost.COUNTER;
 import static dev.hatchery.server.host.TestHost.assertRefused;
@@ -30,6 +23,13 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.host.model.Caller;
+import dev.hatchery.server.host.model.ForkRequest;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.StoredReply;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.model.TickResult;
+import dev.hatchery.server.host.writer.Write;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;

@@ -1,8 +1,5 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.model.EntityHistory;
-import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.assertRefused;
 import static dev.hatchery.server.host.TestHost.eventually;
 import static dev.hatchery.server.host.TestHost.get;
@@ -13,6 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.host.model.EntityHistory;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.writer.Write;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,5 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.Summary;
 import static dev.hatchery.server.host.TestHost.COUNTER;
 import static dev.hatchery.server.host.TestHost.assertRefused;
 import static dev.hatchery.server.host.TestHost.document;
@@ -14,6 +12,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.Summary;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;

@@ -1,7 +1,5 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.model.TickResult;
-import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.ANN;
 import static dev.hatchery.server.host.TestHost.eventually;
 import static dev.hatchery.server.host.TestHost.get;
@@ -15,6 +13,8 @@ import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.host.model.TickResult;
+import dev.hatchery.server.host.writer.Write;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 

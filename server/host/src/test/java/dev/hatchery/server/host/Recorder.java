@@ -1,7 +1,7 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.model.Commit;
 import dev.hatchery.server.host.model.CloseReason;
+import dev.hatchery.server.host.model.Commit;
 import dev.hatchery.server.host.model.WorldListener;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,10 +1,5 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.history.Verifier;
-import dev.hatchery.server.host.log.SummaryCodec;
-import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.get;
 import static dev.hatchery.server.host.TestHost.hash;
 import static dev.hatchery.server.host.TestHost.summary;
@@ -16,9 +11,14 @@ import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.config.Storage;
+import dev.hatchery.server.host.history.Verifier;
+import dev.hatchery.server.host.log.SummaryCodec;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.writer.Write;
 import dev.hatchery.server.store.FormatOneStore;
-import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.Stores;
+import dev.hatchery.server.store.WorldStore;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;

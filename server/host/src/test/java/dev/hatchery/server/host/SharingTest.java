@@ -1,9 +1,5 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.model.CommandResult;
-import dev.hatchery.server.host.model.Caller;
-import dev.hatchery.server.host.model.TickResult;
-import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.ANN;
 import static dev.hatchery.server.host.TestHost.COUNTER;
 import static dev.hatchery.server.host.TestHost.assertRefused;
@@ -24,6 +20,10 @@ import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.config.Storage;
+import dev.hatchery.server.host.model.Caller;
+import dev.hatchery.server.host.model.CommandResult;
+import dev.hatchery.server.host.model.TickResult;
+import dev.hatchery.server.host.writer.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -106,8 +106,6 @@ class SharingTest {
       assertThat(summary(world).seq()).isEqualTo(writes.size());
     }
   }
-
-  
 
   @Test
   void dryRunsQueueUpToALimitAndEndWithTheirWorld() {

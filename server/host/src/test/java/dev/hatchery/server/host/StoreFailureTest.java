@@ -1,11 +1,5 @@
 package dev.hatchery.server.host;
 
-import dev.hatchery.server.host.history.Verifier;
-import dev.hatchery.server.host.model.ForkRequest;
-import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.StoredReply;
-import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.writer.Write;
 import static dev.hatchery.server.host.TestHost.PATIENCE;
 import static dev.hatchery.server.host.TestHost.WALK;
 import static dev.hatchery.server.host.TestHost.document;
@@ -23,6 +17,12 @@ import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.WorldDocument;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.server.host.history.Verifier;
+import dev.hatchery.server.host.model.ForkRequest;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.StoredReply;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.writer.Write;
 import dev.hatchery.server.store.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -129,7 +129,9 @@ final class SqlStore implements WorldStore {
         sql -> {
           int[] moved =
               sql.updateEach(
-                  MOVE_HEAD, appends, each -> RowCodec.head(each.lease(), each.seq(), each.status()));
+                  MOVE_HEAD,
+                  appends,
+                  each -> RowCodec.head(each.lease(), each.seq(), each.status()));
           Set<Lease> fenced = new HashSet<>();
           List<Object[]> segments = new ArrayList<>();
           List<Receipt> receipts = new ArrayList<>();
@@ -138,7 +140,9 @@ final class SqlStore implements WorldStore {
             if (moved[i] == 0) {
               fenced.add(append.lease());
             } else {
-              append.segments().forEach(it -> segments.add(RowCodec.of(append.lease().worldId(), it)));
+              append
+                  .segments()
+                  .forEach(it -> segments.add(RowCodec.of(append.lease().worldId(), it)));
               receipts.addAll(append.receipts());
             }
           }

@@ -1,7 +1,9 @@
 /**
- * Keeps worlds as bytes: a log, snapshots and receipts, in SQLite, PostgreSQL or memory. {@code Stores} opens a {@code WorldStore}, and migrates it if it is older.
+ * Keeps worlds as bytes: a log, snapshots and receipts, in SQLite, PostgreSQL or memory. {@code
+ * Stores} opens a {@code WorldStore}, and migrates it if it is older.
  *
- * <p>Calls block the caller's thread. It may call only {@code config}, and never decodes what it keeps.
+ * <p>Calls block the caller's thread. It may call only {@code config}, and never decodes what it
+ * keeps.
  */
 @NullMarked
 package dev.hatchery.server.store;

@@ -76,7 +76,9 @@ abstract class StoreCases {
   void aLongLogIsReadInPages() {
     Lease a = create("a");
     List<LogSegment> segments =
-        LongStream.rangeClosed(1, 2500).mapToObj(n -> new LogSegment(n, n, new byte[1500])).toList();
+        LongStream.rangeClosed(1, 2500)
+            .mapToObj(n -> new LogSegment(n, n, new byte[1500]))
+            .toList();
     store.append(List.of(new Append(a, 2500, bytes(""), segments, List.of())));
 
     assertThat(store.log(a.worldId(), 0)).hasSizeLessThan(2500);

@@ -1,15 +1,15 @@
 package dev.hatchery.server.stream;
 
+import dev.hatchery.engine.Snapshot;
+import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.host.HostedWorld;
+import dev.hatchery.server.host.memory.FairShareBudget;
+import dev.hatchery.server.host.memory.StreamMemory.Use;
+import dev.hatchery.server.host.model.Commit;
 import dev.hatchery.server.stream.delta.SnapshotInternals;
 import dev.hatchery.server.stream.delta.TransitionCache;
 import dev.hatchery.server.stream.delta.ViewTrackers;
 import dev.hatchery.server.stream.wire.WriteBatcher;
-import dev.hatchery.server.host.memory.StreamMemory.Use;
-import dev.hatchery.server.host.memory.FairShareBudget;
-import dev.hatchery.engine.Snapshot;
-import dev.hatchery.server.config.Limit;
-import dev.hatchery.server.host.model.Commit;
-import dev.hatchery.server.host.HostedWorld;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,9 +23,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Turns one world's commits into its subscribers' messages. It runs on one of the context's threads at
- * a time, which then owns its trackers, its resume buffer and its sockets' subscriptions. Other threads
- * reach them through {@link #execute}.
+ * Turns one world's commits into its subscribers' messages. It runs on one of the context's threads
+ * at a time, which then owns its trackers, its resume buffer and its sockets' subscriptions. Other
+ * threads reach them through {@link #execute}.
  */
 public final class Feed implements Executor {
   private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
@@ -55,9 +55,12 @@ public final class Feed implements Executor {
     this.onFault = onFault;
     this.resumeBuffer = new ResumeBuffer(context.memory.budget(Use.RESUME), context.resumeWindow());
     this.transitions = new TransitionCache(context.memory.budget(Use.ENCODED));
-    this.trackers = new ViewTrackers(transitions, context.memory.budget(Use.VISIBLE_IDS), context.limits);
+    this.trackers =
+        new ViewTrackers(transitions, context.memory.budget(Use.VISIBLE_IDS), context.limits);
     this.batcher = new WriteBatcher(context);
-    this.queue = new FeedQueue(context.memory.budget(Use.QUEUED_SNAPSHOTS), context.memory.budget(Use.QUEUED_EVENTS));
+    this.queue =
+        new FeedQueue(
+            context.memory.budget(Use.QUEUED_SNAPSHOTS), context.memory.budget(Use.QUEUED_EVENTS));
     this.heldForSlowReaders = context.memory.budget(Use.SLOW_READERS).open();
   }
 
@@ -159,7 +162,9 @@ public final class Feed implements Executor {
           .filter(socket -> !socket.all().isEmpty())
           .forEach(socket -> socket.dropAsSlow(Limit.MAX_STREAM_MEMORY_BYTES));
     }
-    if (arrival.reset || before == null || !transitions.between(before, arrival.snapshot).keepsDefinitions()) {
+    if (arrival.reset
+        || before == null
+        || !transitions.between(before, arrival.snapshot).keepsDefinitions()) {
       sockets.forEach(socket -> socket.restart(arrival.reset));
       hasNews = true;
     }

@@ -1,9 +1,9 @@
 package dev.hatchery.server.stream;
 
-import dev.hatchery.server.stream.delta.SnapshotInternals;
-import dev.hatchery.server.host.memory.FairShareBudget;
 import dev.hatchery.engine.Snapshot;
+import dev.hatchery.server.host.memory.FairShareBudget;
 import dev.hatchery.server.host.model.Commit;
+import dev.hatchery.server.stream.delta.SnapshotInternals;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,8 +1,8 @@
 package dev.hatchery.server.stream;
 
-import dev.hatchery.server.stream.wire.Encoding;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.model.Event;
+import dev.hatchery.server.stream.wire.Encoding;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

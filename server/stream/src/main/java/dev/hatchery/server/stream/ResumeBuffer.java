@@ -1,8 +1,8 @@
 package dev.hatchery.server.stream;
 
-import dev.hatchery.server.stream.delta.SnapshotInternals;
-import dev.hatchery.server.host.memory.FairShareBudget;
 import dev.hatchery.engine.Snapshot;
+import dev.hatchery.server.host.memory.FairShareBudget;
+import dev.hatchery.server.stream.delta.SnapshotInternals;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

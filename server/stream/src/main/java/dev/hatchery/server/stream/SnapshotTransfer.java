@@ -1,9 +1,9 @@
 package dev.hatchery.server.stream;
 
-import dev.hatchery.server.stream.delta.VisibleSet;
 import dev.hatchery.server.stream.delta.SnapshotPart;
 import dev.hatchery.server.stream.delta.TransitionCache;
 import dev.hatchery.server.stream.delta.ViewTracker;
+import dev.hatchery.server.stream.delta.VisibleSet;
 import dev.hatchery.server.stream.wire.Outbox;
 import org.jspecify.annotations.Nullable;
 

@@ -1,17 +1,16 @@
 package dev.hatchery.server.stream;
 
-import dev.hatchery.server.stream.delta.ViewSpec;
-import dev.hatchery.server.stream.delta.ViewTracker;
-import dev.hatchery.server.stream.wire.CloseCode;
-import dev.hatchery.server.stream.wire.ServerMessages;
-import dev.hatchery.server.stream.wire.Outbox;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Definition.Kind;
 import dev.hatchery.engine.model.Definitions;
 import dev.hatchery.engine.model.ViewDef;
-
 import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.stream.delta.ViewSpec;
+import dev.hatchery.server.stream.delta.ViewTracker;
+import dev.hatchery.server.stream.wire.CloseCode;
+import dev.hatchery.server.stream.wire.Outbox;
+import dev.hatchery.server.stream.wire.ServerMessages;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -74,13 +73,15 @@ public final class SocketSubscriptions {
 
   private void open(Subscription subscription) {
     Optional<Subscriber> replaced = find(subscription.sub());
-    if (replaced.isEmpty() && subscribers.size() >= feed.context.limits.get(Limit.MAX_SUBSCRIPTIONS)) {
+    if (replaced.isEmpty()
+        && subscribers.size() >= feed.context.limits.get(Limit.MAX_SUBSCRIPTIONS)) {
       throw new HatcheryException(
           ErrorCode.TOO_LARGE, feed.context.limits.exceeded(Limit.MAX_SUBSCRIPTIONS));
     }
     ViewDef view = viewOf(subscription);
     ViewSpec spec = subscription.specOf(view, subject);
-    ViewTracker tracker = feed.trackers.acquire(new ViewTracker.Key(spec, messages.encoding()), feed.head());
+    ViewTracker tracker =
+        feed.trackers.acquire(new ViewTracker.Key(spec, messages.encoding()), feed.head());
     Subscriber subscriber;
     try {
       subscriber = new Subscriber(subscription, view, tracker, feed, subject, messages, outbox);

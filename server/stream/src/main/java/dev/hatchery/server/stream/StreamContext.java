@@ -1,9 +1,9 @@
 package dev.hatchery.server.stream;
 
-import dev.hatchery.server.host.memory.StreamMemory;
 import dev.hatchery.lua.runtime.LuaThreads;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.host.memory.StreamMemory;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -53,8 +53,6 @@ public final class StreamContext implements Executor, AutoCloseable {
   public Duration longestSilence() {
     return Duration.ofSeconds(limits.getInt(Limit.MAX_SILENT_SECONDS));
   }
-
-  
 
   @Override
   public void execute(Runnable task) {

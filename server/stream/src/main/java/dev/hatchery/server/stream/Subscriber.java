@@ -1,17 +1,16 @@
 package dev.hatchery.server.stream;
 
-import dev.hatchery.server.stream.delta.Delta;
-import dev.hatchery.server.stream.delta.SortedIds;
-import dev.hatchery.server.stream.delta.VisibleSet;
-import dev.hatchery.server.stream.delta.ViewTracker;
-import dev.hatchery.server.stream.wire.ServerMessages;
-import dev.hatchery.server.stream.wire.Outbox;
-import dev.hatchery.server.stream.wire.MessageBuilder;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.ViewDef;
-
 import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.stream.delta.Delta;
+import dev.hatchery.server.stream.delta.SortedIds;
+import dev.hatchery.server.stream.delta.ViewTracker;
+import dev.hatchery.server.stream.delta.VisibleSet;
+import dev.hatchery.server.stream.wire.MessageBuilder;
+import dev.hatchery.server.stream.wire.Outbox;
+import dev.hatchery.server.stream.wire.ServerMessages;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -145,7 +144,8 @@ final class Subscriber {
     }
     Long about = outgoing.event.about();
     return about == null
-        || (outgoing.decidingState != null && SortedIds.contains(tracker.at(outgoing.decidingState).members, about));
+        || (outgoing.decidingState != null
+            && SortedIds.contains(tracker.at(outgoing.decidingState).members, about));
   }
 
   /** Sends at most one message toward the feed's newest state. */

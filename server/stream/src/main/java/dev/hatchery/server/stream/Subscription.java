@@ -1,7 +1,7 @@
 package dev.hatchery.server.stream;
 
-import dev.hatchery.server.stream.delta.ViewSpec;
 import dev.hatchery.engine.model.ViewDef;
+import dev.hatchery.server.stream.delta.ViewSpec;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,5 @@
 package dev.hatchery.server.stream;
 
-import dev.hatchery.server.host.memory.FairShareBudget;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.EngineOptions;
@@ -8,6 +7,7 @@ import dev.hatchery.engine.World;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.WorldDocument;
+import dev.hatchery.server.host.memory.FairShareBudget;
 import dev.hatchery.server.host.model.Commit;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -17,7 +17,8 @@ class FeedQueueTest {
   private static final int COMMITS = 2 * FeedQueue.MAX_ARRIVALS;
 
   private static List<FeedQueue.Arrival> afterAFlood(long eventBytes) {
-    FeedQueue queue = new FeedQueue(new FairShareBudget(Long.MAX_VALUE), new FairShareBudget(eventBytes));
+    FeedQueue queue =
+        new FeedQueue(new FairShareBudget(Long.MAX_VALUE), new FairShareBudget(eventBytes));
     World world = World.create(WorldDocument.named("w"), EngineOptions.standard());
     for (int tick = 1; tick <= COMMITS; tick++) {
       world.apply(new Command.Tick(null));

@@ -12,8 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request that has passed its access rule: who sent it, and for which world. This is the one place
- * where a path's world is resolved, and it comes before the body is touched.
+ * A request that has passed its access rule: who sent it, and for which world. This is the one
+ * place where a path's world is resolved, and it comes before the body is touched.
  *
  * @param world {@link Principal#ALL_WORLDS} if the path names none
  */
@@ -40,7 +40,8 @@ public record Admission(Principal principal, String world) {
     return admit(ctx, new AccessRule(Role.PLAYER, AccessRule.Scope.WORLD), token, access);
   }
 
-  private static Admission admit(Context ctx, AccessRule rule, @Nullable String token, Access access) {
+  private static Admission admit(
+      Context ctx, AccessRule rule, @Nullable String token, Access access) {
     Principal principal = access.authenticate(token);
     String world =
         rule.scope() == AccessRule.Scope.WORLD

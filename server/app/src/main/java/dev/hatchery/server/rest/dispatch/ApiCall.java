@@ -1,8 +1,5 @@
 package dev.hatchery.server.rest.dispatch;
 
-import dev.hatchery.server.rest.http.RequestBody;
-import dev.hatchery.server.rest.http.Response;
-import dev.hatchery.server.host.memory.RequestQuota;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hatchery.engine.Snapshot;
@@ -23,11 +20,14 @@ import dev.hatchery.engine.model.WorldDocument;
 import dev.hatchery.server.auth.Principal;
 import dev.hatchery.server.auth.Role;
 import dev.hatchery.server.config.Limit;
-import dev.hatchery.server.host.model.CommandResult;
-import dev.hatchery.server.host.model.Caller;
 import dev.hatchery.server.host.HostedWorld;
+import dev.hatchery.server.host.memory.RequestQuota;
+import dev.hatchery.server.host.model.Caller;
+import dev.hatchery.server.host.model.CommandResult;
 import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.writer.Write;
+import dev.hatchery.server.rest.http.RequestBody;
+import dev.hatchery.server.rest.http.Response;
 import io.javalin.http.Context;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -203,12 +203,14 @@ public final class ApiCall implements AutoCloseable {
             .thenApply(Response::of);
   }
 
-  public CompletableFuture<Response> write(Command command, Function<CommandResult, Response> render) {
+  public CompletableFuture<Response> write(
+      Command command, Function<CommandResult, Response> render) {
     return write(new Write.Apply(command), render);
   }
 
   /** Commits a write, or with {@code dryRun} only tries it and adds {@code diff} to the answer. */
-  public <T> CompletableFuture<Response> writeOrDryRun(Write.DryRunnable<T> write, WriteReply<T> report) {
+  public <T> CompletableFuture<Response> writeOrDryRun(
+      Write.DryRunnable<T> write, WriteReply<T> report) {
     return parameters.flag("dryRun")
         ? world().dryRun(write).thenApplyAsync(report::ofDryRun, slowReads())
         : write(write, report::of);

@@ -1,12 +1,12 @@
 package dev.hatchery.server.rest.dispatch;
 
-import dev.hatchery.server.rest.http.ProblemResponder;
+import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.host.memory.RequestQuota;
 import dev.hatchery.server.rest.http.LongReplies;
 import dev.hatchery.server.rest.http.MinimumRate;
+import dev.hatchery.server.rest.http.ProblemResponder;
 import dev.hatchery.server.rest.http.ReplyStream;
 import dev.hatchery.server.rest.http.Response;
-import dev.hatchery.server.host.memory.RequestQuota;
-import dev.hatchery.server.config.Limit;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.micrometer.core.instrument.Gauge;
@@ -17,9 +17,9 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a request through its route: access rule, endpoint, reply. While a world or the store works on it
- * the request holds no thread, and its reply is written by a server thread, never by the world's or the store's.
- * Thread-safe.
+ * Takes a request through its route: access rule, endpoint, reply. While a world or the store works
+ * on it the request holds no thread, and its reply is written by a server thread, never by the
+ * world's or the store's. Thread-safe.
  */
 public final class Dispatcher {
   private final ApiContext context;
@@ -29,7 +29,8 @@ public final class Dispatcher {
   private final LongReplies longReplies;
   private final ProblemResponder problems;
 
-  public Dispatcher(ApiContext context, ReadPool reads, Executor serverThreads, ProblemResponder problems) {
+  public Dispatcher(
+      ApiContext context, ReadPool reads, Executor serverThreads, ProblemResponder problems) {
     this.context = context;
     this.reads = reads;
     this.serverThreads = serverThreads;
@@ -100,7 +101,8 @@ public final class Dispatcher {
     }
 
     private void send(Response response) {
-      ReplyStream out = new ReplyStream(ctx, new MinimumRate(context.limits()), this::beforeStreaming);
+      ReplyStream out =
+          new ReplyStream(ctx, new MinimumRate(context.limits()), this::beforeStreaming);
       try {
         ctx.status(response.status()).contentType(response.contentType());
         response.body().writeTo(out);

@@ -1,10 +1,10 @@
 package dev.hatchery.server.rest.dispatch;
 
-import dev.hatchery.server.rest.http.RequestIds;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.hatchery.server.auth.Principal;
 import dev.hatchery.server.auth.Role;
+import dev.hatchery.server.rest.http.RequestIds;
 import io.javalin.http.Context;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;

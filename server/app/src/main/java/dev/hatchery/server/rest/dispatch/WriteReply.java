@@ -1,9 +1,9 @@
 package dev.hatchery.server.rest.dispatch;
 
-import dev.hatchery.engine.model.Diff;
-import dev.hatchery.server.rest.http.Response;
 import dev.hatchery.engine.json.JsonOutput;
+import dev.hatchery.engine.model.Diff;
 import dev.hatchery.server.host.model.DryRunResult;
+import dev.hatchery.server.rest.http.Response;
 import java.util.function.BiConsumer;
 import java.util.function.ToIntFunction;
 

@@ -11,9 +11,9 @@ import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.Scheduler;
 
 /**
- * Waits for request bodies without holding a thread. A short one has arrived before its request goes on. What
- * is left of a long one is thrown away after the reply: many clients read nothing until they have
- * sent everything, and would see a broken connection in place of the refusal.
+ * Waits for request bodies without holding a thread. A short one has arrived before its request
+ * goes on. What is left of a long one is thrown away after the reply: many clients read nothing
+ * until they have sent everything, and would see a broken connection in place of the refusal.
  */
 public final class BodyHandler extends EagerContentHandler {
   /** The longest body that counts as short. */

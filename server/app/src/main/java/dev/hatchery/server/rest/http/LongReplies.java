@@ -17,7 +17,10 @@ public final class LongReplies {
     heap.whenFull(() -> inTransit.forEach(ReplyStream::cutIfStalled));
   }
 
-  /** Refuses one more with {@code unavailable}. The first is always allowed, so that a full server can export. */
+  /**
+   * Refuses one more with {@code unavailable}. The first is always allowed, so that a full server
+   * can export.
+   */
   public void checkRoom() {
     if (!inTransit.isEmpty() && heap.isFull()) {
       throw HeapGuard.refusal();

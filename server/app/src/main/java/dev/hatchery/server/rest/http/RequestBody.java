@@ -1,6 +1,5 @@
 package dev.hatchery.server.rest.http;
 
-import dev.hatchery.server.host.memory.RequestQuota;
 import static dev.hatchery.server.rest.http.BodyHandler.SHORT_BYTES;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -14,6 +13,7 @@ import dev.hatchery.engine.json.DocumentJson;
 import dev.hatchery.engine.json.Formats;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.host.memory.RequestQuota;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterInputStream;

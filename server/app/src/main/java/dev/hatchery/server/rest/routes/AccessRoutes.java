@@ -1,9 +1,5 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.ApiCall;
-import dev.hatchery.server.rest.dispatch.AccessRule;
-import dev.hatchery.server.rest.dispatch.Route;
-import dev.hatchery.server.rest.http.Response;
 import static dev.hatchery.server.rest.dispatch.Route.WORLD;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -13,13 +9,18 @@ import dev.hatchery.engine.json.Members;
 import dev.hatchery.server.auth.Access;
 import dev.hatchery.server.auth.Principal;
 import dev.hatchery.server.auth.Role;
+import dev.hatchery.server.rest.dispatch.AccessRule;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.Route;
+import dev.hatchery.server.rest.http.Response;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Minting tokens, and disconnecting or barring subjects. */
 public final class AccessRoutes {
-  private static final AccessRule SERVER_ADMIN = new AccessRule(Role.ADMIN, AccessRule.Scope.ALL_WORLDS);
+  private static final AccessRule SERVER_ADMIN =
+      new AccessRule(Role.ADMIN, AccessRule.Scope.ALL_WORLDS);
   private static final Member<String> SUBJECT =
       new Member<>("subject", in -> Principal.checkSubject(in.string()));
   private static final Member<Role> ROLE = new Member<>("role", in -> Role.parse(in.string()));
@@ -31,7 +32,9 @@ public final class AccessRoutes {
   public static final List<Route> ROUTES =
       List.of(
           Route.post(
-              "/v1/tokens", new AccessRule(Role.ADMIN, AccessRule.Scope.SOME_WORLD), AccessRoutes::mint),
+              "/v1/tokens",
+              new AccessRule(Role.ADMIN, AccessRule.Scope.SOME_WORLD),
+              AccessRoutes::mint),
           Route.post(
               WORLD + "/subjects/{subject}/disconnect", AccessRule.ADMIN, AccessRoutes::disconnect),
           Route.get(WORLD + "/bars", AccessRule.ADMIN, AccessRoutes::listBars),

@@ -1,7 +1,5 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.ApiCall;
-import dev.hatchery.server.rest.http.Response;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.command.Command;
@@ -16,6 +14,8 @@ import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.server.host.model.CommandResult;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.host.writer.Write;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.http.Response;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,10 +1,5 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.ApiCall;
-import dev.hatchery.server.rest.dispatch.AccessRule;
-import dev.hatchery.server.rest.dispatch.WriteReply;
-import dev.hatchery.server.rest.dispatch.Route;
-import dev.hatchery.server.rest.http.Response;
 import static dev.hatchery.server.rest.dispatch.Route.WORLD;
 
 import dev.hatchery.engine.command.Command;
@@ -21,6 +16,11 @@ import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.SystemStatus;
 import dev.hatchery.server.host.model.CommandResult;
 import dev.hatchery.server.host.model.TickResult;
+import dev.hatchery.server.rest.dispatch.AccessRule;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.Route;
+import dev.hatchery.server.rest.dispatch.WriteReply;
+import dev.hatchery.server.rest.http.Response;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -30,7 +30,8 @@ public final class DefinitionRoutes {
   public static final List<Route> ROUTES =
       Stream.concat(
               Stream.of(Kind.values()).flatMap(DefinitionRoutes::routes),
-              Stream.of(Route.get(WORLD + "/schedule", AccessRule.READER, DefinitionRoutes::schedule)))
+              Stream.of(
+                  Route.get(WORLD + "/schedule", AccessRule.READER, DefinitionRoutes::schedule)))
           .toList();
 
   private DefinitionRoutes() {}

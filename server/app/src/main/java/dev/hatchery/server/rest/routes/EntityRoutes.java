@@ -1,11 +1,5 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.ApiCall;
-import dev.hatchery.server.rest.dispatch.AccessRule;
-import dev.hatchery.server.rest.dispatch.Parameters;
-import dev.hatchery.server.rest.dispatch.WriteReply;
-import dev.hatchery.server.rest.dispatch.Route;
-import dev.hatchery.server.rest.http.Response;
 import static dev.hatchery.server.rest.dispatch.Route.WORLD;
 
 import dev.hatchery.engine.Snapshot;
@@ -28,6 +22,12 @@ import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.host.model.CommandResult;
 import dev.hatchery.server.host.writer.Write;
+import dev.hatchery.server.rest.dispatch.AccessRule;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.Parameters;
+import dev.hatchery.server.rest.dispatch.Route;
+import dev.hatchery.server.rest.dispatch.WriteReply;
+import dev.hatchery.server.rest.http.Response;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -49,7 +49,8 @@ public final class EntityRoutes {
           Route.get(WORLD + "/count", AccessRule.READER, EntityRoutes::count)
               .taking("query", "where")
               .atAnyMoment(),
-          Route.get(WORLD + "/archetypes", AccessRule.READER, EntityRoutes::archetypes).atAnyMoment(),
+          Route.get(WORLD + "/archetypes", AccessRule.READER, EntityRoutes::archetypes)
+              .atAnyMoment(),
           Route.post(WORLD + "/entities", AccessRule.WRITER, EntityRoutes::spawn),
           Route.post(WORLD + "/batch", AccessRule.WRITER, EntityRoutes::batch).dryRunnable(),
           Route.patch(ENTITY, AccessRule.WRITER, EntityRoutes::patch),

@@ -1,12 +1,5 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.engine.model.Diff;
-import dev.hatchery.server.rest.dispatch.DiffJson;
-import dev.hatchery.server.rest.dispatch.ApiCall;
-import dev.hatchery.server.rest.dispatch.AccessRule;
-import dev.hatchery.server.rest.dispatch.Parameters;
-import dev.hatchery.server.rest.dispatch.Route;
-import dev.hatchery.server.rest.http.Response;
 import static dev.hatchery.server.rest.dispatch.Route.WORLD;
 
 import dev.hatchery.engine.Snapshot;
@@ -14,14 +7,21 @@ import dev.hatchery.engine.json.JsonOutput;
 import dev.hatchery.engine.json.Member;
 import dev.hatchery.engine.json.Members;
 import dev.hatchery.engine.json.RulesJson;
+import dev.hatchery.engine.model.Diff;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.server.auth.Role;
+import dev.hatchery.server.host.HostedWorld;
 import dev.hatchery.server.host.model.EntityHistory;
 import dev.hatchery.server.host.model.ForkRequest;
-import dev.hatchery.server.host.HostedWorld;
 import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.writer.Write;
+import dev.hatchery.server.rest.dispatch.AccessRule;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.DiffJson;
+import dev.hatchery.server.rest.dispatch.Parameters;
+import dev.hatchery.server.rest.dispatch.Route;
+import dev.hatchery.server.rest.http.Response;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -68,9 +68,9 @@ public final class HistoryRoutes {
     return call.readSlowly(
         () -> call.context().host().read(first, from).thenCombine(world.read(to), Ends::new),
         ends -> {
-Diff.Lazy diff = ends.after().lazyDiffFrom(ends.before());
-return Response.json(Response.OK, out -> DiffJson.write(out, diff));
-});
+          Diff.Lazy diff = ends.after().lazyDiffFrom(ends.before());
+          return Response.json(Response.OK, out -> DiffJson.write(out, diff));
+        });
   }
 
   private static CompletableFuture<Response> history(ApiCall call) {

@@ -1,10 +1,5 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.ApiCall;
-import dev.hatchery.server.rest.dispatch.AccessRule;
-import dev.hatchery.server.rest.dispatch.WriteReply;
-import dev.hatchery.server.rest.dispatch.Route;
-import dev.hatchery.server.rest.http.Response;
 import static dev.hatchery.server.rest.dispatch.Route.WORLD;
 
 import dev.hatchery.engine.command.Command;
@@ -24,6 +19,11 @@ import dev.hatchery.server.host.model.CommandResult;
 import dev.hatchery.server.host.model.PrintedLine;
 import dev.hatchery.server.host.model.TickResult;
 import dev.hatchery.server.host.writer.Write;
+import dev.hatchery.server.rest.dispatch.AccessRule;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.Route;
+import dev.hatchery.server.rest.dispatch.WriteReply;
+import dev.hatchery.server.rest.http.Response;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -41,7 +41,8 @@ public final class RunRoutes {
   public static final List<Route> ROUTES =
       List.of(
           Route.post(WORLD + "/tick", AccessRule.WRITER, RunRoutes::tick).dryRunnable(),
-          Route.post(WORLD + "/systems/{name}/run", AccessRule.WRITER, RunRoutes::run).dryRunnable(),
+          Route.post(WORLD + "/systems/{name}/run", AccessRule.WRITER, RunRoutes::run)
+              .dryRunnable(),
           Route.post(WORLD + "/eval", AccessRule.ADMIN, RunRoutes::eval).dryRunnable(),
           Route.put(WORLD + "/clock", AccessRule.WRITER, RunRoutes::clock),
           Route.get(WORLD + "/log", AccessRule.READER, RunRoutes::log).taking("after", "limit"));

@@ -1,14 +1,14 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.ApiCall;
-import dev.hatchery.server.rest.dispatch.AccessRule;
-import dev.hatchery.server.rest.dispatch.Route;
-import dev.hatchery.server.rest.http.Response;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.auth.Role;
+import dev.hatchery.server.rest.dispatch.AccessRule;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.Route;
+import dev.hatchery.server.rest.http.Response;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
@@ -24,7 +24,9 @@ public final class ServerRoutes {
           Route.get("/healthz", AccessRule.ANYONE, call -> completedFuture(HEALTHY)),
           Route.get("/readyz", AccessRule.ANYONE, ServerRoutes::ready),
           Route.get(
-              "/metrics", new AccessRule(Role.READER, AccessRule.Scope.ALL_WORLDS), ServerRoutes::metrics),
+              "/metrics",
+              new AccessRule(Role.READER, AccessRule.Scope.ALL_WORLDS),
+              ServerRoutes::metrics),
           Route.get("/openapi.yaml", AccessRule.ANYONE, call -> yaml("/openapi/openapi.yaml")));
 
   private ServerRoutes() {}

@@ -1,9 +1,5 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.ApiCall;
-import dev.hatchery.server.rest.dispatch.AccessRule;
-import dev.hatchery.server.rest.dispatch.Route;
-import dev.hatchery.server.rest.http.Response;
 import static dev.hatchery.server.rest.dispatch.Route.WORLD;
 
 import dev.hatchery.engine.command.Command;
@@ -13,6 +9,10 @@ import dev.hatchery.engine.json.Member;
 import dev.hatchery.engine.json.Members;
 import dev.hatchery.engine.json.ProgressJson;
 import dev.hatchery.engine.model.Names;
+import dev.hatchery.server.rest.dispatch.AccessRule;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.Route;
+import dev.hatchery.server.rest.http.Response;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -26,7 +26,8 @@ public final class StateRoutes {
   public static final List<Route> ROUTES =
       List.of(
           Route.get(RESOURCE, AccessRule.READER, StateRoutes::getResource).atAnyMoment(),
-          Route.get(WORLD + "/resources", AccessRule.READER, StateRoutes::listResources).atAnyMoment(),
+          Route.get(WORLD + "/resources", AccessRule.READER, StateRoutes::listResources)
+              .atAnyMoment(),
           Route.put(RESOURCE, AccessRule.WRITER, StateRoutes::putResource),
           Route.delete(RESOURCE, AccessRule.WRITER, StateRoutes::deleteResource),
           Route.post(EVENTS, AccessRule.WRITER, StateRoutes::emit),

@@ -1,9 +1,5 @@
 package dev.hatchery.server.rest.routes;
 
-import dev.hatchery.server.rest.dispatch.ApiCall;
-import dev.hatchery.server.rest.dispatch.AccessRule;
-import dev.hatchery.server.rest.dispatch.Route;
-import dev.hatchery.server.rest.http.Response;
 import static dev.hatchery.server.rest.dispatch.Route.WORLD;
 
 import dev.hatchery.engine.json.DocumentJson;
@@ -13,6 +9,10 @@ import dev.hatchery.engine.model.WorldDocument;
 import dev.hatchery.server.auth.Principal;
 import dev.hatchery.server.auth.Role;
 import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.rest.dispatch.AccessRule;
+import dev.hatchery.server.rest.dispatch.ApiCall;
+import dev.hatchery.server.rest.dispatch.Route;
+import dev.hatchery.server.rest.http.Response;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -23,8 +23,10 @@ public final class WorldRoutes {
   public static final List<Route> ROUTES =
       List.of(
           Route.get(WORLD, AccessRule.READER, WorldRoutes::get),
-          Route.get(WORLDS, new AccessRule(Role.READER, AccessRule.Scope.SOME_WORLD), WorldRoutes::list),
-          Route.post(WORLDS, new AccessRule(Role.ADMIN, AccessRule.Scope.SOME_WORLD), WorldRoutes::create),
+          Route.get(
+              WORLDS, new AccessRule(Role.READER, AccessRule.Scope.SOME_WORLD), WorldRoutes::list),
+          Route.post(
+              WORLDS, new AccessRule(Role.ADMIN, AccessRule.Scope.SOME_WORLD), WorldRoutes::create),
           Route.post(WORLD + "/apply", AccessRule.ADMIN, ApplyEndpoint::start).dryRunnable(),
           Route.get(WORLD + "/export", AccessRule.READER, WorldRoutes::export).atAnyMoment(),
           Route.delete(WORLD, AccessRule.ADMIN, WorldRoutes::delete));

@@ -1,7 +1,5 @@
 package dev.hatchery.server.host.context;
 
-import dev.hatchery.server.host.memory.ServerMemory;
-import dev.hatchery.server.host.threads.HostThreads;
 import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.command.Outcome;
@@ -12,6 +10,8 @@ import dev.hatchery.engine.model.Settings;
 import dev.hatchery.engine.value.Values;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.host.memory.ServerMemory;
+import dev.hatchery.server.host.threads.HostThreads;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 /**
- * What all the worlds of a host share: {@code HostContext}, with the limits, threads, memory, meters and the store's health.
+ * What all the worlds of a host share: {@code HostContext}, with the limits, threads, memory,
+ * meters and the store's health.
  *
  * <p>Thread-safe. It may call {@code threads} and {@code memory}.
  */

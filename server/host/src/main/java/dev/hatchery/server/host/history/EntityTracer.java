@@ -1,9 +1,5 @@
 package dev.hatchery.server.host.history;
 
-import dev.hatchery.server.host.context.HostContext;
-import dev.hatchery.server.host.log.LoggedCommand;
-import dev.hatchery.server.host.model.EntityHistory;
-import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.engine.WorldObserver;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.ErrorCode;
@@ -12,6 +8,10 @@ import dev.hatchery.engine.model.Diff;
 import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.log.LoggedCommand;
+import dev.hatchery.server.host.model.EntityHistory;
+import dev.hatchery.server.host.model.Moment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -54,7 +54,8 @@ public final class EntityTracer implements WorldObserver {
       }
       if (!(loggedCommand.command() instanceof Command.Tick)) {
         observations.add(
-            new Observation("client:" + loggedCommand.subject(), replay.world().snapshot().entity(id)));
+            new Observation(
+                "client:" + loggedCommand.subject(), replay.world().snapshot().entity(id)));
       }
       observations.forEach(observation -> note(tick, observation));
       observations.clear();

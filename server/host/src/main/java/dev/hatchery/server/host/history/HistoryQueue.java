@@ -1,15 +1,15 @@
 package dev.hatchery.server.host.history;
 
+import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.host.context.HostContext;
 import dev.hatchery.server.host.threads.SerialExecutor;
-import dev.hatchery.engine.error.HatcheryException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one world's history tasks one at a time. A read can take minutes, so it gives way to a rewind, for
- * which the writer stands still, and to the end of its world. Thread-safe.
+ * Runs one world's history tasks one at a time. A read can take minutes, so it gives way to a
+ * rewind, for which the writer stands still, and to the end of its world. Thread-safe.
  */
 final class HistoryQueue {
   /** Ends a read that is to start again. */

@@ -1,15 +1,15 @@
 package dev.hatchery.server.host.history;
 
+import dev.hatchery.engine.World;
 import dev.hatchery.server.host.context.HostContext;
 import dev.hatchery.server.host.idempotency.ReceiptIssuer;
 import dev.hatchery.server.host.log.GroupCommit;
-import dev.hatchery.server.host.log.WorldStorage;
 import dev.hatchery.server.host.log.SummaryCodec;
-import dev.hatchery.server.host.model.WorldHead;
-import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.log.WorldStorage;
 import dev.hatchery.server.host.model.LogPosition;
+import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.engine.World;
+import dev.hatchery.server.host.model.WorldHead;
 import dev.hatchery.server.store.Lease;
 import dev.hatchery.server.store.StoredSnapshot;
 import dev.hatchery.server.store.StoredWorld;
@@ -45,7 +45,8 @@ public record LoadedWorld(
     long replayNanos = System.nanoTime() - restored;
     Summary summary = SummaryCodec.decode(stored);
     replay.expectHead(summary);
-    long logBytes = replay.logBytes() + RulesUpgrade.run(storage, world, summary.on(context.node()));
+    long logBytes =
+        replay.logBytes() + RulesUpgrade.run(storage, world, summary.on(context.node()));
     WorldHead head = head(summary, world, replay.position().advancedTo(world), timeline, context);
     return new LoadedWorld(storage, world, head, timeline, restored - start, replayNanos, logBytes);
   }

@@ -1,15 +1,15 @@
 package dev.hatchery.server.host.history;
 
-import dev.hatchery.server.host.context.HostContext;
-import dev.hatchery.server.host.log.WorldStorage;
-import dev.hatchery.server.host.memory.WorldMemory;
-import dev.hatchery.server.host.model.WorldHead;
-import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.LogPosition;
-import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.log.WorldStorage;
+import dev.hatchery.server.host.memory.WorldMemory;
+import dev.hatchery.server.host.model.LogPosition;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.model.WorldHead;
 import dev.hatchery.server.store.DamagedException;
 import dev.hatchery.server.store.StoredSnapshot;
 import java.lang.ref.SoftReference;
@@ -58,7 +58,10 @@ final class PastStates {
     return found;
   }
 
-  /** Gives {@code reader} a replay at a moment, then checks the state where it stopped against the store. */
+  /**
+   * Gives {@code reader} a replay at a moment, then checks the state where it stopped against the
+   * store.
+   */
   <T> T replay(Moment moment, Timeline timeline, WorldHead head, Function<Replay, T> reader) {
     interruption.run();
     StoredSnapshot base = baseFor(moment, timeline, head);
@@ -72,7 +75,9 @@ final class PastStates {
               ? source.from(known.snapshot(), known.position())
               : source.from(base);
       replay.interruptedBy(interruption);
-      return context.memory().heap()
+      return context
+          .memory()
+          .heap()
           .guard(
               () -> {
                 T result = reader.apply(replay.runTo(moment));

@@ -1,18 +1,18 @@
 package dev.hatchery.server.host.history;
 
-import dev.hatchery.server.host.context.HostContext;
-import dev.hatchery.server.host.log.GroupCommit;
-import dev.hatchery.server.host.log.WorldStorage;
-import dev.hatchery.server.host.log.SummaryCodec;
-import dev.hatchery.server.host.model.WorldHead;
-import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.LogPosition;
-import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.threads.SerialExecutor;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.error.HatcheryException;
-import dev.hatchery.server.store.WorldStore;
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.log.GroupCommit;
+import dev.hatchery.server.host.log.SummaryCodec;
+import dev.hatchery.server.host.log.WorldStorage;
+import dev.hatchery.server.host.model.LogPosition;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.model.WorldHead;
+import dev.hatchery.server.host.threads.SerialExecutor;
 import dev.hatchery.server.store.StoredWorld;
+import dev.hatchery.server.store.WorldStore;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -43,7 +43,8 @@ public final class RemoteWorldReader {
     LogPosition position = new LogPosition(summary.seq(), summary.tick(), false);
     WorldHead head = new WorldHead(summary, position, summary.entityCount() * ENTITY_BYTES, null);
     Timeline timeline = new Timeline(store.snapshots(stored.id()));
-    PastStates past = new PastStates(new WorldStorage(name, stored.lease(), commits), context, () -> {});
+    PastStates past =
+        new PastStates(new WorldStorage(name, stored.lease(), commits), context, () -> {});
     return past.recall(
             moment.equals(Moment.NOW) ? Moment.seq(summary.seq()) : moment, timeline, head)
         .snapshot();

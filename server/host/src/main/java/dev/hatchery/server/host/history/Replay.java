@@ -1,22 +1,22 @@
 package dev.hatchery.server.host.history;
 
-import dev.hatchery.server.host.log.WorldStorage;
-import dev.hatchery.server.host.log.LogEntry;
-import dev.hatchery.server.host.log.LogReader;
-import dev.hatchery.server.host.log.LoggedCommand;
-import dev.hatchery.server.host.log.SnapshotCodec;
-import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.LogPosition;
-import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.WorldObserver;
 import dev.hatchery.engine.command.Outcome;
 import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.host.log.LogEntry;
+import dev.hatchery.server.host.log.LogReader;
+import dev.hatchery.server.host.log.LoggedCommand;
+import dev.hatchery.server.host.log.SnapshotCodec;
+import dev.hatchery.server.host.log.WorldStorage;
+import dev.hatchery.server.host.model.LogPosition;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.store.DamagedException;
-import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoredSnapshot;
+import dev.hatchery.server.store.WorldStore;
 import java.util.Map;
 import java.util.Optional;
 
@@ -122,7 +122,8 @@ public final class Replay {
 
   /**
    * Runs on to the next thing that was stored about the world, and compares with that: a hash or
-   * fingerprint in the log, a snapshot, or the head. Until then the replayed state is unverified. A log of format 1 may have nothing before the next snapshot.
+   * fingerprint in the log, a snapshot, or the head. Until then the replayed state is unverified. A
+   * log of format 1 may have nothing before the next snapshot.
    */
   void confirm(Summary head) {
     observe(WorldObserver.NONE);

@@ -1,7 +1,7 @@
 package dev.hatchery.server.host.history;
 
-import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.model.LogPosition;
+import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.store.DamagedException;
 import dev.hatchery.server.store.StoredSnapshot;
 import java.util.List;

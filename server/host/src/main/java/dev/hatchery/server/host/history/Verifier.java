@@ -1,16 +1,16 @@
 package dev.hatchery.server.host.history;
 
+import dev.hatchery.engine.EngineOptions;
+import dev.hatchery.lua.runtime.LuaThreads;
 import dev.hatchery.server.host.log.SnapshotCodec;
 import dev.hatchery.server.host.log.SummaryCodec;
 import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.engine.EngineOptions;
-import dev.hatchery.lua.runtime.LuaThreads;
 import dev.hatchery.server.store.DamagedException;
-import dev.hatchery.server.store.WorldStore;
 import dev.hatchery.server.store.StoreException;
 import dev.hatchery.server.store.StoredSnapshot;
 import dev.hatchery.server.store.StoredWorld;
+import dev.hatchery.server.store.WorldStore;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,18 +1,18 @@
 package dev.hatchery.server.host.history;
 
-import dev.hatchery.server.host.context.HostContext;
-import dev.hatchery.server.host.idempotency.ReceiptIssuer;
-import dev.hatchery.server.host.log.WorldStorage;
-import dev.hatchery.server.host.log.SummaryCodec;
-import dev.hatchery.server.host.memory.WorldMemory;
-import dev.hatchery.server.host.model.WorldHead;
-import dev.hatchery.server.host.model.Moment;
-import dev.hatchery.server.host.model.LogPosition;
-import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.config.Limit;
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.idempotency.ReceiptIssuer;
+import dev.hatchery.server.host.log.SummaryCodec;
+import dev.hatchery.server.host.log.WorldStorage;
+import dev.hatchery.server.host.memory.WorldMemory;
+import dev.hatchery.server.host.model.LogPosition;
+import dev.hatchery.server.host.model.Moment;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.model.WorldHead;
 import dev.hatchery.server.store.FencedException;
 import dev.hatchery.server.store.StoreException;
 import dev.hatchery.server.store.StoredSnapshot;
@@ -45,7 +45,12 @@ public final class WorldHistory {
   private long unsavedLogBytes;
   private @Nullable WorldHead rewoundHead;
 
-  public WorldHistory(WorldStorage storage, HostContext context, Timeline timeline, long saveNanos, Supplier<WorldHead> head) {
+  public WorldHistory(
+      WorldStorage storage,
+      HostContext context,
+      Timeline timeline,
+      long saveNanos,
+      Supplier<WorldHead> head) {
     this.storage = storage;
     this.context = context;
     this.publishedHead = head;
@@ -150,8 +155,13 @@ public final class WorldHistory {
                   .orElse(unsavedLogBytes + logBytes);
           StoredSnapshot stored = storage.stage(world.snapshot(), position, follows, keptLogBytes);
           Summary summary = head().summary().at(world, oldestTick(world)).withClock(false, null);
-          storage.store()
-              .rewind(storage.lease(), stored, SummaryCodec.encode(summary), issuer.receiptFor(summary));
+          storage
+              .store()
+              .rewind(
+                  storage.lease(),
+                  stored,
+                  SummaryCodec.encode(summary),
+                  issuer.receiptFor(summary));
           extend(stored);
           rewoundHead = new WorldHead(summary, position, world.bytes(), null);
           trim(world.snapshot());

@@ -1,14 +1,14 @@
 package dev.hatchery.server.host.idempotency;
 
-import dev.hatchery.server.host.model.Caller;
-import dev.hatchery.server.host.model.StoredReply;
-import dev.hatchery.server.host.threads.Futures;
 import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.host.model.Caller;
+import dev.hatchery.server.host.model.StoredReply;
+import dev.hatchery.server.host.threads.Futures;
 import dev.hatchery.server.store.Receipt;
 import dev.hatchery.server.store.WorldStore;
 import java.nio.ByteBuffer;
@@ -114,7 +114,8 @@ public final class IdempotentRequests {
       this.render = render;
     }
 
-    final CompletableFuture<StoredReply> await(Function<ReceiptIssuer<T>, CompletableFuture<T>> write) {
+    final CompletableFuture<StoredReply> await(
+        Function<ReceiptIssuer<T>, CompletableFuture<T>> write) {
       return write.apply(this).thenApply(result -> requireNonNull(reply));
     }
 

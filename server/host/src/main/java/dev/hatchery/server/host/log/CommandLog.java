@@ -1,7 +1,7 @@
 package dev.hatchery.server.host.log;
 
-import dev.hatchery.server.host.model.WorldHead;
 import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.host.model.WorldHead;
 import dev.hatchery.server.store.Lease;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.hatchery.server.host.log;
 
-import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.store.Append;
 import dev.hatchery.server.store.Lease;
-import dev.hatchery.server.store.Receipt;
 import dev.hatchery.server.store.LogSegment;
+import dev.hatchery.server.store.Receipt;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;

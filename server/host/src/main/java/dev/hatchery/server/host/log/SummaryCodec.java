@@ -1,11 +1,11 @@
 package dev.hatchery.server.host.log;
 
-import dev.hatchery.server.host.model.Summary;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import dev.hatchery.engine.json.Formats;
+import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.store.DamagedException;
 import dev.hatchery.server.store.StoredWorld;
 import java.io.IOException;

@@ -73,7 +73,10 @@ public final class HeapGuard {
     releasers.add(releaser);
   }
 
-  /** Whether live objects nearly fill the heap. Cheap, unless usage is high enough to need a collection. */
+  /**
+   * Whether live objects nearly fill the heap. Cheap, unless usage is high enough to need a
+   * collection.
+   */
   public boolean isFull() {
     boolean full = usedShare() > SUSPECT && isFullOfLiveObjects();
     if (full) {

@@ -3,8 +3,9 @@ package dev.hatchery.server.host.memory;
 import dev.hatchery.server.config.ServerLimits;
 
 /**
- * Every server-wide account of memory. Worlds, streams and requests are each counted against limits of their own. What none of them counts, such as a running script, is caught by the {@link HeapGuard}.
- * Thread-safe.
+ * Every server-wide account of memory. Worlds, streams and requests are each counted against limits
+ * of their own. What none of them counts, such as a running script, is caught by the {@link
+ * HeapGuard}. Thread-safe.
  */
 public final class ServerMemory {
   private final WorldMemory worlds;

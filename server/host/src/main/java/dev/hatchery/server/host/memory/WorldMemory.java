@@ -85,7 +85,9 @@ public final class WorldMemory {
     return new HatcheryException(ErrorCode.TOO_LARGE, limits.exceeded(Limit.MAX_TOTAL_BYTES));
   }
 
-  /** Takes room for a temporary copy of a world. The last fifth of the limit is always for these. */
+  /**
+   * Takes room for a temporary copy of a world. The last fifth of the limit is always for these.
+   */
   public synchronized Account lend(long bytes) {
     if (lent.get() + bytes > Math.max(limit - used.get(), limit / 5)) {
       throw new HatcheryException(

@@ -15,7 +15,9 @@ public record LogPosition(long seq, long tick, boolean endsTick) {
 
   /** The position after whatever the world has just committed, if anything. */
   public LogPosition advancedTo(World world) {
-    return world.seq() == seq ? this : new LogPosition(world.seq(), world.tick(), world.tick() > tick);
+    return world.seq() == seq
+        ? this
+        : new LogPosition(world.seq(), world.tick(), world.tick() > tick);
   }
 
   /** The earliest tick whose end can be reached from here. */

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param snapshot null unless one was worth taking
  */
-public record WorldHead(Summary summary, LogPosition position, long bytes, @Nullable Snapshot snapshot) {
+public record WorldHead(
+    Summary summary, LogPosition position, long bytes, @Nullable Snapshot snapshot) {
   /** This head, with the snapshot of an earlier one if nothing has changed since. */
   public WorldHead after(WorldHead earlier) {
     return snapshot == null && position.seq() == earlier.position.seq()

@@ -1,5 +1,6 @@
 /**
- * What callers give to the host and get back: immutable values, and the interface for listening to a world.
+ * What callers give to the host and get back: immutable values, and the interface for listening to
+ * a world.
  *
  * <p>Any thread may use them. They call only the engine and the store's records.
  */

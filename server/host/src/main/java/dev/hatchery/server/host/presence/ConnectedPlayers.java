@@ -1,15 +1,15 @@
 package dev.hatchery.server.host.presence;
 
-import dev.hatchery.server.host.log.LoggedCommand;
-import java.util.function.Predicate;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.host.log.LoggedCommand;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 
 /** The players who have a socket open to a world, across its reloads. Thread-safe. */
 public final class ConnectedPlayers {

@@ -1,8 +1,8 @@
 package dev.hatchery.server.host.presence;
 
-import dev.hatchery.server.host.log.LoggedCommand;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.command.Outcome;
+import dev.hatchery.server.host.log.LoggedCommand;
 
 /** The world that is told of players joining and leaving. For the writer. */
 public interface PresenceTarget {

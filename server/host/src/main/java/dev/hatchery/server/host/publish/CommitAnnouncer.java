@@ -1,11 +1,11 @@
 package dev.hatchery.server.host.publish;
 
-import dev.hatchery.server.host.log.CommitBatch;
-import dev.hatchery.server.host.model.Commit;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.command.Outcome;
 import dev.hatchery.engine.model.Event;
+import dev.hatchery.server.host.log.CommitBatch;
+import dev.hatchery.server.host.model.Commit;
 import java.util.ArrayList;
 import java.util.List;
 

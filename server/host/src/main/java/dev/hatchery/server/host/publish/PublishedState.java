@@ -1,13 +1,13 @@
 package dev.hatchery.server.host.publish;
 
-import dev.hatchery.server.host.model.Commit;
-import dev.hatchery.server.host.model.CloseReason;
-import dev.hatchery.server.host.model.WorldHead;
-import dev.hatchery.server.host.model.ListenerRegistration;
-import dev.hatchery.server.host.model.WorldListener;
 import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.engine.Snapshot;
+import dev.hatchery.server.host.model.CloseReason;
+import dev.hatchery.server.host.model.Commit;
+import dev.hatchery.server.host.model.ListenerRegistration;
+import dev.hatchery.server.host.model.WorldHead;
+import dev.hatchery.server.host.model.WorldListener;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -1,8 +1,8 @@
 package dev.hatchery.server.host.threads;
 
-import dev.hatchery.server.host.memory.HeapGuard;
 import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.lua.runtime.LuaThreads;
+import dev.hatchery.server.host.memory.HeapGuard;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -84,7 +84,10 @@ public final class HostThreads implements AutoCloseable {
     return alarms;
   }
 
-  /** Tells readers, listeners and callers of commits, in order. Each world's command log bounds its queue. */
+  /**
+   * Tells readers, listeners and callers of commits, in order. Each world's command log bounds its
+   * queue.
+   */
   public Executor delivery() {
     return delivery;
   }

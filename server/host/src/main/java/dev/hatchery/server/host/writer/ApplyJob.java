@@ -1,13 +1,13 @@
 package dev.hatchery.server.host.writer;
 
-import dev.hatchery.server.host.idempotency.ReceiptIssuer;
-import dev.hatchery.server.host.log.LoggedCommand;
-import dev.hatchery.server.host.model.CommandResult;
-import dev.hatchery.server.host.model.Caller;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.command.Outcome;
 import dev.hatchery.engine.model.SystemStatus;
+import dev.hatchery.server.host.idempotency.ReceiptIssuer;
+import dev.hatchery.server.host.log.LoggedCommand;
+import dev.hatchery.server.host.model.Caller;
+import dev.hatchery.server.host.model.CommandResult;
 
 /** One command. */
 final class ApplyJob extends Job<CommandResult> {

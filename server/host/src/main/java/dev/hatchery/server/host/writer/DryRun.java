@@ -1,15 +1,15 @@
 package dev.hatchery.server.host.writer;
 
-import dev.hatchery.server.host.context.HostContext;
-import dev.hatchery.server.host.model.CommandResult;
-import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.model.TickResult;
-import dev.hatchery.server.host.model.DryRunResult;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.command.Outcome;
 import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.model.CommandResult;
+import dev.hatchery.server.host.model.DryRunResult;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.model.TickResult;
 import java.util.function.BooleanSupplier;
 
 /** A throwaway copy of a world, for a dry run. For one thread, with a stack fit for scripts. */

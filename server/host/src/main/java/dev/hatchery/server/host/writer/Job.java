@@ -1,8 +1,8 @@
 package dev.hatchery.server.host.writer;
 
+import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.host.idempotency.ReceiptIssuer;
 import dev.hatchery.server.host.model.Caller;
-import dev.hatchery.engine.error.HatcheryException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 

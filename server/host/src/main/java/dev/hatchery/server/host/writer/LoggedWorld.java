@@ -1,23 +1,5 @@
 package dev.hatchery.server.host.writer;
 
-import dev.hatchery.server.host.context.HostContext;
-import dev.hatchery.server.host.history.WorldHistory;
-import dev.hatchery.server.host.history.CheckpointPolicy;
-import dev.hatchery.server.host.log.CommitBatch;
-import dev.hatchery.server.host.log.CommandLog;
-import dev.hatchery.server.host.log.LogEntry;
-import dev.hatchery.server.host.log.LoggedCommand;
-import dev.hatchery.server.host.memory.HeapGuard;
-import dev.hatchery.server.host.memory.WorldMemory;
-import dev.hatchery.server.host.model.WorldHead;
-import dev.hatchery.server.host.model.PrintedLine;
-import dev.hatchery.server.host.model.LogPosition;
-import dev.hatchery.server.host.model.Summary;
-import dev.hatchery.server.host.presence.PresenceTarget;
-import dev.hatchery.server.host.publish.CommitAnnouncer;
-import dev.hatchery.server.host.publish.PublishedState;
-import dev.hatchery.server.host.publish.PrintLog;
-import dev.hatchery.server.host.threads.Futures;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.WorldObserver;
@@ -27,6 +9,24 @@ import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Problem;
 import dev.hatchery.engine.model.Entity;
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.history.CheckpointPolicy;
+import dev.hatchery.server.host.history.WorldHistory;
+import dev.hatchery.server.host.log.CommandLog;
+import dev.hatchery.server.host.log.CommitBatch;
+import dev.hatchery.server.host.log.LogEntry;
+import dev.hatchery.server.host.log.LoggedCommand;
+import dev.hatchery.server.host.memory.HeapGuard;
+import dev.hatchery.server.host.memory.WorldMemory;
+import dev.hatchery.server.host.model.LogPosition;
+import dev.hatchery.server.host.model.PrintedLine;
+import dev.hatchery.server.host.model.Summary;
+import dev.hatchery.server.host.model.WorldHead;
+import dev.hatchery.server.host.presence.PresenceTarget;
+import dev.hatchery.server.host.publish.CommitAnnouncer;
+import dev.hatchery.server.host.publish.PrintLog;
+import dev.hatchery.server.host.publish.PublishedState;
+import dev.hatchery.server.host.threads.Futures;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -34,7 +34,8 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies commands to a world and logs them. Every change goes through here, so replaying the batch gives the same state. For the writer.
+ * Applies commands to a world and logs them. Every change goes through here, so replaying the batch
+ * gives the same state. For the writer.
  */
 final class LoggedWorld implements WorldObserver, PresenceTarget {
   private static final long SECOND_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -44,8 +45,6 @@ final class LoggedWorld implements WorldObserver, PresenceTarget {
 
   /** Hashing takes at most 1/HASH_PARTS of the time. */
   private static final int HASH_PARTS = 5000;
-
-  
 
   private final HostContext context;
   private final CommandLog commandLog;

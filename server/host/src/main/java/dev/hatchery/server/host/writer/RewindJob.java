@@ -1,12 +1,12 @@
 package dev.hatchery.server.host.writer;
 
+import dev.hatchery.engine.Snapshot;
 import dev.hatchery.server.host.history.WorldHistory;
 import dev.hatchery.server.host.idempotency.ReceiptIssuer;
 import dev.hatchery.server.host.model.Caller;
 import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.host.threads.Futures;
-import dev.hatchery.engine.Snapshot;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;

@@ -1,16 +1,16 @@
 package dev.hatchery.server.host.writer;
 
-import dev.hatchery.server.host.history.WorldHistory;
+import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.host.history.Replay;
+import dev.hatchery.server.host.history.WorldHistory;
 import dev.hatchery.server.host.idempotency.ReceiptIssuer;
 import dev.hatchery.server.host.log.LoggedCommand;
 import dev.hatchery.server.host.model.Caller;
 import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.model.TickResult;
 import dev.hatchery.server.host.threads.Futures;
-import dev.hatchery.engine.command.Command;
-import dev.hatchery.engine.error.ErrorCode;
-import dev.hatchery.engine.error.HatcheryException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

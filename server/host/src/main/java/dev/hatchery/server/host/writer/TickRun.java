@@ -1,7 +1,5 @@
 package dev.hatchery.server.host.writer;
 
-import dev.hatchery.server.host.context.HostContext;
-import dev.hatchery.server.host.model.TickResult;
 import dev.hatchery.engine.World;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.command.Outcome;
@@ -12,6 +10,8 @@ import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.model.TickResult;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers what the ticks of one request report, within limits. For one thread at a time. */
 final class TickRun {
-  
 
   private static final long MAX_LOG_CHARS = 1 << 20;
 

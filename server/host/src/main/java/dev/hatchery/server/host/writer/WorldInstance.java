@@ -1,36 +1,36 @@
 package dev.hatchery.server.host.writer;
 
+import dev.hatchery.engine.Snapshot;
+import dev.hatchery.engine.command.Command;
+import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.engine.error.Problem;
+import dev.hatchery.engine.model.Schedule;
+import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.model.SystemStatus;
 import dev.hatchery.server.host.context.HostContext;
 import dev.hatchery.server.host.context.StoreHealth;
-import dev.hatchery.server.host.history.WorldHistory;
 import dev.hatchery.server.host.history.CheckpointPolicy;
 import dev.hatchery.server.host.history.LoadedWorld;
+import dev.hatchery.server.host.history.WorldHistory;
 import dev.hatchery.server.host.idempotency.IdempotentRequests;
 import dev.hatchery.server.host.idempotency.ReceiptIssuer;
+import dev.hatchery.server.host.log.CommandLog;
 import dev.hatchery.server.host.log.CommitBatch;
 import dev.hatchery.server.host.log.WorldStorage;
-import dev.hatchery.server.host.log.CommandLog;
 import dev.hatchery.server.host.memory.WorldMemory;
 import dev.hatchery.server.host.model.Caller;
 import dev.hatchery.server.host.model.CloseReason;
-import dev.hatchery.server.host.model.WorldHead;
+import dev.hatchery.server.host.model.DryRunResult;
 import dev.hatchery.server.host.model.ListenerRegistration;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.host.model.TickResult;
-import dev.hatchery.server.host.model.DryRunResult;
+import dev.hatchery.server.host.model.WorldHead;
 import dev.hatchery.server.host.model.WorldListener;
 import dev.hatchery.server.host.presence.ConnectedPlayers;
 import dev.hatchery.server.host.publish.PublishedState;
 import dev.hatchery.server.host.threads.Futures;
 import dev.hatchery.server.host.threads.SerialExecutor;
-import dev.hatchery.engine.command.Command;
-import dev.hatchery.engine.model.Schedule;
-import dev.hatchery.engine.model.SystemDef;
-import dev.hatchery.engine.model.SystemStatus;
-import dev.hatchery.engine.Snapshot;
-import dev.hatchery.engine.error.ErrorCode;
-import dev.hatchery.engine.error.HatcheryException;
-import dev.hatchery.engine.error.Problem;
 import dev.hatchery.server.store.FencedException;
 import dev.hatchery.server.store.StoreException;
 import java.util.List;
@@ -69,16 +69,22 @@ public final class WorldInstance implements CommandLog.Owner {
   /** What losing the lease means: that the world has moved, unless it is being deleted here. */
   private volatile CloseReason whenFenced = CloseReason.MOVED;
 
-  public WorldInstance(LoadedWorld loaded, HostContext context, ConnectedPlayers players, BiConsumer<Summary, CloseReason> onEnd) {
+  public WorldInstance(
+      LoadedWorld loaded,
+      HostContext context,
+      ConnectedPlayers players,
+      BiConsumer<Summary, CloseReason> onEnd) {
     this.onEnd = onEnd;
     this.storage = loaded.storage();
     this.context = context;
     this.players = players;
     published = new PublishedState(loaded.head());
     commandLog = new CommandLog(storage, loaded.head(), this);
-    history = new WorldHistory(storage, context, loaded.timeline(), loaded.saveNanos(), published::head);
+    history =
+        new WorldHistory(storage, context, loaded.timeline(), loaded.saveNanos(), published::head);
     mailbox = new Mailbox(context.limits());
-    CheckpointPolicy checkpoints = new CheckpointPolicy(history, loaded.replayNanos(), loaded.logBytes());
+    CheckpointPolicy checkpoints =
+        new CheckpointPolicy(history, loaded.replayNanos(), loaded.logBytes());
     logged = new LoggedWorld(loaded.world(), context, commandLog, published, history, checkpoints);
     writer = new WorldWriter(logged, mailbox, commandLog, context, players, this::crashed);
     receipts = new IdempotentRequests(List.of(storage.store()), context.limits());
@@ -192,7 +198,8 @@ public final class WorldInstance implements CommandLog.Owner {
 
   /** Tries one tick with a system in place. */
   public CompletableFuture<DryRunResult<TickResult>> trySystem(SystemDef system) {
-    return onCopy(copy -> {
+    return onCopy(
+        copy -> {
           copy.apply(new Command.Define(system));
           return copy.tick(new TickPlan(1, new Command.Tick(null), List.of()));
         });
@@ -222,7 +229,8 @@ public final class WorldInstance implements CommandLog.Owner {
     history.refuseReplays(why.refusal(storage.name()));
     Job<CompletableFuture<?>> last =
         Job.last(
-            logged -> storage.onHeap() ? CompletableFuture.completedFuture(why) : logged.checkpoint());
+            logged ->
+                storage.onHeap() ? CompletableFuture.completedFuture(why) : logged.checkpoint());
     mailbox.closeAfter(last, why.refusal(storage.name()));
     writer.wake();
     Futures.whenDone(last.result.thenCompose(saved -> saved), () -> end(why));
@@ -308,6 +316,8 @@ public final class WorldInstance implements CommandLog.Owner {
     stop.onceDurable(() -> end(CloseReason.RELOADING));
     commandLog.add(
         stop,
-        last.summary().running() ? new WorldHead(stopped, last.position(), last.bytes(), null) : null);
+        last.summary().running()
+            ? new WorldHead(stopped, last.position(), last.bytes(), null)
+            : null);
   }
 }

@@ -1,13 +1,13 @@
 package dev.hatchery.server.host.writer;
 
-import dev.hatchery.server.host.context.HostContext;
-import dev.hatchery.server.host.log.CommandLog;
-import dev.hatchery.server.host.log.LoggedCommand;
-import dev.hatchery.server.host.presence.ConnectedPlayers;
 import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.host.context.HostContext;
+import dev.hatchery.server.host.log.CommandLog;
+import dev.hatchery.server.host.log.LoggedCommand;
+import dev.hatchery.server.host.presence.ConnectedPlayers;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -94,9 +94,7 @@ final class WorldWriter {
     }
   }
 
-  /**
-   * Returns whether there is more to do at once. A full log wakes the writer when it is not.
-   */
+  /** Returns whether there is more to do at once. A full log wakes the writer when it is not. */
   private boolean work() {
     runJobs();
     if (unfinished == null && !commandLog.isFull() && nanosUntilTick() <= 0) {

@@ -1,14 +1,14 @@
 package dev.hatchery.server.host.writer;
 
+import dev.hatchery.engine.command.Command;
 import dev.hatchery.server.host.context.HostContext;
 import dev.hatchery.server.host.idempotency.ReceiptIssuer;
 import dev.hatchery.server.host.log.LoggedCommand;
-import dev.hatchery.server.host.model.CommandResult;
 import dev.hatchery.server.host.model.Caller;
+import dev.hatchery.server.host.model.CommandResult;
 import dev.hatchery.server.host.model.Moment;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.host.model.TickResult;
-import dev.hatchery.engine.command.Command;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,8 @@ public abstract sealed class Write<T> {
     }
 
     @Override
-    Job<CommandResult> toJob(Caller caller, ReceiptIssuer<CommandResult> issuer, HostContext context) {
+    Job<CommandResult> toJob(
+        Caller caller, ReceiptIssuer<CommandResult> issuer, HostContext context) {
       context.checkLimitsOf(command);
       return new ApplyJob(command, caller, issuer);
     }

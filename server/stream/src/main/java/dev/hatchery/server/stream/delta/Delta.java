@@ -1,15 +1,16 @@
 package dev.hatchery.server.stream.delta;
 
-import dev.hatchery.server.stream.wire.Encoding;
-import dev.hatchery.server.stream.wire.SharedPayload;
-import dev.hatchery.server.stream.wire.MessageBuilder;
 import dev.hatchery.engine.model.Diff;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.server.stream.wire.Encoding;
+import dev.hatchery.server.stream.wire.MessageBuilder;
+import dev.hatchery.server.stream.wire.SharedPayload;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Optional;
 
 /**
- * The end of a delta message, from {@code size} on. Subscribers with the same view spec and the same last snapshot share it.
+ * The end of a delta message, from {@code size} on. Subscribers with the same view spec and the
+ * same last snapshot share it.
  *
  * @param isEmpty whether nothing that they can see has changed
  */
@@ -17,10 +18,16 @@ public record Delta(SharedPayload tail, boolean isEmpty) {
   private static final int TYPICAL_ENTITY_BYTES = 64;
 
   /** The delta, unless it would be longer than {@code maxBytes}. */
-  static Optional<Delta> between(VisibleSet from, VisibleSet to, Transition transition, ViewTracker.Key tracker, long maxBytes) {
+  static Optional<Delta> between(
+      VisibleSet from,
+      VisibleSet to,
+      Transition transition,
+      ViewTracker.Key tracker,
+      long maxBytes) {
     ViewSpec spec = tracker.spec();
     Encoding encoding = tracker.encoding();
-    Diff.Lazy diff = new Diff.Lazy(spec.side(from), spec.side(to), transition.changedAmong(to.members));
+    Diff.Lazy diff =
+        new Diff.Lazy(spec.side(from), spec.side(to), transition.changedAmong(to.members));
     long[] entered = diff.enteredIds();
     long[] touched = diff.touchedIds();
     long[] left = diff.leftIds();

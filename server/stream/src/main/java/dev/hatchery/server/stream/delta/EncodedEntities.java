@@ -1,17 +1,18 @@
 package dev.hatchery.server.stream.delta;
 
-import dev.hatchery.server.stream.wire.Encoding;
-import dev.hatchery.server.host.memory.FairShareBudget;
 import dev.hatchery.engine.json.EntityJson;
 import dev.hatchery.engine.model.Diff;
 import dev.hatchery.engine.model.Entity;
+import dev.hatchery.server.host.memory.FairShareBudget;
+import dev.hatchery.server.stream.wire.Encoding;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Encodes the entities of one transition in one projection. Where players' areas overlap, each entity is
- * compared and encoded once, and their deltas are copied together from these. Every diff passed to it must be of that transition and projection. Its feed owns it.
+ * Encodes the entities of one transition in one projection. Where players' areas overlap, each
+ * entity is compared and encoded once, and their deltas are copied together from these. Every diff
+ * passed to it must be of that transition and projection. Its feed owns it.
  */
 final class EncodedEntities {
   /** Stands for a change that the projection hides. */
@@ -39,9 +40,7 @@ final class EncodedEntities {
   /** The whole entity, at the transition's end. */
   byte[] entity(Diff.Lazy diff, long id) {
     byte[] known = entities.get(id);
-    return known != null
-        ? known
-        : remember(entities, id, encode(encoding, diff.entity(id)));
+    return known != null ? known : remember(entities, id, encode(encoding, diff.entity(id)));
   }
 
   /** How an entity that exists at both ends has changed, or {@link #HIDDEN}. */
@@ -50,14 +49,11 @@ final class EncodedEntities {
     if (known != null) {
       return known;
     }
-    Diff.Change change =
-        diff.change(id);
+    Diff.Change change = diff.change(id);
     return remember(
         changes,
         id,
-        change == null
-            ? HIDDEN
-            : encoding.encode(out -> EntityJson.writeChange(out, change)));
+        change == null ? HIDDEN : encoding.encode(out -> EntityJson.writeChange(out, change)));
   }
 
   private byte[] remember(Long2ObjectMap<byte[]> cache, long id, byte[] bytes) {

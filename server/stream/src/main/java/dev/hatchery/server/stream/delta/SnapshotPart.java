@@ -1,7 +1,7 @@
 package dev.hatchery.server.stream.delta;
 
-import dev.hatchery.server.stream.wire.SharedPayload;
 import dev.hatchery.server.stream.wire.MessageBuilder;
+import dev.hatchery.server.stream.wire.SharedPayload;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 public record SnapshotPart(int number, int entitiesSent, boolean isLast, SharedPayload tail) {
   private static final int BYTES = 128 << 10;
 
-  static SnapshotPart after(@Nullable SnapshotPart previous, VisibleSet visible, ViewTracker.Key tracker) {
+  static SnapshotPart after(
+      @Nullable SnapshotPart previous, VisibleSet visible, ViewTracker.Key tracker) {
     ViewSpec spec = tracker.spec();
     int number = previous == null ? 0 : previous.number + 1;
     int next = previous == null ? 0 : previous.entitiesSent;
@@ -25,7 +26,8 @@ public record SnapshotPart(int number, int entitiesSent, boolean isLast, SharedP
       out.element(
           "entities",
           EncodedEntities.encode(
-              tracker.encoding(), spec.projection().show(visible.snapshot, visible.members[next++])));
+              tracker.encoding(),
+              spec.projection().show(visible.snapshot, visible.members[next++])));
     }
     out.endArray();
     boolean isLast = next == visible.members.length;

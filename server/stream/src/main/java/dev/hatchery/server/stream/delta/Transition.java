@@ -1,9 +1,9 @@
 package dev.hatchery.server.stream.delta;
 
-import dev.hatchery.server.host.memory.FairShareBudget;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.model.Filter;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.server.host.memory.FairShareBudget;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +12,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What changed from one snapshot to a later one, worked out once for all subscribers. Its feed owns it.
+ * What changed from one snapshot to a later one, worked out once for all subscribers. Its feed owns
+ * it.
  */
 public final class Transition {
   final Snapshot from;
@@ -67,7 +68,8 @@ public final class Transition {
   long[] unsettled(Filter filter, WhereReads reads) {
     return unsettled.computeIfAbsent(
         filter,
-        unused -> Arrays.stream(changed()).filter(id -> mayFlip(filter, reads.fields(), id)).toArray());
+        unused ->
+            Arrays.stream(changed()).filter(id -> mayFlip(filter, reads.fields(), id)).toArray());
   }
 
   private boolean mayFlip(Filter filter, @Nullable List<String> read, long id) {

@@ -1,7 +1,7 @@
 package dev.hatchery.server.stream.delta;
 
-import dev.hatchery.server.host.memory.FairShareBudget;
 import dev.hatchery.engine.Snapshot;
+import dev.hatchery.server.host.memory.FairShareBudget;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -10,8 +10,8 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Caches the transitions, deltas and snapshot parts that subscribers share, until the next commit. Past its budget,
- * encoded bytes are made again instead of kept. Its feed owns it.
+ * Caches the transitions, deltas and snapshot parts that subscribers share, until the next commit.
+ * Past its budget, encoded bytes are made again instead of kept. Its feed owns it.
  */
 public final class TransitionCache {
   private record Span(long fromSeq, long toSeq) {}
@@ -35,7 +35,8 @@ public final class TransitionCache {
   }
 
   /** The delta to the feed's newest state, unless it is longer than {@code maxBytes}. */
-  public Optional<Delta> delta(ViewTracker tracker, VisibleSet from, VisibleSet newest, long maxBytes) {
+  public Optional<Delta> delta(
+      ViewTracker tracker, VisibleSet from, VisibleSet newest, long maxBytes) {
     Supplier<Optional<Delta>> make =
         () ->
             Delta.between(
@@ -50,11 +51,15 @@ public final class TransitionCache {
   }
 
   /** The part of a snapshot that comes after another, or with null the first. */
-  public SnapshotPart part(ViewTracker tracker, VisibleSet visible, @Nullable SnapshotPart previous) {
+  public SnapshotPart part(
+      ViewTracker tracker, VisibleSet visible, @Nullable SnapshotPart previous) {
     Supplier<SnapshotPart> make = () -> SnapshotPart.after(previous, visible, tracker.key);
     PartKey key =
-        new PartKey(tracker.key, visible.snapshot.seq(), previous == null ? 0 : previous.number() + 1);
-    return tracker.isShared() ? once(parts, key, make, part -> part.tail().bytes.length) : make.get();
+        new PartKey(
+            tracker.key, visible.snapshot.seq(), previous == null ? 0 : previous.number() + 1);
+    return tracker.isShared()
+        ? once(parts, key, make, part -> part.tail().bytes.length)
+        : make.get();
   }
 
   /** Lets go of it all, with its snapshots and bytes. */

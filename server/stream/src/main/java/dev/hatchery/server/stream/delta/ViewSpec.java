@@ -9,7 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which state a subscription shows. Subscriptions with equal view specs share one {@link ViewTracker}.
+ * Which state a subscription shows. Subscriptions with equal view specs share one {@link
+ * ViewTracker}.
  *
  * @param player what {@code where} sees by that name; null if it makes no difference
  */
@@ -27,12 +28,16 @@ public record ViewSpec(
             || (view.near() instanceof Near.Around around
                 && WhereReads.of(around.filter()).player());
     EntityProjection projection = new EntityProjection(view.fields(), view.shownTags());
-    return new ViewSpec(view.filter(), view.near(), projection, view.resources(), personal ? subject : null);
+    return new ViewSpec(
+        view.filter(), view.near(), projection, view.resources(), personal ? subject : null);
   }
 
   /** What this shows of one snapshot, for a diff. */
   Diff.Side side(VisibleSet visible) {
-    return new Diff.Side(visible.members, id -> projection.show(visible.snapshot, id), shown(visible.snapshot.resources()));
+    return new Diff.Side(
+        visible.members,
+        id -> projection.show(visible.snapshot, id),
+        shown(visible.snapshot.resources()));
   }
 
   JsonObject shown(JsonObject all) {

@@ -1,22 +1,23 @@
 package dev.hatchery.server.stream.delta;
 
-import java.util.Map;
-import java.util.HashMap;
-import dev.hatchery.server.stream.wire.Encoding;
 import dev.hatchery.engine.EntityFilter;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Filter;
 import dev.hatchery.engine.model.Near;
+import dev.hatchery.server.stream.wire.Encoding;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Follows what one view spec shows, for all the subscribers that share it. It works only when
- * asked, and then from its last visible set, so the cost follows what has changed. Its feed owns it.
+ * asked, and then from its last visible set, so the cost follows what has changed. Its feed owns
+ * it.
  */
 public final class ViewTracker {
   public record Key(ViewSpec spec, Encoding encoding) {}
@@ -40,7 +41,12 @@ public final class ViewTracker {
   private @Nullable HatcheryException failure;
 
   /** {@code charge} hears of each change in the memory that it holds, and may refuse it. */
-  ViewTracker(Key key, Snapshot now, TransitionCache transitions, NearIndex nearIndex, LongConsumer charge) {
+  ViewTracker(
+      Key key,
+      Snapshot now,
+      TransitionCache transitions,
+      NearIndex nearIndex,
+      LongConsumer charge) {
     this.charge = charge;
     this.key = key;
     this.spec = key.spec();
@@ -94,12 +100,16 @@ public final class ViewTracker {
   }
 
   private static long bytesOf(@Nullable VisibleSet visible) {
-    return visible == null ? 0 : (long) Long.BYTES * (visible.members.length + visible.anchors.length);
+    return visible == null
+        ? 0
+        : (long) Long.BYTES * (visible.members.length + visible.anchors.length);
   }
 
   private VisibleSet look(Snapshot snapshot, @Nullable VisibleSet earlier) {
     VisibleSet base =
-        earlier != null && transitions.between(earlier.snapshot, snapshot).keepsDefinitions() ? earlier : null;
+        earlier != null && transitions.between(earlier.snapshot, snapshot).keepsDefinitions()
+            ? earlier
+            : null;
     if (base != null && transitions.between(base.snapshot, snapshot).changed().length == 0) {
       return new VisibleSet(snapshot, base.members, base.anchors);
     }
@@ -132,7 +142,10 @@ public final class ViewTracker {
   private long[] follow(
       VisibleSet base, long[] matches, EntityFilter compiled, Filter filter, Snapshot snapshot) {
     Transition transition = transitions.between(base.snapshot, snapshot);
-    long[] asked = spec.player() == null ? transition.changed() : transition.unsettled(filter, reads.computeIfAbsent(filter, WhereReads::of));
+    long[] asked =
+        spec.player() == null
+            ? transition.changed()
+            : transition.unsettled(filter, reads.computeIfAbsent(filter, WhereReads::of));
     if (asked.length == 0) {
       return matches;
     }

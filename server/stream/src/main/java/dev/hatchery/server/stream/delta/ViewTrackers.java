@@ -1,11 +1,11 @@
 package dev.hatchery.server.stream.delta;
 
-import dev.hatchery.server.host.memory.FairShareBudget;
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
+import dev.hatchery.server.host.memory.FairShareBudget;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -26,7 +26,8 @@ public final class ViewTrackers {
 
   public ViewTracker acquire(ViewTracker.Key key, Snapshot now) {
     ViewTracker tracker =
-        open.computeIfAbsent(key, unused -> new ViewTracker(key, now, transitions, nearIndex, this::charge));
+        open.computeIfAbsent(
+            key, unused -> new ViewTracker(key, now, transitions, nearIndex, this::charge));
     tracker.addUser();
     return tracker;
   }

@@ -25,7 +25,8 @@ public final class Encoding {
   public static final Encoding JSON =
       new Encoding("hatchery.json", FrameSink.Kind.TEXT, Formats::json, "[]}", ",", ":");
   public static final Encoding CBOR =
-      new Encoding("hatchery.cbor", FrameSink.Kind.BINARY, Formats::cbor, "\u009f\u00ff\u00ff", "", "");
+      new Encoding(
+          "hatchery.cbor", FrameSink.Kind.BINARY, Formats::cbor, "\u009f\u00ff\u00ff", "", "");
   public static final List<Encoding> ALL = List.of(JSON, CBOR);
 
   private static final int LARGEST_KEPT_BUFFER = 1 << 16;
