@@ -12,6 +12,11 @@
   <artifactId>hatchery-engine</artifactId>
   <name>Hatchery engine</name>
 
+  <properties>
+    <!-- Without deprecation: JsonObject.wrap is deprecated for embedders, and is the engine's to call. -->
+    <javac.lint>rawtypes,unchecked</javac.lint>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hatchery</groupId>
@@ -44,4 +49,48 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- On the module path only the supported packages can be reached. The descriptor is added to
+           the finished jar, because the other modules are built and tested on the class path. -->
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+        <version>1.2.2.Final</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>add-module-info</goal>
+            </goals>
+            <configuration>
+              <overwriteExistingFiles>true</overwriteExistingFiles>
+              <module>
+                <moduleInfoSource>
+                  module dev.hatchery.engine {
+                    requires dev.hatchery.lua;
+                    requires transitive com.fasterxml.jackson.core;
+                    requires com.fasterxml.jackson.dataformat.cbor;
+                    requires it.unimi.dsi.fastutil.core;
+                    requires org.apache.commons.text;
+                    requires org.objectweb.asm;
+                    requires static org.jspecify;
+
+                    exports dev.hatchery.engine;
+                    exports dev.hatchery.engine.command;
+                    exports dev.hatchery.engine.error;
+                    exports dev.hatchery.engine.json;
+                    exports dev.hatchery.engine.model;
+                    exports dev.hatchery.engine.plugin;
+                    exports dev.hatchery.engine.value;
+                  }
+                </moduleInfoSource>
+              </module>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
