@@ -28,7 +28,11 @@ class ArchitectureTest {
   private static final int MAX_PACKAGE_CLASSES = 31;
   private static final String PACKAGE_INFO = "package-info";
   private static final DescribedPredicate<JavaClass> ON_THE_SERVER =
-      resideInAnyPackage("dev.hatchery.server..", "dev.hatchery.cli..");
+      resideInAnyPackage(
+          "dev.hatchery.lua..",
+          "dev.hatchery.engine..",
+          "dev.hatchery.server..",
+          "dev.hatchery.cli..");
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -177,18 +181,17 @@ class ArchitectureTest {
   }
 
   @Test
-  void aServerClassSharesItsNameWithNoOtherUnderServer() {
+  void noTwoClassesUnderServerShareAName() {
     Map<String, List<JavaClass>> byName =
         files()
-            .filter(
-                ON_THE_SERVER.or(resideInAnyPackage("dev.hatchery.lua..", "dev.hatchery.engine..")))
+            .filter(ON_THE_SERVER)
             .filter(type -> !type.getSimpleName().equals(PACKAGE_INFO))
             .collect(groupingBy(JavaClass::getSimpleName));
 
     // Both classes named Limit were released as API.
     assertThat(
             byName.values().stream()
-                .filter(same -> same.size() > 1 && same.stream().anyMatch(ON_THE_SERVER))
+                .filter(same -> same.size() > 1)
                 .flatMap(List::stream)
                 .map(JavaClass::getName))
         .containsExactlyInAnyOrder(

@@ -10,12 +10,12 @@ import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.run.Runner;
-import dev.hatchery.engine.run.Steps;
+import dev.hatchery.engine.run.StepBudget;
 import dev.hatchery.engine.script.Where;
 import dev.hatchery.engine.state.Entities;
 import dev.hatchery.engine.state.WorldState;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Rows;
-import dev.hatchery.engine.storage.Store;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,9 +27,9 @@ final class BatchWriter {
   private static final int MATCHES_BETWEEN_PAUSES = 8192;
 
   private final WorldState state;
-  private final Store store;
+  private final EntityStore store;
   private final Entities entities;
-  private final Steps steps;
+  private final StepBudget steps;
   private final Runnable pacer;
 
   BatchWriter(WorldState state, Runner runner, Runnable pacer) {
@@ -54,7 +54,7 @@ final class BatchWriter {
 
   private Result apply(Op op) {
     if (op instanceof Op.Create create) {
-      long first = state.ledger().nextId();
+      long first = state.properties().nextId();
       entities.spawn(entities.plan(create.spawn()), create.spawn().count());
       return new Result.Ids(first, create.spawn().count());
     } else if (op instanceof Op.Update update) {
@@ -88,7 +88,7 @@ final class BatchWriter {
       steps.charge((long) WorldCosts.OP_PER_MATCH * store.liveCount());
       return new Result.Count(entities.enableGroups(Tags.parse(enable.tag()), enable.groups()));
     } else if (op instanceof Op.SetResource resource) {
-      steps.charge((long) WorldCosts.OP_PER_RESOURCE * state.ledger().resources().size());
+      steps.charge((long) WorldCosts.OP_PER_RESOURCE * state.properties().resources().size());
       state.setResource(resource.name(), resource.value());
     } else if (op instanceof Op.Emit emit) {
       state.emit(emit.name(), emit.data(), 0, emit.sender(), null, null);
@@ -141,11 +141,11 @@ final class BatchWriter {
     if (expression == null || expression.isBlank()) {
       return rows;
     }
-    Where where = new Where(expression, null, pacer, state.ledger().rules());
+    Where where = new Where(expression, null, pacer, state.properties().rules());
     int[] matches =
         where.search(
             store,
-            state.ledger(),
+            state.properties(),
             steps.forRun(),
             test -> Arrays.stream(rows).filter(test).toArray());
     steps.charge(where.stepsUsed());

@@ -36,7 +36,7 @@ final class DefinitionWriter {
   }
 
   Result define(Definition definition) {
-    Definitions old = state.ledger().definitions();
+    Definitions old = state.properties().definitions();
     replace(old.with(definition), List.of(definition));
     if (definition instanceof TemplateDef template) {
       runner
@@ -50,7 +50,7 @@ final class DefinitionWriter {
   }
 
   void undefine(Definition.Kind kind, String name) {
-    Definitions old = state.ledger().definitions();
+    Definitions old = state.properties().definitions();
     Definitions rest = old.without(kind, old.get(kind, name).name());
     try {
       replace(rest, List.of());
@@ -69,7 +69,7 @@ final class DefinitionWriter {
   }
 
   void apply(Command.Apply document) {
-    Settings old = state.ledger().settings();
+    Settings old = state.properties().settings();
     Settings given = document.settings();
     state.setSettings(
         new Settings(
@@ -81,7 +81,7 @@ final class DefinitionWriter {
             given.historyTicks(),
             old.durable()));
     replace(document.definitions(), all(document.definitions()));
-    JsonObject present = state.ledger().resources();
+    JsonObject present = state.properties().resources();
     state.setResources(
         document.resources().only(name -> present.get(Names.check("resource", name)) == null));
   }
@@ -93,10 +93,10 @@ final class DefinitionWriter {
   }
 
   private void replace(Definitions definitions, List<Definition> given) {
-    Map<String, ComponentDef> oldComponents = state.ledger().components();
+    Map<String, ComponentDef> oldComponents = state.properties().components();
     state.setDefinitions(definitions);
     state.checkSize();
-    Program program = runner.program().rebuild(state.ledger(), /* restoring= */ false);
+    Program program = runner.program().rebuild(state.properties(), /* restoring= */ false);
     given.forEach(definition -> program.vet(definition, runner.report()));
     state.setLoadedBytes(program.loadedBytes());
     state.checkSize();

@@ -63,6 +63,9 @@ public final class EntityFilter {
     }
     long steps = snapshot.settings().limits().get(Limit.STEPS_PER_RUN);
     return where.search(
-        snapshot.rows(), snapshot.ledger(), steps, test -> reader.apply(candidates.filter(test)));
+        snapshot.rows(),
+        snapshot.properties(),
+        steps,
+        test -> reader.apply(candidates.filter(test)));
   }
 }

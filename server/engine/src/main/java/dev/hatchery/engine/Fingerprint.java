@@ -5,7 +5,7 @@ import dev.hatchery.engine.model.Definition;
 import dev.hatchery.engine.model.Definitions;
 import dev.hatchery.engine.model.ModuleDef;
 import dev.hatchery.engine.model.SystemDef;
-import dev.hatchery.engine.state.Ledger;
+import dev.hatchery.engine.state.WorldProperties;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
@@ -39,22 +39,22 @@ final class Fingerprint {
   }
 
   /** Takes the definitions as {@link #of(Definitions)} summed them, which is worth keeping. */
-  static String of(Rows rows, Ledger ledger, long definitions, long seq) {
+  static String of(Rows rows, WorldProperties properties, long definitions, long seq) {
     Fingerprint print = new Fingerprint(seq);
     print.add(definitions);
-    print.add(ledger.rules());
-    print.add(ledger.settings().seed());
-    print.add(Double.doubleToLongBits(ledger.settings().hz()));
-    print.add(ledger.tick());
-    print.add(ledger.nextId());
-    print.add(ledger.nextEventId());
-    print.add(ledger.runsSinceTick());
-    print.add(ledger.players().hashCode());
-    print.add(ledger.started().hashCode());
-    print.add(ledger.eventsChecksum());
-    print.add(ledger.removalsChecksum());
-    print.value(ledger.resources(), RESOURCE_VALUES);
-    print.entities(rows, ledger.nextId());
+    print.add(properties.rules());
+    print.add(properties.settings().seed());
+    print.add(Double.doubleToLongBits(properties.settings().hz()));
+    print.add(properties.tick());
+    print.add(properties.nextId());
+    print.add(properties.nextEventId());
+    print.add(properties.runsSinceTick());
+    print.add(properties.players().hashCode());
+    print.add(properties.started().hashCode());
+    print.add(properties.eventsChecksum());
+    print.add(properties.removalsChecksum());
+    print.value(properties.resources(), RESOURCE_VALUES);
+    print.entities(rows, properties.nextId());
     return HexFormat.of().toHexDigits((int) print.sum);
   }
 

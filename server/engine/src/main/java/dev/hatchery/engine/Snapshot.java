@@ -1,5 +1,6 @@
 package dev.hatchery.engine;
 
+import dev.hatchery.engine.code.CompiledScripts;
 import dev.hatchery.engine.model.Archetype;
 import dev.hatchery.engine.model.Definitions;
 import dev.hatchery.engine.model.Diff;
@@ -12,11 +13,10 @@ import dev.hatchery.engine.model.Spawn;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.model.WorldDocument;
 import dev.hatchery.engine.run.QueryAdvice;
-import dev.hatchery.engine.script.Library;
 import dev.hatchery.engine.space.Found;
 import dev.hatchery.engine.space.Search;
 import dev.hatchery.engine.space.Space;
-import dev.hatchery.engine.state.Ledger;
+import dev.hatchery.engine.state.WorldProperties;
 import dev.hatchery.engine.state.WorldState;
 import dev.hatchery.engine.storage.RowChanges;
 import dev.hatchery.engine.storage.Rows;
@@ -33,15 +33,15 @@ import org.jspecify.annotations.Nullable;
 /** A world at one instant. It never changes, any thread may read it, and it shares what it can. */
 public final class Snapshot {
   private final Rows rows;
-  private final Ledger ledger;
-  private final Library library;
+  private final WorldProperties properties;
+  private final CompiledScripts compiledScripts;
   private final long seq;
   private @Nullable Space space;
 
-  Snapshot(Rows rows, Ledger ledger, Library library, long seq) {
+  Snapshot(Rows rows, WorldProperties properties, CompiledScripts compiledScripts, long seq) {
     this.rows = rows;
-    this.ledger = ledger;
-    this.library = library;
+    this.properties = properties;
+    this.compiledScripts = compiledScripts;
     this.seq = seq;
   }
 
@@ -49,24 +49,24 @@ public final class Snapshot {
     return rows;
   }
 
-  Ledger ledger() {
-    return ledger;
+  WorldProperties properties() {
+    return properties;
   }
 
-  Library library() {
-    return library;
+  CompiledScripts compiledScripts() {
+    return compiledScripts;
   }
 
   long nextId() {
-    return ledger.nextId();
+    return properties.nextId();
   }
 
   WorldState thaw() {
-    return new WorldState(rows, ledger);
+    return new WorldState(rows, properties);
   }
 
   public long tick() {
-    return ledger.tick();
+    return properties.tick();
   }
 
   public long seq() {
@@ -75,7 +75,7 @@ public final class Snapshot {
 
   /** See {@link World#rules}. */
   public int rules() {
-    return ledger.rules();
+    return properties.rules();
   }
 
   public long entityCount() {
@@ -84,29 +84,29 @@ public final class Snapshot {
 
   /** See {@link World#bytes}. */
   public long bytes() {
-    return rows.bytes() + ledger.bytes();
+    return rows.bytes() + properties.bytes();
   }
 
   public Settings settings() {
-    return ledger.settings();
+    return properties.settings();
   }
 
   public Definitions definitions() {
-    return ledger.definitions();
+    return properties.definitions();
   }
 
   public JsonObject resources() {
-    return ledger.resources();
+    return properties.resources();
   }
 
   /** The pending and delayed events, in the order that they will be handled. */
   public List<Event> events() {
-    return ledger.events().upTo(Long.MAX_VALUE);
+    return properties.events().upTo(Long.MAX_VALUE);
   }
 
   /** The subjects that have joined and not left. */
   public Set<String> players() {
-    return ledger.players();
+    return properties.players();
   }
 
   public @Nullable Entity entity(long id) {
@@ -192,7 +192,7 @@ public final class Snapshot {
    */
   @Deprecated(since = "0.2.0")
   public Snapshot withOwnIndex() {
-    return new Snapshot(rows, ledger, library, seq);
+    return new Snapshot(rows, properties, compiledScripts, seq);
   }
 
   /** Whether {@link #near} would find that entity. */
@@ -264,7 +264,7 @@ public final class Snapshot {
         settings(),
         definitions(),
         resources(),
-        ledger.progress(),
+        properties.progress(),
         () -> entities().map(Spawn::of).iterator());
   }
 

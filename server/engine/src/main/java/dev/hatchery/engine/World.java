@@ -1,5 +1,6 @@
 package dev.hatchery.engine;
 
+import dev.hatchery.engine.code.CompiledScripts;
 import dev.hatchery.engine.columns.Workers;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.command.Outcome;
@@ -19,7 +20,6 @@ import dev.hatchery.engine.model.WorldDocument;
 import dev.hatchery.engine.run.Program;
 import dev.hatchery.engine.run.Report;
 import dev.hatchery.engine.run.Runner;
-import dev.hatchery.engine.script.Library;
 import dev.hatchery.engine.state.Entities;
 import dev.hatchery.engine.state.EntityLoader;
 import dev.hatchery.engine.state.WorldState;
@@ -57,14 +57,18 @@ public final class World {
   private long definitionsSum = Fingerprint.of(summed);
 
   private World(
-      WorldState state, Library library, long seq, boolean restoring, EngineOptions options) {
+      WorldState state,
+      CompiledScripts compiledScripts,
+      long seq,
+      boolean restoring,
+      EngineOptions options) {
     this.state = state;
     this.seq = seq;
     this.options = options;
     Program program =
         new Program(
-            state.ledger(),
-            library,
+            state.properties(),
+            compiledScripts,
             new Program.Tools(options.natives(), options.pacer(), options.kernels()),
             restoring);
     runner =
@@ -126,7 +130,7 @@ public final class World {
     if (progress == null) {
       state.checkSize();
     }
-    World world = new World(state, Library.EMPTY, seq, restoring, options);
+    World world = new World(state, CompiledScripts.EMPTY, seq, restoring, options);
     state.setSettings(document.settings().withLimits(whileLoading));
     state.setLoadedBytes(world.runner.program().loadedBytes());
     state.checkSize();
@@ -149,7 +153,11 @@ public final class World {
   /** An independent copy that continues as the original would, with its {@code seq} and rules. */
   public static World from(Snapshot snapshot, EngineOptions options) {
     return new World(
-        snapshot.thaw(), snapshot.library(), snapshot.seq(), /* restoring= */ true, options);
+        snapshot.thaw(),
+        snapshot.compiledScripts(),
+        snapshot.seq(),
+        /* restoring= */ true,
+        options);
   }
 
   /**
@@ -165,7 +173,7 @@ public final class World {
     }
     state.setResources(resources);
     state.release();
-    return underNewestRules(state, snapshot.library(), 0, options);
+    return underNewestRules(state, snapshot.compiledScripts(), 0, options);
   }
 
   /**
@@ -175,13 +183,13 @@ public final class World {
   public static World rewind(Snapshot past, Snapshot present, EngineOptions options) {
     WorldState state = past.thaw();
     state.reserveIdsBelow(present.nextId());
-    return underNewestRules(state, past.library(), present.seq() + 1, options);
+    return underNewestRules(state, past.compiledScripts(), present.seq() + 1, options);
   }
 
   private static World underNewestRules(
-      WorldState state, Library library, long seq, EngineOptions options) {
+      WorldState state, CompiledScripts compiledScripts, long seq, EngineOptions options) {
     state.setRules(RulesVersion.newest());
-    World world = new World(state, library, seq, /* restoring= */ true, options);
+    World world = new World(state, compiledScripts, seq, /* restoring= */ true, options);
     state.setLoadedBytes(world.runner.program().loadedBytes());
     return world;
   }
@@ -189,7 +197,7 @@ public final class World {
   /** Applies the command whole and raises {@link #seq} by one, or throws and changes nothing. */
   public Outcome apply(Command command) {
     Program program = runner.program();
-    long firstEvent = state.ledger().nextEventId();
+    long firstEvent = state.properties().nextEventId();
     runner.beginCommand();
     state.begin();
     Result result;
@@ -197,7 +205,7 @@ public final class World {
       result = execute(command);
       state.release();
     } finally {
-      long tick = state.ledger().tick();
+      long tick = state.properties().tick();
       if (state.depth() > 0) {
         state.rollBackTo(0);
         runner.use(program);
@@ -209,7 +217,8 @@ public final class World {
     snapshot = null;
     return runner
         .report()
-        .toOutcome(tick(), ++seq, result, streamed(command, firstEvent), state.ledger().stopping());
+        .toOutcome(
+            tick(), ++seq, result, streamed(command, firstEvent), state.properties().stopping());
   }
 
   private Result execute(Command command) {
@@ -238,7 +247,7 @@ public final class World {
   private void upgradeRules(int rules) {
     if (rules > rules()) {
       state.setRules(rules);
-      Program program = runner.program().rebuild(state.ledger(), /* restoring= */ true);
+      Program program = runner.program().rebuild(state.properties(), /* restoring= */ true);
       state.setLoadedBytes(program.loadedBytes());
       runner.use(program);
     }
@@ -282,13 +291,13 @@ public final class World {
    */
   private List<Event> streamed(Command command, long firstEvent) {
     if (command instanceof Command.Tick) {
-      return state.ledger().events().upTo(tick());
+      return state.properties().events().upTo(tick());
     }
     boolean raised =
         (command instanceof Command.Eval || command instanceof Command.Run)
-            && state.ledger().nextEventId() > firstEvent;
+            && state.properties().nextEventId() > firstEvent;
     return raised
-        ? state.ledger().events().upTo(tick()).stream()
+        ? state.properties().events().upTo(tick()).stream()
             .filter(event -> event.id() >= firstEvent)
             .toList()
         : List.of();
@@ -315,7 +324,10 @@ public final class World {
     if (snapshot == null) {
       snapshot =
           new Snapshot(
-              state.store().freeze(), state.freezeLedger(), runner.program().library(), seq);
+              state.store().freeze(),
+              state.freezeProperties(),
+              runner.program().compiledScripts(),
+              seq);
     }
     return snapshot;
   }
@@ -332,7 +344,7 @@ public final class World {
       summed = definitions();
       definitionsSum = Fingerprint.of(summed);
     }
-    return Fingerprint.of(state.store(), state.ledger(), definitionsSum, seq);
+    return Fingerprint.of(state.store(), state.properties(), definitionsSum, seq);
   }
 
   /** Tells that observer of what happens from now on, in place of any other. */
@@ -341,7 +353,7 @@ public final class World {
   }
 
   public long tick() {
-    return state.ledger().tick();
+    return state.properties().tick();
   }
 
   public long seq() {
@@ -350,7 +362,7 @@ public final class World {
 
   /** The number of the rules that it runs under; see {@link RulesVersion}. */
   public int rules() {
-    return state.ledger().rules();
+    return state.properties().rules();
   }
 
   public long entityCount() {
@@ -363,20 +375,20 @@ public final class World {
   }
 
   public Settings settings() {
-    return state.ledger().settings();
+    return state.properties().settings();
   }
 
   public Definitions definitions() {
-    return state.ledger().definitions();
+    return state.properties().definitions();
   }
 
   public @Nullable Object resource(String name) {
-    return state.ledger().resources().get(name);
+    return state.properties().resources().get(name);
   }
 
   /** The subjects that have joined and not left. */
   public Set<String> players() {
-    return state.ledger().players();
+    return state.properties().players();
   }
 
   /** Every system, in run order. */

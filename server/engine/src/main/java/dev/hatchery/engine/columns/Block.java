@@ -8,7 +8,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
  */
 abstract sealed class Block permits PageBlock, GatheredBlock {
   final Pass pass;
-  final Plan plan;
+  final BlockPlan plan;
 
   /** The rows that the loop left over, ascending. */
   final IntArrayList leftOver = new IntArrayList();

@@ -4,9 +4,9 @@ import dev.hatchery.engine.storage.Cell;
 
 /** Matches scattered over pages. Their cells are copied side by side, and then copied back. */
 final class GatheredBlock extends Block {
-  private final Plan.Gathering gathering;
+  private final BlockPlan.Gathering gathering;
 
-  GatheredBlock(Pass pass, Plan.Gathering gathering) {
+  GatheredBlock(Pass pass, BlockPlan.Gathering gathering) {
     super(pass);
     this.gathering = gathering;
   }

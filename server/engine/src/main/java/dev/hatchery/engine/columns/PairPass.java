@@ -2,9 +2,9 @@ package dev.hatchery.engine.columns;
 
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.space.Pairs;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.RowSet;
-import dev.hatchery.engine.storage.Store;
 import java.util.Arrays;
 
 /**
@@ -16,7 +16,7 @@ public final class PairPass {
 
   private static final long SPARE_BYTES = 1 << 20;
 
-  private final Store store;
+  private final EntityStore store;
   private final ColumnLoop loop;
   private final ColumnLoop.Use[] uses;
   private final Runnable pacer;
@@ -28,7 +28,8 @@ public final class PairPass {
   private long steps;
   private long pausedAt;
 
-  public PairPass(Store store, ColumnLoop loop, RowSet firsts, RowSet seconds, Runnable pacer) {
+  public PairPass(
+      EntityStore store, ColumnLoop loop, RowSet firsts, RowSet seconds, Runnable pacer) {
     this.store = store;
     this.loop = loop;
     this.pacer = pacer;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Workers}, and installed by the writer, or else dropped with no trace.
  */
 public final class Pass {
-  final Plan plan;
+  final BlockPlan plan;
   final @Nullable Sweep sweep;
   final List<Block> blocks;
   private final double[] uniforms;
@@ -21,7 +21,7 @@ public final class Pass {
   private volatile boolean aborted;
 
   /** It gives up once the loop has counted more than {@code stepLimit} steps. */
-  public Pass(Plan plan, double[] uniforms, long randomKey, long stepLimit) {
+  public Pass(BlockPlan plan, double[] uniforms, long randomKey, long stepLimit) {
     this.plan = plan;
     this.uniforms = uniforms;
     this.randomKey = randomKey;

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * Turns operands into numbers or cells, leaving the entity wherever the general tier must decide.
  */
 final class Conversions {
-  private final Code code;
+  private final KernelBody code;
 
-  Conversions(Code code) {
+  Conversions(KernelBody code) {
     this.code = code;
   }
 
@@ -34,7 +34,7 @@ final class Conversions {
       throw new Unsupported(line, "does arithmetic on " + describe(operand));
     }
     Operand cell = cell(operand, line);
-    code.require(Code.Demand.NUMBER, cell);
+    code.require(KernelBody.Demand.NUMBER, cell);
     return new Operand.Held(requireNonNull(cell.holder()), true);
   }
 
@@ -51,7 +51,7 @@ final class Conversions {
       return operand;
     }
     if (isNumber(operand)) {
-      code.require(Code.Demand.NUMBER, operand);
+      code.require(KernelBody.Demand.NUMBER, operand);
       return operand;
     }
     if (operand instanceof Operand.Held) {

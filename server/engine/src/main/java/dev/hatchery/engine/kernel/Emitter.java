@@ -1,13 +1,13 @@
 package dev.hatchery.engine.kernel;
 
-/** The stack machine of doubles that a kernel's {@link Code} is played to. */
+/** The stack machine of doubles that a kernel's {@link KernelBody} is played to. */
 interface Emitter {
   /** Pushes a number or a cell. */
   void push(Operand operand);
 
-  void load(Code.Register register);
+  void load(KernelBody.Register register);
 
-  void store(Code.Register register);
+  void store(KernelBody.Register register);
 
   void pushId(int side);
 
@@ -21,14 +21,14 @@ interface Emitter {
   void call(Class<?> owner, String method, int arguments);
 
   /** Applies a static test of doubles, and jumps if it gives that answer. */
-  void jumpIf(boolean answer, Class<?> owner, String test, int arguments, Code.Target target);
+  void jumpIf(boolean answer, Class<?> owner, String test, int arguments, KernelBody.Target target);
 
-  void jump(Code.Target target);
+  void jump(KernelBody.Target target);
 
-  void place(Code.Target target);
+  void place(KernelBody.Target target);
 
   /** Leaves the entity unless the operand meets the demand. */
-  void require(Code.Demand demand, Operand operand);
+  void require(KernelBody.Demand demand, Operand operand);
 
   /** Counts steps as the general tier would; in a loop, also gives up past the limit. */
   void charge(int steps, boolean inLoop);

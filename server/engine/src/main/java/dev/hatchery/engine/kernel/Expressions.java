@@ -37,14 +37,18 @@ final class Expressions {
           .map((Method method) -> "math." + method.getName() + "/" + method.getParameterCount())
           .collect(Collectors.toUnmodifiableSet());
 
-  private final Code code;
+  private final KernelBody code;
   private final Conversions conversions;
   private final Fields fields;
   private final Statements statements;
   private final LuaTable globals;
 
   Expressions(
-      Code code, Conversions conversions, Fields fields, Statements statements, LuaTable globals) {
+      KernelBody code,
+      Conversions conversions,
+      Fields fields,
+      Statements statements,
+      LuaTable globals) {
     this.code = code;
     this.conversions = conversions;
     this.fields = fields;
@@ -114,9 +118,9 @@ final class Expressions {
   }
 
   private Operand variable(Variable variable, Scope scope) {
-    Code.Register register = scope.mutable.get(variable);
+    KernelBody.Register register = scope.mutable.get(variable);
     if (register != null) {
-      Code.Register copy = code.temporary();
+      KernelBody.Register copy = code.temporary();
       code.move(copy, new Operand.Held(register, false));
       return new Operand.Held(copy, false);
     }
@@ -143,7 +147,7 @@ final class Expressions {
   }
 
   private Operand operate(int opcode, List<Operand> operands) {
-    Code.Register result = code.temporary();
+    KernelBody.Register result = code.temporary();
     operands.forEach(operand -> result.taintedBy.addAll(operand.taintedBy()));
     // Only -0 + -0 and -0 - 0 give -0.
     result.neverNegativeZero =
@@ -170,8 +174,8 @@ final class Expressions {
     if (known != null) {
       return known == keeps ? first : value(right, scope);
     }
-    Code.Register result = code.temporary();
-    Code.Target end = new Code.Target();
+    KernelBody.Register result = code.temporary();
+    KernelBody.Target end = new KernelBody.Target();
     Operand cell = conversions.cell(first, left.line());
     code.move(result, cell);
     code.jumpIf(keeps, Cell.class, "isTruthy", List.of(cell), end);
@@ -181,8 +185,8 @@ final class Expressions {
   }
 
   private Operand truthValue(Expr condition, Scope scope) {
-    Code.Register result = code.temporary();
-    Code.Target end = new Code.Target();
+    KernelBody.Register result = code.temporary();
+    KernelBody.Target end = new KernelBody.Target();
     code.move(result, new Operand.Constant(false));
     jumpIf(false, condition, end, scope);
     code.move(result, new Operand.Constant(true));
@@ -191,7 +195,7 @@ final class Expressions {
   }
 
   /** Jumps if the condition's truth is that answer. */
-  void jumpIf(boolean answer, Expr condition, Code.Target target, Scope scope) {
+  void jumpIf(boolean answer, Expr condition, KernelBody.Target target, Scope scope) {
     if (condition instanceof Expr.Not not) {
       jumpIf(!answer, not.operand(), target, scope);
     } else if (condition instanceof Expr.And and) {
@@ -218,14 +222,20 @@ final class Expressions {
 
   /** {@code deciding} is the truth of the left side that settles the whole. */
   private void jumpIfEither(
-      boolean answer, boolean deciding, Expr left, Expr right, Code.Target target, Scope scope) {
-    Code.Target settled = new Code.Target();
+      boolean answer,
+      boolean deciding,
+      Expr left,
+      Expr right,
+      KernelBody.Target target,
+      Scope scope) {
+    KernelBody.Target settled = new KernelBody.Target();
     jumpIf(deciding, left, answer == deciding ? target : settled, scope);
     jumpIf(answer, right, target, scope);
     code.place(settled);
   }
 
-  private void compare(boolean answer, Expr.Binary comparison, Code.Target target, Scope scope) {
+  private void compare(
+      boolean answer, Expr.Binary comparison, KernelBody.Target target, Scope scope) {
     int line = comparison.line();
     BinaryOp op = comparison.op();
     Operand left = value(comparison.left(), scope);

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Fields {
   private static final int MAX_NAME_BYTES = 64;
 
-  private final Code code;
+  private final KernelBody code;
   private final Inputs inputs;
   private final Conversions conversions;
   private final List<Query> queries;
@@ -31,7 +31,7 @@ final class Fields {
   private final Set<Field> assigned = new HashSet<>();
 
   Fields(
-      Code code,
+      KernelBody code,
       Inputs inputs,
       Conversions conversions,
       List<Query> queries,
@@ -85,7 +85,7 @@ final class Fields {
   }
 
   private Operand id(int side) {
-    Code.Register id = code.temporary();
+    KernelBody.Register id = code.temporary();
     code.add(
         out -> {
           out.pushId(side);
@@ -191,7 +191,7 @@ final class Fields {
     }
     Operand number = conversions.number(value, line);
     if (type == FieldType.FLOAT) {
-      code.require(Code.Demand.FLOAT, number);
+      code.require(KernelBody.Demand.FLOAT, number);
       return new Operand.Held(code.call(CellOps.class, "storedFloat", List.of(number)), true);
     }
     if (type != null && type.isWhole()) {
@@ -202,7 +202,7 @@ final class Fields {
           new Operand.Constant(type.min()),
           new Operand.Constant(type.max()));
     } else {
-      code.require(Code.Demand.FINITE, number);
+      code.require(KernelBody.Demand.FINITE, number);
     }
     return number.neverNegativeZero()
         ? number

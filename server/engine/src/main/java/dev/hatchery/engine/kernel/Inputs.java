@@ -16,12 +16,12 @@ import java.util.stream.Stream;
 /** The fields and resources that a kernel uses, in order of first use. */
 final class Inputs {
   /** Each holds the entity's current cell while its iteration runs. */
-  final Map<Field, Code.Register> fields = new LinkedHashMap<>();
+  final Map<Field, KernelBody.Register> fields = new LinkedHashMap<>();
 
   final Set<Field> written = new LinkedHashSet<>();
-  final Map<ColumnKey, Code.Register> resources = new LinkedHashMap<>();
-  final Code.Register dt = new Code.Register(-1);
-  final Code.Register tick = new Code.Register(-1);
+  final Map<ColumnKey, KernelBody.Register> resources = new LinkedHashMap<>();
+  final KernelBody.Register dt = new KernelBody.Register(-1);
+  final KernelBody.Register tick = new KernelBody.Register(-1);
 
   /** How many entities each call takes. */
   final int sides;
@@ -59,16 +59,16 @@ final class Inputs {
   }
 
   /** In the order of {@link Kernel#uniforms}. */
-  List<Code.Register> uniforms() {
+  List<KernelBody.Register> uniforms() {
     return Stream.concat(Stream.of(dt, tick), resources.values().stream()).toList();
   }
 
-  Code.Register field(Field field) {
+  KernelBody.Register field(Field field) {
     useIndexes.putIfAbsent(field.key(), useIndexes.size());
-    return fields.computeIfAbsent(field, unused -> new Code.Register(-1));
+    return fields.computeIfAbsent(field, unused -> new KernelBody.Register(-1));
   }
 
-  Code.Register resource(ColumnKey key) {
-    return resources.computeIfAbsent(key, unused -> new Code.Register(-1));
+  KernelBody.Register resource(ColumnKey key) {
+    return resources.computeIfAbsent(key, unused -> new KernelBody.Register(-1));
   }
 }

@@ -45,8 +45,8 @@ public final class Kernel implements ColumnLoop {
   /** A kernel, or what prevents one. */
   public record Attempt(@Nullable Kernel kernel, SystemStatus.@Nullable Obstacle obstacle) {}
 
-  private final Loops checked;
-  private final @Nullable Loops numeric;
+  private final KernelLoops checked;
+  private final @Nullable KernelLoops numeric;
   private final @Nullable Sweep sweep;
   private final boolean takesPairs;
   private final List<Use> uses;
@@ -67,19 +67,19 @@ public final class Kernel implements ColumnLoop {
                 IntStream.range(0, queries.size()).mapToObj(Operand.Self::new),
                 Stream.of(new Operand.Held(inputs.dt, true)))
             .toList();
-    Consumer<Code> lower =
+    Consumer<KernelBody> lower =
         code -> {
           new Statements(code, inputs, globals, queries, components)
               .inline(function, arguments, null, function.tree().line());
           LoopWriter.survey(code, inputs);
         };
-    Code general = new Code(false);
+    KernelBody general = new KernelBody(false);
     lower.accept(general);
     effectLines = List.copyOf(general.effectLines);
     if (takesPairs && !effectLines.isEmpty()) {
       throw new Unsupported(effectLines.get(0), "changes more than the numbers of its pair");
     }
-    Code assuming = new Code(true);
+    KernelBody assuming = new KernelBody(true);
     numeric = numericVersion(assuming, lower, inputs);
     checked = LoopWriter.compile(general, inputs, function.tree().line());
     Trace trace = numeric == null || takesPairs ? null : Tracer.follow(assuming, inputs);
@@ -119,7 +119,8 @@ public final class Kernel implements ColumnLoop {
     }
   }
 
-  private static @Nullable Loops numericVersion(Code code, Consumer<Code> lower, Inputs inputs) {
+  private static @Nullable KernelLoops numericVersion(
+      KernelBody code, Consumer<KernelBody> lower, Inputs inputs) {
     try {
       lower.accept(code);
       return LoopWriter.compile(code, inputs, 0);

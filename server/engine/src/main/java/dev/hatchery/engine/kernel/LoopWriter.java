@@ -67,15 +67,15 @@ final class LoopWriter implements Emitter {
 
   private final Inputs inputs;
   private final MethodVisitor method;
-  private final Code code;
-  private final Map<Code.Register, Integer> locals = new HashMap<>();
-  private final Map<Code.Target, Label> labels = new HashMap<>();
+  private final KernelBody code;
+  private final Map<KernelBody.Register, Integer> locals = new HashMap<>();
+  private final Map<KernelBody.Target, Label> labels = new HashMap<>();
   private final Label abort = new Label();
   private final Set<Field> tested = new HashSet<>();
   private int nextLocal;
   private boolean jumped;
 
-  private LoopWriter(MethodVisitor method, Code code, Inputs inputs) {
+  private LoopWriter(MethodVisitor method, KernelBody code, Inputs inputs) {
     this.method = method;
     this.code = code;
     this.inputs = inputs;
@@ -83,15 +83,15 @@ final class LoopWriter implements Emitter {
   }
 
   /** Goes through the body without keeping it, which tells its code and its inputs what it does. */
-  static void survey(Code code, Inputs inputs) {
+  static void survey(KernelBody code, Inputs inputs) {
     LoopWriter dry = new LoopWriter(new MethodVisitor(Opcodes.ASM9) {}, code, inputs);
     dry.writeBody();
     code.testedByResults.addAll(dry.tested);
   }
 
   /** Compiles code that has been surveyed, as has all that shares its inputs. */
-  static Loops compile(Code code, Inputs inputs, int line) {
-    GeneratedClass<Loops> type = new GeneratedClass<>(Loops.class);
+  static KernelLoops compile(KernelBody code, Inputs inputs, int line) {
+    GeneratedClass<KernelLoops> type = new GeneratedClass<>(KernelLoops.class);
     for (String loop : List.of("runRange", "runSlots")) {
       MethodVisitor method = type.method(Opcodes.ACC_PUBLIC, loop, "(L" + FRAME + ";II)I");
       boolean bySlots = loop.equals("runSlots") || inputs.sides > 1;
@@ -126,7 +126,7 @@ final class LoopWriter implements Emitter {
           loadElement(inputs.takesAsFloats(field.key()));
           store(register);
           if (code.assumesNumbers && !code.testedByResults.contains(field)) {
-            require(Code.Demand.NUMBER, new Operand.Held(register, false));
+            require(KernelBody.Demand.NUMBER, new Operand.Held(register, false));
           }
         });
     writeBody();
@@ -167,7 +167,7 @@ final class LoopWriter implements Emitter {
       }
     }
     int uniform = 0;
-    for (Code.Register register : inputs.uniforms()) {
+    for (KernelBody.Register register : inputs.uniforms()) {
 
       frameField("uniforms", "[D");
       method.visitLdcInsn(uniform++);
@@ -247,25 +247,25 @@ final class LoopWriter implements Emitter {
     method.visitVarInsn(ILOAD, INDEX + side);
   }
 
-  private int local(Code.Register register) {
+  private int local(KernelBody.Register register) {
     return register.temporary >= 0
         ? TEMPORARIES + 2 * register.temporary
         : locals.computeIfAbsent(register, unused -> (nextLocal += 2) - 2);
   }
 
   @Override
-  public void load(Code.Register register) {
+  public void load(KernelBody.Register register) {
     method.visitVarInsn(DLOAD, local(register));
   }
 
   @Override
-  public void store(Code.Register register) {
+  public void store(KernelBody.Register register) {
     method.visitVarInsn(DSTORE, local(register));
   }
 
   @Override
   public void push(Operand operand) {
-    Code.Register register = operand.holder();
+    KernelBody.Register register = operand.holder();
     if (register != null) {
       load(register);
     } else if (((Operand.Constant) operand).value() instanceof Double number) {
@@ -313,26 +313,26 @@ final class LoopWriter implements Emitter {
   }
 
   @Override
-  public void place(Code.Target target) {
+  public void place(KernelBody.Target target) {
     method.visitLabel(label(target));
   }
 
   @Override
-  public void jump(Code.Target target) {
+  public void jump(KernelBody.Target target) {
     jumped = true;
     method.visitJumpInsn(GOTO, label(target));
   }
 
   @Override
   public void jumpIf(
-      boolean answer, Class<?> owner, String test, int arguments, Code.Target target) {
+      boolean answer, Class<?> owner, String test, int arguments, KernelBody.Target target) {
     jumped = true;
     invoke(owner, test, "(" + "D".repeat(arguments) + ")Z");
     method.visitJumpInsn(answer ? Opcodes.IFNE : IFEQ, label(target));
   }
 
   @Override
-  public void require(Code.Demand demand, Operand operand) {
+  public void require(KernelBody.Demand demand, Operand operand) {
     if (!jumped) {
       tested.addAll(operand.taintedBy());
     }
@@ -341,7 +341,7 @@ final class LoopWriter implements Emitter {
     method.visitJumpInsn(IFEQ, label(code.bail));
   }
 
-  private Label label(Code.Target target) {
+  private Label label(KernelBody.Target target) {
     return labels.computeIfAbsent(target, unused -> new Label());
   }
 

@@ -7,19 +7,19 @@ import org.jspecify.annotations.Nullable;
 /** What an expression is known to be while compiling. */
 sealed interface Operand {
   /** The register that holds it, unless it is known while compiling. */
-  default Code.@Nullable Register holder() {
+  default KernelBody.@Nullable Register holder() {
     return this instanceof Held held
         ? held.register()
         : this instanceof Named named ? named.register : null;
   }
 
   default Set<Field> taintedBy() {
-    Code.Register register = holder();
+    KernelBody.Register register = holder();
     return register == null ? Set.of() : register.taintedBy;
   }
 
   default boolean neverNegativeZero() {
-    Code.Register register = holder();
+    KernelBody.Register register = holder();
     return register != null
         ? register.neverNegativeZero
         : this instanceof Constant constant && !Double.valueOf(-0.0).equals(constant.value());
@@ -36,7 +36,7 @@ sealed interface Operand {
    *
    * @param isNumber if so it may be any double, NaN included; otherwise it is a cell
    */
-  record Held(Code.Register register, boolean isNumber) implements Operand {}
+  record Held(KernelBody.Register register, boolean isNumber) implements Operand {}
 
   /**
    * A field or a resource as it was when it was read. It is only loaded if it is used as a value,
@@ -49,11 +49,11 @@ sealed interface Operand {
     final int side;
 
     final ColumnKey key;
-    final Code.Register register;
+    final KernelBody.Register register;
     boolean indexed;
     boolean usedAsValue;
 
-    Named(int side, ColumnKey key, Code.Register register) {
+    Named(int side, ColumnKey key, KernelBody.Register register) {
       this.key = key;
       this.side = side;
       this.register = register;

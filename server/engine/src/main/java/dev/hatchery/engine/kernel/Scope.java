@@ -15,19 +15,19 @@ final class Scope {
   final LuaClosure closure;
   final @Nullable Scope caller;
   final int depth;
-  final Code.Target exit = new Code.Target();
+  final KernelBody.Target exit = new KernelBody.Target();
 
   /**
    * Variables that are never assigned again stand for their operand; the others have a register.
    */
   final Map<Variable, Operand> fixed = new HashMap<>();
 
-  final Map<Variable, Code.Register> mutable = new HashMap<>();
-  final Map<Integer, Code.Target> labels = new HashMap<>();
-  final Deque<Code.Target> loopExits = new ArrayDeque<>();
+  final Map<Variable, KernelBody.Register> mutable = new HashMap<>();
+  final Map<Integer, KernelBody.Target> labels = new HashMap<>();
+  final Deque<KernelBody.Target> loopExits = new ArrayDeque<>();
 
   /** Where each {@code return} puts its values. */
-  final List<Code.Register> results = new ArrayList<>();
+  final List<KernelBody.Register> results = new ArrayList<>();
 
   /** The most values that any {@code return} gives. */
   int resultCount;
@@ -47,7 +47,7 @@ final class Scope {
     conditional = caller != null && caller.conditional;
   }
 
-  Code.Target label(int id) {
-    return labels.computeIfAbsent(id, unused -> new Code.Target());
+  KernelBody.Target label(int id) {
+    return labels.computeIfAbsent(id, unused -> new KernelBody.Target());
   }
 }

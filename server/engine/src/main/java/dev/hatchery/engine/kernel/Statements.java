@@ -42,13 +42,13 @@ final class Statements {
           "print",
           "error");
 
-  private final Code code;
+  private final KernelBody code;
   private final Conversions conversions;
   private final Fields fields;
   private final Expressions expressions;
 
   Statements(
-      Code code,
+      KernelBody code,
       Inputs inputs,
       LuaTable globals,
       List<Query> queries,
@@ -99,7 +99,7 @@ final class Statements {
       return expressions.values(only.values(), scope);
     }
     for (int i = 0; scope.caller != null && i < MAX_RESULTS; i++) {
-      Code.Register result = code.temporary();
+      KernelBody.Register result = code.temporary();
       int index = i;
       scope.results.add(result);
       code.add(
@@ -215,7 +215,7 @@ final class Statements {
   private void declare(List<Variable> variables, List<Operand> values, Scope scope, int line) {
     for (int i = 0; i < variables.size(); i++) {
       if (variables.get(i).reassigned()) {
-        Code.Register register = code.temporary();
+        KernelBody.Register register = code.temporary();
         code.move(register, conversions.cell(Expressions.nth(values, i), line));
         scope.mutable.put(variables.get(i), register);
       } else {
@@ -236,7 +236,7 @@ final class Statements {
       return new Place(
           () -> fields.read(table, name, line), value -> fields.write(field, value, line));
     }
-    Code.Register register =
+    KernelBody.Register register =
         target instanceof Expr.Name name ? scope.mutable.get(name.variable()) : null;
     if (register == null) {
       String name =
@@ -262,9 +262,9 @@ final class Statements {
   private void choose(Stat.If choice, Scope scope) {
     boolean wasConditional = scope.conditional;
     int exits = scope.exits;
-    Code.Target end = new Code.Target();
+    KernelBody.Target end = new KernelBody.Target();
     for (Stat.Branch branch : choice.branches()) {
-      Code.Target next = new Code.Target();
+      KernelBody.Target next = new KernelBody.Target();
       expressions.jumpIf(false, branch.condition(), next, scope);
       scope.conditional = true;
       block(branch.body(), scope);
@@ -292,8 +292,8 @@ final class Statements {
   }
 
   private void loop(Stat stat, Scope scope) {
-    Code.Target top = new Code.Target();
-    Code.Target end = new Code.Target();
+    KernelBody.Target top = new KernelBody.Target();
+    KernelBody.Target end = new KernelBody.Target();
     scope.loopExits.push(end);
     if (stat instanceof Stat.While loop) {
       code.place(top);
@@ -321,7 +321,8 @@ final class Statements {
     scope.loopExits.pop();
   }
 
-  private void count(Stat.NumericFor loop, Code.Target top, Code.Target end, Scope scope) {
+  private void count(
+      Stat.NumericFor loop, KernelBody.Target top, KernelBody.Target end, Scope scope) {
     int line = loop.line();
     List<Operand> bounds =
         Stream.of(loop.start(), loop.limit(), loop.step())

@@ -22,10 +22,10 @@ final class Tracer implements Emitter {
   private static final int MAX_INSTRUCTIONS = 1000;
   private static final int MAX_ATTEMPTS = 8;
 
-  private final Code code;
+  private final KernelBody code;
   private final Trace trace = new Trace();
   private final Deque<Node> stack = new ArrayDeque<>();
-  private final Map<Code.Register, Node> registers = new HashMap<>();
+  private final Map<KernelBody.Register, Node> registers = new HashMap<>();
   private final Node id = Node.leaf(Kind.ID, 0);
 
   /** Which comparisons, counted along the path, to guess true. */
@@ -36,13 +36,13 @@ final class Tracer implements Emitter {
   private boolean bailed;
   private boolean impossible;
 
-  private Tracer(Code code, BitSet guesses) {
+  private Tracer(KernelBody code, BitSet guesses) {
     this.code = code;
     this.guesses = guesses;
   }
 
   /** The trace, or null if the likely path has work that cannot be vectorised. */
-  static @Nullable Trace follow(Code code, Inputs inputs) {
+  static @Nullable Trace follow(KernelBody code, Inputs inputs) {
     if (inputs.uses().stream().anyMatch(ColumnLoop.Use::asFloats)) {
       return null;
     }
@@ -61,7 +61,7 @@ final class Tracer implements Emitter {
   }
 
   private void play(Inputs inputs) {
-    List<Code.Register> uniforms = inputs.uniforms();
+    List<KernelBody.Register> uniforms = inputs.uniforms();
     for (int i = 0; i < uniforms.size(); i++) {
       registers.put(uniforms.get(i), Node.leaf(Kind.UNIFORM, i));
     }
@@ -93,12 +93,12 @@ final class Tracer implements Emitter {
   }
 
   @Override
-  public void load(Code.Register register) {
+  public void load(KernelBody.Register register) {
     stack.push(requireNonNull(registers.get(register)));
   }
 
   @Override
-  public void store(Code.Register register) {
+  public void store(KernelBody.Register register) {
     registers.put(register, stack.pop());
   }
 
@@ -155,7 +155,7 @@ final class Tracer implements Emitter {
 
   @Override
   public void jumpIf(
-      boolean answer, Class<?> owner, String test, int arguments, Code.Target target) {
+      boolean answer, Class<?> owner, String test, int arguments, KernelBody.Target target) {
     if (decide(test, pop(arguments)) == answer) {
       jump(target);
     }
@@ -209,21 +209,21 @@ final class Tracer implements Emitter {
   }
 
   @Override
-  public void jump(Code.Target target) {
+  public void jump(KernelBody.Target target) {
     bailed = target.equals(code.bail);
     next = target.position;
   }
 
   @Override
-  public void place(Code.Target target) {}
+  public void place(KernelBody.Target target) {}
 
   @Override
-  public void require(Code.Demand demand, Operand operand) {
+  public void require(KernelBody.Demand demand, Operand operand) {
     push(operand);
     Node node = stack.pop();
     if (!node.isConstant()) {
       trace.assumeFinite(node);
-    } else if (demand == Code.Demand.NUMBER
+    } else if (demand == KernelBody.Demand.NUMBER
         ? Double.isNaN(node.value)
         : !Double.isFinite(node.value)) {
       jump(code.bail);

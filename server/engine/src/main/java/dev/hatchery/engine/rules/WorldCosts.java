@@ -6,12 +6,12 @@ import dev.hatchery.lua.runtime.HostTable;
 /**
  * The price list of work on a world; {@link Costs} is that of Lua itself. Figures are steps unless
  * named as bytes. What is static holds under all rules. The instance methods give the newest rules,
- * and {@link RulesOneCosts} has what 0.1.0 did otherwise.
+ * and {@link RulesOneWorldCosts} has what 0.1.0 did otherwise.
  *
  * <p>Steps follow from what a script asks for. They never depend on which views or drafts exist, on
  * when those are stored, or on whether a call can be undone, so any tier can count them.
  */
-public sealed class WorldCosts permits RulesOneCosts {
+public sealed class WorldCosts permits RulesOneWorldCosts {
   // Text, on its way between Lua and the store.
   public static final int FREE_TEXT = HostTable.MAX_PLAIN_NAME;
   public static final int CHARS_PER_STEP = 4;
@@ -122,7 +122,7 @@ public sealed class WorldCosts permits RulesOneCosts {
 
   /** The costs under those rules. */
   public static WorldCosts of(int rules) {
-    return rules == 1 ? RulesOneCosts.INSTANCE : NEWEST;
+    return rules == 1 ? RulesOneWorldCosts.INSTANCE : NEWEST;
   }
 
   /** Converting a string of that length. */

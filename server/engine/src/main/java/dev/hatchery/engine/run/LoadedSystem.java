@@ -2,8 +2,8 @@ package dev.hatchery.engine.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.columns.BlockPlan;
 import dev.hatchery.engine.columns.ColumnLoop;
-import dev.hatchery.engine.columns.Plan;
 import dev.hatchery.engine.error.Problem;
 import dev.hatchery.engine.kernel.Kernel;
 import dev.hatchery.engine.model.Query;
@@ -11,8 +11,8 @@ import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.SystemStatus;
 import dev.hatchery.engine.script.Script;
 import dev.hatchery.engine.specializer.SpecializedSystem;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.RowSet;
-import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.value.LuaRandom;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -63,7 +63,7 @@ final class LoadedSystem {
   private boolean ranSpecialized;
 
   /** Weak, since a plan holds on to columns that the world may since have replaced. */
-  private WeakReference<@Nullable Plan> lastPlan = new WeakReference<>(null);
+  private WeakReference<@Nullable BlockPlan> lastPlan = new WeakReference<>(null);
 
   private String slowReason = "";
 
@@ -102,11 +102,11 @@ final class LoadedSystem {
   }
 
   /** The plan for its loop over its matches. */
-  Plan plan(Store store) {
+  BlockPlan plan(EntityStore store) {
     RowSet members = store.select(requireNonNull(query).condition()).members();
-    Plan plan = lastPlan.get();
+    BlockPlan plan = lastPlan.get();
     if (plan == null || !plan.holds(store, members)) {
-      plan = new Plan(store, requireNonNull(loop), members);
+      plan = new BlockPlan(store, requireNonNull(loop), members);
       lastPlan = new WeakReference<>(plan);
     }
     return plan;

@@ -5,8 +5,8 @@ import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.rules.WorldCosts;
-import dev.hatchery.engine.script.Session;
-import dev.hatchery.engine.storage.Store;
+import dev.hatchery.engine.script.RunContext;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.lua.cost.Budget;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaRandom;
@@ -19,7 +19,7 @@ final class NestedRun {
   private NestedRun() {}
 
   static void run(
-      Runner runner, String name, Session session, LuaState caller, long callerKey, double dt) {
+      Runner runner, String name, RunContext context, LuaState caller, long callerKey, double dt) {
     LoadedSystem nested = runner.program().system(name);
     if (!nested.definition.stage().equals(SystemDef.MANUAL)) {
       throw HatcheryException.invalid(
@@ -37,7 +37,7 @@ final class NestedRun {
     if (!nested.definition.enabled()) {
       return;
     }
-    Store store = runner.state.store();
+    EntityStore store = runner.state.store();
     caller.charge(
         nested.query == null
             ? 0
@@ -52,13 +52,13 @@ final class NestedRun {
             caller.depth() + WorldCosts.NESTED_RUN_CALL_DEPTH);
     SystemRun run =
         new SystemRun(
-            runner, nested, budget, LuaRandom.key(callerKey, nested.nameKey), dt, session);
+            runner, nested, budget, LuaRandom.key(callerKey, nested.nameKey), dt, context);
     runner.nestedRecords.computeIfAbsent(nested, LoadedSystem::saveRecord);
     long started = System.nanoTime();
     try {
       run.run(runner.compute(run.plan()), List.of(), List.of());
       if (nested.script == null) {
-        session.reloadViews();
+        context.reloadViews();
       }
       nested.ran(run.stepsUsed(), System.nanoTime() - started);
     } catch (HatcheryException e) {

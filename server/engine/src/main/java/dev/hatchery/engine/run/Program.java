@@ -2,6 +2,7 @@ package dev.hatchery.engine.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.code.CompiledScripts;
 import dev.hatchery.engine.columns.NativeLoop;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
@@ -22,11 +23,10 @@ import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.SystemStatus;
 import dev.hatchery.engine.model.ViewDef;
 import dev.hatchery.engine.plugin.NativeSystem;
-import dev.hatchery.engine.script.Library;
 import dev.hatchery.engine.script.Script;
 import dev.hatchery.engine.script.Where;
 import dev.hatchery.engine.specializer.SpecializedSystem;
-import dev.hatchery.engine.state.Ledger;
+import dev.hatchery.engine.state.WorldProperties;
 import dev.hatchery.lua.runtime.Chunk;
 import dev.hatchery.lua.runtime.LuaClosure;
 import java.util.HashMap;
@@ -53,40 +53,45 @@ public final class Program {
 
   private final Tools tools;
   private final boolean restoring;
-  private final Library library;
+  private final CompiledScripts compiledScripts;
   private final Limits limits;
   private final Map<String, ComponentDef> components;
   private final Map<String, LoadedSystem> systems = new LinkedHashMap<>();
   private final Map<String, Script> initializers = new HashMap<>();
-  private final Timetable timetable;
+  private final SystemOrder systemOrder;
   private final int rules;
   private final boolean modulesUseSpace;
   private long loadSteps;
   private long loadBytes;
 
   /**
-   * Loads the ledger's definitions, compiling only what the library lacks.
+   * Loads the world's definitions, compiling only what is not yet compiled.
    *
    * @param restoring whether the world has accepted these definitions before, so that no budget may
    *     refuse them now
    */
-  public Program(Ledger ledger, Library known, Tools tools, boolean restoring) {
-    this(ledger, known, tools, restoring, null);
+  public Program(
+      WorldProperties properties, CompiledScripts known, Tools tools, boolean restoring) {
+    this(properties, known, tools, restoring, null);
   }
 
   private Program(
-      Ledger ledger, Library known, Tools tools, boolean restoring, @Nullable Program old) {
+      WorldProperties properties,
+      CompiledScripts known,
+      Tools tools,
+      boolean restoring,
+      @Nullable Program old) {
     this.restoring = restoring;
     this.tools = tools;
-    Definitions definitions = ledger.definitions();
-    library = known.recompile(definitions);
-    limits = ledger.settings().limits();
-    components = ledger.components();
-    rules = ledger.rules();
+    Definitions definitions = properties.definitions();
+    compiledScripts = known.recompile(definitions);
+    limits = properties.settings().limits();
+    components = properties.components();
+    rules = properties.rules();
     Program reusable = old != null && old.limits.equals(limits) && old.rules == rules ? old : null;
     modulesUseSpace =
         rules > RulesVersion.FIRST
-            ? library.modulesMention("near")
+            ? compiledScripts.modulesMention("near")
             : definitions.modules().stream().anyMatch(module -> module.script().contains("near"));
     for (ComponentDef component : definitions.components()) {
       if (component.init() != null) {
@@ -101,12 +106,12 @@ public final class Program {
     for (SystemDef definition : definitions.systems()) {
       systems.put(definition.name(), load(definition, reusable));
     }
-    timetable = new Timetable(ledger.settings().stages(), List.copyOf(systems.values()));
+    systemOrder = new SystemOrder(properties.settings().stages(), List.copyOf(systems.values()));
   }
 
-  /** The program of the ledger's new definitions or rules. */
-  public Program rebuild(Ledger ledger, boolean restoring) {
-    return new Program(ledger, library, tools, restoring, this);
+  /** The program of the world's new definitions or rules. */
+  public Program rebuild(WorldProperties properties, boolean restoring) {
+    return new Program(properties, compiledScripts, tools, restoring, this);
   }
 
   /**
@@ -114,7 +119,7 @@ public final class Program {
    */
   void activate(Report report) {
     scripts().forEach(script -> script.drainPrinted(line -> report.print(null, line)));
-    scripts().forEach(script -> script.moveTo(library));
+    scripts().forEach(script -> script.moveTo(compiledScripts));
     systems
         .values()
         .forEach(
@@ -136,7 +141,7 @@ public final class Program {
   }
 
   Script.Setting scriptSetting() {
-    return new Script.Setting(library, rules, tools.pacer);
+    return new Script.Setting(compiledScripts, rules, tools.pacer);
   }
 
   private LoadedSystem load(SystemDef definition, @Nullable Program old) {
@@ -179,7 +184,7 @@ public final class Program {
     String name = requireNonNull(definition.nativeName());
     NativeSystem plugin = tools.natives.get(name);
     if (plugin == null) {
-      throw Library.blame(
+      throw CompiledScripts.blame(
           HatcheryException.invalid(
               "no plugin has the native system "
                   + Wording.quote(name)
@@ -192,17 +197,17 @@ public final class Program {
   }
 
   private Script script(Definition definition, @Nullable Program old, @Nullable Script before) {
-    Chunk chunk = requireNonNull(library.chunk(definition.kind(), definition.name()));
+    Chunk chunk = requireNonNull(compiledScripts.chunk(definition.kind(), definition.name()));
     if (old != null
         && before != null
-        && chunk.equals(old.library.chunk(definition.kind(), definition.name()))
-        && before.isCurrentIn(library)) {
+        && chunk.equals(old.compiledScripts.chunk(definition.kind(), definition.name()))
+        && before.isCurrentIn(compiledScripts)) {
       return counted(before);
     }
     try {
       return counted(Script.load(chunk, scriptSetting(), limits, !restoring));
     } catch (HatcheryException e) {
-      throw Library.blame(e, definition);
+      throw CompiledScripts.blame(e, definition);
     }
   }
 
@@ -222,7 +227,7 @@ public final class Program {
             .forEach(Where::compile);
       }
     } catch (HatcheryException e) {
-      throw Library.blame(e, definition);
+      throw CompiledScripts.blame(e, definition);
     }
   }
 
@@ -254,23 +259,23 @@ public final class Program {
 
   /** What the scripts take once compiled, and what their top levels allocated. */
   public long loadedBytes() {
-    return library.bytes() + loadBytes;
+    return compiledScripts.bytes() + loadBytes;
   }
 
-  public Library library() {
-    return library;
+  public CompiledScripts compiledScripts() {
+    return compiledScripts;
   }
 
   public Schedule schedule() {
-    return timetable.describe();
+    return systemOrder.describe();
   }
 
   Tools tools() {
     return tools;
   }
 
-  Timetable timetable() {
-    return timetable;
+  SystemOrder systemOrder() {
+    return systemOrder;
   }
 
   Script initializer(String component) {

@@ -4,8 +4,8 @@ import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.model.Definition;
 import dev.hatchery.engine.model.Definitions;
 import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Rows;
-import dev.hatchery.engine.storage.Store;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class QueryAdvice {
   private final Map<Query.Condition, Cached> cache = new HashMap<>();
 
   /** As {@link #warnings}, but perhaps some ticks old, so that it can be asked on every tick. */
-  List<String> recentWarnings(Store store, Definitions definitions, Query query) {
+  List<String> recentWarnings(EntityStore store, Definitions definitions, Query query) {
     Cached cached = cache.get(query.condition());
     if (cached == null
         || (++cached.uses > USES_BEFORE_RECHECK)

@@ -1,5 +1,7 @@
 package dev.hatchery.engine.run;
 
+import dev.hatchery.engine.code.CompiledScripts;
+import dev.hatchery.engine.code.ScriptErrors;
 import dev.hatchery.engine.columns.Pass;
 import dev.hatchery.engine.columns.Workers;
 import dev.hatchery.engine.error.ErrorCode;
@@ -13,13 +15,11 @@ import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.SystemStatus;
 import dev.hatchery.engine.rules.WorldCosts;
-import dev.hatchery.engine.script.Library;
+import dev.hatchery.engine.script.RunContext;
 import dev.hatchery.engine.script.Script;
-import dev.hatchery.engine.script.ScriptErrors;
-import dev.hatchery.engine.script.Session;
 import dev.hatchery.engine.space.PositionIndex;
 import dev.hatchery.engine.state.Entities;
-import dev.hatchery.engine.state.Ledger;
+import dev.hatchery.engine.state.WorldProperties;
 import dev.hatchery.engine.state.WorldState;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.lua.cost.Budget;
@@ -61,14 +61,14 @@ public final class Runner {
   private final QueryAdvice advice = new QueryAdvice();
   private Program program;
   private Report report = new Report();
-  private Steps steps;
+  private StepBudget steps;
 
   public Runner(WorldState state, Program program, Workers workers, Listener listener) {
     this.state = state;
     this.program = program;
     this.workers = workers;
     this.listener = listener;
-    steps = new Steps(limits());
+    steps = new StepBudget(limits());
     entities = new Entities(state, this::initialize);
   }
 
@@ -78,7 +78,7 @@ public final class Runner {
     nestedRecords.clear();
     positions.trimTo(state.store().liveCount());
     report = new Report();
-    steps = new Steps(limits());
+    steps = new StepBudget(limits());
   }
 
   public Entities entities() {
@@ -89,7 +89,7 @@ public final class Runner {
     return report;
   }
 
-  public Steps steps() {
+  public StepBudget steps() {
     return steps;
   }
 
@@ -104,7 +104,7 @@ public final class Runner {
   }
 
   Limits limits() {
-    return state.ledger().settings().limits();
+    return state.properties().settings().limits();
   }
 
   private Object initialize(ComponentDef component, Object given) {
@@ -112,9 +112,13 @@ public final class Runner {
       return program
           .initializer(component.name())
           .build(
-              given, limits(), WorldCosts.of(state.ledger().rules()), steps::spend, steps.forRun());
+              given,
+              limits(),
+              WorldCosts.of(state.properties().rules()),
+              steps::spend,
+              steps.forRun());
     } catch (HatcheryException e) {
-      throw Library.blame(e, component);
+      throw CompiledScripts.blame(e, component);
     }
   }
 
@@ -122,7 +126,7 @@ public final class Runner {
   public void tick(double dt) {
     List<Event> events = state.startTick();
     positions.countTick();
-    for (Timetable.Group group : program.timetable().groups()) {
+    for (SystemOrder.Group group : program.systemOrder().groups()) {
       List<LoadedSystem> due = new ArrayList<>(group.systems().size());
       for (LoadedSystem system : group.systems()) {
         if (isDue(system.definition)) {
@@ -140,8 +144,8 @@ public final class Runner {
     return system.enabled()
         && switch (system.stage()) {
           case SystemDef.MANUAL -> false;
-          case SystemDef.STARTUP -> !state.ledger().hasStarted(system.name());
-          default -> state.ledger().tick() % system.every() == 0;
+          case SystemDef.STARTUP -> !state.properties().hasStarted(system.name());
+          default -> state.properties().tick() % system.every() == 0;
         };
   }
 
@@ -179,10 +183,11 @@ public final class Runner {
   }
 
   private long keyOf(long nameKey) {
-    Ledger ledger = state.ledger();
+    WorldProperties properties = state.properties();
     return LuaRandom.key(
         LuaRandom.key(
-            LuaRandom.key(ledger.settings().seed(), ledger.tick()), ledger.runsSinceTick()),
+            LuaRandom.key(properties.settings().seed(), properties.tick()),
+            properties.runsSinceTick()),
         nameKey);
   }
 
@@ -242,35 +247,37 @@ public final class Runner {
   }
 
   private Problem noteFailure(LoadedSystem system, Problem problem) {
-    Problem located = problem.withSystem(system.name()).withTick(state.ledger().tick());
+    Problem located = problem.withSystem(system.name()).withTick(state.properties().tick());
     system.failed(located);
     return located;
   }
 
   void advise(Query query) {
-    advice.recentWarnings(state.store(), state.ledger().definitions(), query).forEach(report::warn);
+    advice
+        .recentWarnings(state.store(), state.properties().definitions(), query)
+        .forEach(report::warn);
   }
 
   /** Runs a chunk once, and returns its first result. */
   public @Nullable Object eval(String source, JsonArray arguments, double dt) {
     state.countRun();
     Script script = Script.ofEval(source, program.scriptSetting());
-    Session session = new Session(state, entities, positions, script);
+    RunContext context = new RunContext(state, entities, positions, script);
     long key = keyOf(0);
     script.lua().setRandomKey(key);
     Budget budget = Script.budget(limits(), steps.forRun());
-    try (Session.Entry unused =
-        session.enter(
+    try (RunContext.Entry unused =
+        context.enter(
             script, new EvalHost(key, dt), budget, false, program.usesSpace(script, source))) {
-      Object result = session.evaluate(script.function(), arguments);
-      session.storeViews();
+      Object result = context.evaluate(script.function(), arguments);
+      context.storeViews();
       return result;
     } catch (LuaException failure) {
       throw ScriptErrors.toEngine(failure, limits());
     }
   }
 
-  private final class EvalHost implements Session.Host {
+  private final class EvalHost implements RunContext.Host {
     private final long key;
     private final double dt;
     private int nestedRuns;
@@ -291,14 +298,14 @@ public final class Runner {
     }
 
     @Override
-    public void runNested(String system, Session session, LuaState caller) {
-      NestedRun.run(Runner.this, system, session, caller, LuaRandom.key(key, ++nestedRuns), dt);
+    public void runNested(String system, RunContext context, LuaState caller) {
+      NestedRun.run(Runner.this, system, context, caller, LuaRandom.key(key, ++nestedRuns), dt);
     }
   }
 
   /** Every system, in run order. */
   public List<SystemStatus> statuses() {
-    return program.timetable().groups().stream()
+    return program.systemOrder().groups().stream()
         .flatMap(group -> group.systems().stream())
         .map(system -> status(system.name()))
         .toList();
@@ -306,13 +313,13 @@ public final class Runner {
 
   public SystemStatus status(String name) {
     LoadedSystem system = program.system(name);
-    List<String> warnings = new ArrayList<>(program.timetable().warnings(system.definition));
+    List<String> warnings = new ArrayList<>(program.systemOrder().warnings(system.definition));
     Stream.of(system.query, system.definition.against())
         .filter(Objects::nonNull)
         .forEach(
             query ->
                 warnings.addAll(
-                    QueryAdvice.warnings(state.store(), state.ledger().definitions(), query)));
+                    QueryAdvice.warnings(state.store(), state.properties().definitions(), query)));
     return system.status(warnings);
   }
 }

@@ -1,14 +1,16 @@
 package dev.hatchery.engine.run;
 
 import dev.hatchery.engine.site.SpecializedRun;
-import dev.hatchery.engine.specializer.SpecializedCode;
+import dev.hatchery.engine.specializer.bytecode.SpecializedCode;
 import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Selection;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.LuaFunction;
 
-/** Offers a system's specialized code as the function that {@link Calls} calls, for one run. */
+/**
+ * Offers a system's specialized code as the function that {@link SystemCalls} calls, for one run.
+ */
 final class SpecializedCalls {
   final LuaFunction function;
   private final SpecializedRun run;
@@ -30,7 +32,7 @@ final class SpecializedCalls {
    * Calls code that takes rows on each match. So many matches count as one call, which can only
    * overstate the bytes of each.
    */
-  void onMatches(Calls calls, Selection matches, int matchesPerCall) {
+  void onMatches(SystemCalls calls, Selection matches, int matchesPerCall) {
     RowSet members = matches.members();
     int[] rows = new int[Math.min(matchesPerCall, members.count())];
     run.takeRows(rows, matches);

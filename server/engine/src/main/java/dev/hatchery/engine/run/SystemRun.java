@@ -2,10 +2,11 @@ package dev.hatchery.engine.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.code.ScriptErrors;
+import dev.hatchery.engine.columns.BlockPlan;
 import dev.hatchery.engine.columns.NativeLoop;
 import dev.hatchery.engine.columns.PairPass;
 import dev.hatchery.engine.columns.Pass;
-import dev.hatchery.engine.columns.Plan;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Problem;
@@ -15,17 +16,16 @@ import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.script.RunContext;
 import dev.hatchery.engine.script.Script;
-import dev.hatchery.engine.script.ScriptErrors;
-import dev.hatchery.engine.script.Session;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.WrongGuess;
 import dev.hatchery.engine.space.Pairs;
 import dev.hatchery.engine.specializer.SpecializedSystem;
 import dev.hatchery.engine.state.WorldState;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.Selection;
-import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.cost.Budget;
 import dev.hatchery.lua.error.LuaException;
 import dev.hatchery.lua.runtime.LuaState;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * sure to be the general tier's; on any doubt it is undone and the general tier does the whole run,
  * so errors and steps are always its own.
  */
-final class SystemRun implements Session.Host {
+final class SystemRun implements RunContext.Host {
 
   private final Runner runner;
   private final WorldState state;
@@ -49,8 +49,8 @@ final class SystemRun implements Session.Host {
   private final long key;
   private final double dt;
 
-  /** The session of the script that asked for this run, if one did. */
-  private final @Nullable Session outer;
+  /** The run context of the script that asked for this run, if one did. */
+  private final @Nullable RunContext outer;
 
   private long stepsUsed;
   private int nestedRuns;
@@ -66,7 +66,7 @@ final class SystemRun implements Session.Host {
       Budget budget,
       long key,
       double dt,
-      @Nullable Session outer) {
+      @Nullable RunContext outer) {
     this.runner = runner;
     this.state = runner.state;
     this.system = system;
@@ -98,7 +98,7 @@ final class SystemRun implements Session.Host {
     if (!mayUseKernel() || (outer == null && !system.isKernelDue())) {
       return null;
     }
-    Plan plan = system.plan(state.store());
+    BlockPlan plan = system.plan(state.store());
     long spare = budget.steps() - (long) kernel.weight() * plan.matches();
     return spare < 0 ? null : new Pass(plan, uniforms(kernel), key, spare);
   }
@@ -120,7 +120,7 @@ final class SystemRun implements Session.Host {
   }
 
   private double[] uniforms(Kernel kernel) {
-    return kernel.uniforms(dt, state.ledger().tick(), state.ledger().resources());
+    return kernel.uniforms(dt, state.properties().tick(), state.properties().resources());
   }
 
   /**
@@ -189,7 +189,7 @@ final class SystemRun implements Session.Host {
   private boolean runSpecialized(
       SpecializedSystem specialized, List<Event> events, List<Entity> removed) {
     Script script = requireNonNull(system.script);
-    Session session = newSession(script);
+    RunContext context = newContext(script);
     // A call's bytes are in three parts that are checked apart: its own, a nested run's, and those
     // of the views that it finds open because some earlier call of a batch kept something.
     long third = budget.callBytes() / 3;
@@ -204,11 +204,11 @@ final class SystemRun implements Session.Host {
     runner.nestedRecords.clear();
     state.begin();
     doubtful = true;
-    try (Session.Entry unused = session.enter(script, this, deeper, false, system.needsSpace);
-        SpecializedRun run = specialized.begin(session, key, dt)) {
+    try (RunContext.Entry unused = context.enter(script, this, deeper, false, system.needsSpace);
+        SpecializedRun run = specialized.begin(context, key, dt)) {
       try {
         SpecializedCalls code = new SpecializedCalls(specialized.code(), run);
-        Calls calls = new Calls(runner, system, session, code.function, false, key, dt);
+        SystemCalls calls = new SystemCalls(runner, system, context, code.function, false, key, dt);
         if (specialized.takesRows()) {
           Selection matches = state.store().select(requireNonNull(system.query).condition());
           code.onMatches(calls, matches, specialized.matchesPerCall());
@@ -239,17 +239,17 @@ final class SystemRun implements Session.Host {
     return kept;
   }
 
-  private Session newSession(Script script) {
-    return new Session(state, runner.entities, runner.positions, script);
+  private RunContext newContext(Script script) {
+    return new RunContext(state, runner.entities, runner.positions, script);
   }
 
   private boolean runPairs(Kernel kernel) {
     SystemDef definition = system.definition;
-    Store store = state.store();
+    EntityStore store = state.store();
     Query against = definition.against();
     RowSet firsts = store.select(requireNonNull(system.query).condition()).members();
     RowSet seconds = against == null ? firsts : store.select(against.condition()).members();
-    int rules = state.ledger().rules();
+    int rules = state.properties().rules();
     long setUp = Pairs.setUpSteps(firsts.count(), seconds.count(), definition.within(), rules);
     if (setUp > budget.steps()) {
       return false;
@@ -261,7 +261,7 @@ final class SystemRun implements Session.Host {
             pass.side(firsts),
             against == null ? null : pass.side(seconds),
             definition.within(),
-            state.ledger().settings().position(),
+            state.properties().settings().position(),
             rules);
     if (!pass.compute(pairs, uniforms(kernel), key, kernel.weight(), budget.steps() - setUp)) {
       system.kernelGaveWay("one of its pairs lacks a number in a field that it uses, or fails");
@@ -329,21 +329,21 @@ final class SystemRun implements Session.Host {
     return false;
   }
 
-  private boolean callConfined(Calls calls, int[] rows, Kernel kernel) {
-    Session session = calls.session;
-    session.confine(kernel.resourceNames());
+  private boolean callConfined(SystemCalls calls, int[] rows, Kernel kernel) {
+    RunContext context = calls.context;
+    context.confine(kernel.resourceNames());
     for (int row : rows) {
-      session.confineTo(row);
-      calls.onEntity(state.store().id(row), session.argument(row, requireNonNull(system.query)));
-      if (session.strayed() || calls.lua.dirty() || calls.overran() || calls.outOfSteps()) {
+      context.confineTo(row);
+      calls.onEntity(state.store().id(row), context.argument(row, requireNonNull(system.query)));
+      if (context.strayed() || calls.lua.dirty() || calls.overran() || calls.outOfSteps()) {
         return false;
       }
     }
     calls.finish();
-    return !session.strayed();
+    return !context.strayed();
   }
 
-  private boolean callAll(Calls calls, List<Event> events, List<Entity> removed) {
+  private boolean callAll(SystemCalls calls, List<Event> events, List<Entity> removed) {
     SystemDef definition = system.definition;
     if (!definition.on().isEmpty()) {
       events.stream()
@@ -355,10 +355,10 @@ final class SystemRun implements Session.Host {
     } else if (system.query.removed()) {
       removed.stream()
           .takeWhile(entity -> !calls.outOfSteps())
-          .forEach(entity -> calls.onEntity(entity.id(), calls.session.argument(entity)));
+          .forEach(entity -> calls.onEntity(entity.id(), calls.context.argument(entity)));
     } else {
-      new Loops(calls, state.store(), system.query)
-          .run(definition, state.ledger().settings().position(), state.ledger().rules());
+      new MatchLoops(calls, state.store(), system.query)
+          .run(definition, state.properties().settings().position(), state.properties().rules());
     }
     calls.finish();
     if (calls.outOfSteps()) {
@@ -371,14 +371,14 @@ final class SystemRun implements Session.Host {
     return true;
   }
 
-  private boolean withCalls(Budget allowed, boolean needsSpace, Predicate<Calls> body) {
+  private boolean withCalls(Budget allowed, boolean needsSpace, Predicate<SystemCalls> body) {
     Script script = requireNonNull(system.script);
-    Session session = outer != null ? outer : newSession(script);
-    try (Session.Entry unused = session.enter(script, this, allowed, skipsCalls(), needsSpace)) {
+    RunContext context = outer != null ? outer : newContext(script);
+    try (RunContext.Entry unused = context.enter(script, this, allowed, skipsCalls(), needsSpace)) {
       return body.test(
-          new Calls(runner, system, session, script.function(), skipsCalls(), key, dt));
+          new SystemCalls(runner, system, context, script.function(), skipsCalls(), key, dt));
     } catch (LuaException betweenCalls) {
-      throw ScriptErrors.toEngine(betweenCalls, state.ledger().settings().limits());
+      throw ScriptErrors.toEngine(betweenCalls, state.properties().settings().limits());
     }
   }
 
@@ -412,7 +412,7 @@ final class SystemRun implements Session.Host {
   }
 
   @Override
-  public void runNested(String name, Session session, LuaState caller) {
-    NestedRun.run(runner, name, session, caller, LuaRandom.key(key, ++nestedRuns), dt);
+  public void runNested(String name, RunContext context, LuaState caller) {
+    NestedRun.run(runner, name, context, caller, LuaRandom.key(key, ++nestedRuns), dt);
   }
 }

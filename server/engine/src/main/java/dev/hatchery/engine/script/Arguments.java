@@ -37,7 +37,7 @@ final class Arguments {
     final Query query;
     final Selection selection;
 
-    /** {@link Session#retags} when it was last brought up to date. */
+    /** {@link RunContext#retags} when it was last brought up to date. */
     long seenRetags;
 
     /** The same, when a loop last took its members. */
@@ -50,20 +50,20 @@ final class Arguments {
     }
   }
 
-  private final Session session;
+  private final RunContext context;
   private final Map<String, Tags> tagLists = new HashMap<>();
   private final Map<String, UsedQuery> queries = new HashMap<>();
   private long keptBytes;
 
-  Arguments(Session session) {
-    this.session = session;
+  Arguments(RunContext context) {
+    this.context = context;
   }
 
   /** The live row of an entity or an id, or {@link Rows#NONE}. */
   int row(@Nullable Object[] arguments, int index) {
     Object argument = Args.get(arguments, index);
     if (argument instanceof LiveEntity entity) {
-      return session.store.isLive(entity.row) ? entity.row : Rows.NONE;
+      return context.store.isLive(entity.row) ? entity.row : Rows.NONE;
     }
     if (argument instanceof EntityHandle) {
       return Rows.NONE;
@@ -71,8 +71,8 @@ final class Arguments {
     if (!(argument instanceof Double id)) {
       throw Args.expected("entity or id", arguments, index);
     }
-    int row = id == id.longValue() ? session.store.rowOf(id.longValue()) : Rows.NONE;
-    session.touch(row);
+    int row = id == id.longValue() ? context.store.rowOf(id.longValue()) : Rows.NONE;
+    context.touch(row);
     return row;
   }
 
@@ -106,7 +106,7 @@ final class Arguments {
 
   /** Exactly one tag. */
   Tags tag(@Nullable Object[] arguments, int index) {
-    Tags tags = tags(Args.string(arguments, index, session.values.lua));
+    Tags tags = tags(Args.string(arguments, index, context.values.lua));
     if (tags.size() != 1) {
       throw Args.bad(index, "one tag expected");
     }
@@ -120,7 +120,7 @@ final class Arguments {
       if (!(item instanceof String string)) {
         throw new LuaError("'" + role + "' must be a string or an array of strings");
       }
-      session.values.lua.allocateString(string.length());
+      context.values.lua.allocateString(string.length());
       strings.add(string);
     }
     return strings;
@@ -130,10 +130,10 @@ final class Arguments {
   Groups groups(@Nullable Object value) {
     List<Object> labels = new ArrayList<>();
     for (Object item : value == null ? List.of() : list(value, "groups")) {
-      session.values.lua.charge(WorldCosts.PER_GROUP_LABEL);
+      context.values.lua.charge(WorldCosts.PER_GROUP_LABEL);
       labels.add(
           requireNonNull(
-              session.values.toStored(item instanceof JsonNull ? false : item, "groups", 0)));
+              context.values.toStored(item instanceof JsonNull ? false : item, "groups", 0)));
     }
     return labels.isEmpty() ? Groups.NONE : new Groups(labels);
   }
@@ -145,7 +145,7 @@ final class Arguments {
     if (table.length() == 0 && table.nextKey(null) != null) {
       throw new LuaError("'" + role + "' must be an array, not a table with named keys");
     }
-    session.values.lua.allocateValues(table.length());
+    context.values.lua.allocateValues(table.length());
     List<Object> items = new ArrayList<>();
     for (int position = 1; position <= table.length(); position++) {
       items.add(Objects.requireNonNullElse(table.getAt(position), JsonNull.VALUE));
@@ -155,41 +155,41 @@ final class Arguments {
 
   /** A query; nil is the empty one. Its selection is paid for up to now. */
   UsedQuery query(@Nullable Object[] arguments, int index) {
-    LuaState lua = session.values.lua;
+    LuaState lua = context.values.lua;
     String text = Args.string(arguments, index, "", lua);
     chargeLookup(text);
-    int entities = session.store.liveCount();
+    int entities = context.store.liveCount();
     UsedQuery used = queries.get(text);
     if (used == null) {
       Query query =
           ParsedTexts.query(parsing(text, entities / WorldCosts.NEW_QUERY_ENTITIES_PER_BYTE));
       lua.charge((long) WorldCosts.NEW_QUERY_PER_ENTITY * entities);
-      used = new UsedQuery(query, session.store.select(query.condition()), session.retags);
+      used = new UsedQuery(query, context.store.select(query.condition()), context.retags);
       queries.put(text, used);
       if (queries.size() <= MAX_QUERIES_CHECKED) {
-        session.checkQuery(query);
+        context.checkQuery(query);
       }
     }
     lua.charge(
         Math.min(
-            session.retags - used.seenRetags,
+            context.retags - used.seenRetags,
             (long) entities + WorldCosts.CATCH_UP_BEYOND_ENTITIES));
-    used.seenRetags = session.retags;
+    used.seenRetags = context.retags;
     return used;
   }
 
   private void chargeLookup(String text) {
-    session.values.lua.charge(text.length() / WorldCosts.LOOKUP_CHARS_PER_STEP);
+    context.values.lua.charge(text.length() / WorldCosts.LOOKUP_CHARS_PER_STEP);
   }
 
   /** Charges for parsing a Lua string and keeping the result, and returns its text. */
   private String parsing(String bytes, long extraBytes) {
-    session.values.lua.charge(WorldCosts.PARSE + (long) WorldCosts.PARSE_PER_CHAR * bytes.length());
+    context.values.lua.charge(WorldCosts.PARSE + (long) WorldCosts.PARSE_PER_CHAR * bytes.length());
     keptBytes +=
         WorldCosts.PARSED_BYTES
             + (long) WorldCosts.PARSED_BYTES_PER_CHAR * bytes.length()
             + extraBytes;
-    long limit = session.limits().get(Limit.BYTES_PER_RUN);
+    long limit = context.limits().get(Limit.BYTES_PER_RUN);
     if (keptBytes > limit) {
       throw new BudgetExceeded(BudgetExceeded.Kind.KEPT_BYTES, limit);
     }

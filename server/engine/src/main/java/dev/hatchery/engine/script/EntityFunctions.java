@@ -28,64 +28,64 @@ final class EntityFunctions {
     table.accept("ent", EntityFunctions::ent);
     table.accept("spawn", EntityFunctions::spawn);
     table.accept("del", EntityFunctions::delete);
-    table.accept("tag", (session, arguments) -> retag(session, arguments, true));
-    table.accept("unt", (session, arguments) -> retag(session, arguments, false));
+    table.accept("tag", (context, arguments) -> retag(context, arguments, true));
+    table.accept("unt", (context, arguments) -> retag(context, arguments, false));
     table.accept(
-        "msk", (session, arguments) -> new TagMask(session.values, tagsOf(session, arguments)));
+        "msk", (context, arguments) -> new TagMask(context.values, tagsOf(context, arguments)));
     table.accept("has", EntityFunctions::has);
     table.accept("get", EntityFunctions::get);
     table.accept(
         "exists",
-        (session, arguments) ->
-            Args.get(arguments, 0) != null && session.arguments.row(arguments, 0) != Rows.NONE);
+        (context, arguments) ->
+            Args.get(arguments, 0) != null && context.arguments.row(arguments, 0) != Rows.NONE);
     table.accept("groups", EntityFunctions::groups);
-    table.accept("group_add", (session, arguments) -> regroup(session, arguments, true));
-    table.accept("group_remove", (session, arguments) -> regroup(session, arguments, false));
+    table.accept("group_add", (context, arguments) -> regroup(context, arguments, true));
+    table.accept("group_remove", (context, arguments) -> regroup(context, arguments, false));
   }
 
-  private static Object ent(Session session, @Nullable Object[] arguments) {
-    Tags tags = session.arguments.tags(Args.get(arguments, 0));
-    FlatSpawns flat = session.flatSpawns();
+  private static Object ent(RunContext context, @Nullable Object[] arguments) {
+    Tags tags = context.arguments.tags(Args.get(arguments, 0));
+    FlatSpawns flat = context.flatSpawns();
     int row =
         flat != null && Args.get(arguments, 1) instanceof LuaTable data
             ? flat.fromTable(tags, data)
             : Rows.NONE;
     return row != Rows.NONE
-        ? session.handle(row)
+        ? context.handle(row)
         : create(
-            session,
+            context,
             new Spawn(
-                tags, data(session, Args.get(arguments, 1)), Groups.NONE, null, null, 1, null));
+                tags, data(context, Args.get(arguments, 1)), Groups.NONE, null, null, 1, null));
   }
 
-  private static Object spawn(Session session, @Nullable Object[] arguments) {
+  private static Object spawn(RunContext context, @Nullable Object[] arguments) {
     int copy = Rows.NONE;
     if (Args.get(arguments, 0) instanceof LuaTable options
         && options.length() == 0
         && options.entryCount() == 1
         && "prototype".equals(options.entryKeys()[0])
         && options.entryValue(0) instanceof LiveEntity original) {
-      copy = copyFlatly(session, original.row);
+      copy = copyFlatly(context, original.row);
     }
-    return copy != Rows.NONE ? session.handle(copy) : spawnByOptions(session, arguments);
+    return copy != Rows.NONE ? context.handle(copy) : spawnByOptions(context, arguments);
   }
 
-  private static int copyFlatly(Session session, int row) {
-    FlatSpawns flat = session.flatSpawns();
-    if (flat == null || !session.store.isLive(row)) {
+  private static int copyFlatly(RunContext context, int row) {
+    FlatSpawns flat = context.flatSpawns();
+    if (flat == null || !context.store.isLive(row)) {
       return Rows.NONE;
     }
-    session.touch(row);
+    context.touch(row);
     return flat.fromPrototype(row);
   }
 
-  private static Object spawnByOptions(Session session, @Nullable Object[] arguments) {
+  private static Object spawnByOptions(RunContext context, @Nullable Object[] arguments) {
     AnyTable options =
         Args.get(arguments, 0) == null
-            ? new LuaTable(session.values.lua)
+            ? new LuaTable(context.values.lua)
             : Args.table(arguments, 0);
     Arguments.checkOptions(options, SPAWN_OPTIONS);
-    session.values.lua.charge(WorldCosts.SPAWN_OPTIONS);
+    context.values.lua.charge(WorldCosts.SPAWN_OPTIONS);
     Object template = options.get("template");
     if (template != null && !(template instanceof String)) {
       throw new LuaError("'template' must be a template's name");
@@ -93,107 +93,107 @@ final class EntityFunctions {
     Object original = options.get("prototype");
     Long prototype = original == null ? null : Arguments.id(original, "prototype");
     if (prototype != null) {
-      int row = session.entities.rowOf(prototype);
-      session.touch(row);
-      session.views.storeRow(row);
+      int row = context.entities.rowOf(prototype);
+      context.touch(row);
+      context.views.storeRow(row);
     }
     return create(
-        session,
+        context,
         new Spawn(
-            session.arguments.tags(options.get("tags")),
-            data(session, options.get("data")),
-            session.arguments.groups(options.get("groups")),
-            template instanceof String name ? session.values.toStoredText(name, "template") : null,
+            context.arguments.tags(options.get("tags")),
+            data(context, options.get("data")),
+            context.arguments.groups(options.get("groups")),
+            template instanceof String name ? context.values.toStoredText(name, "template") : null,
             prototype,
             1,
             null));
   }
 
-  private static JsonObject data(Session session, @Nullable Object value) {
+  private static JsonObject data(RunContext context, @Nullable Object value) {
     if (value != null && !(value instanceof AnyTable)) {
       throw new LuaError("an entity's data must be a table of fields");
     }
-    return value instanceof AnyTable table ? session.values.toData(table) : JsonObject.EMPTY;
+    return value instanceof AnyTable table ? context.values.toData(table) : JsonObject.EMPTY;
   }
 
-  private static Object create(Session session, Spawn spawn) {
-    Entity plan = session.entities.plan(spawn);
+  private static Object create(RunContext context, Spawn spawn) {
+    Entity plan = context.entities.plan(spawn);
     int perPart =
-        session.state.ledger().components().isEmpty()
+        context.state.properties().components().isEmpty()
             ? WorldCosts.CREATE_PER_PART
             : WorldCosts.CREATE_PER_PART_WITH_COMPONENTS;
-    session.values.lua.charge(
+    context.values.lua.charge(
         WorldCosts.CREATE + (long) perPart * (plan.tags().size() + plan.data().size()));
-    session.retags++;
+    context.retags++;
     for (int i = 0; i < plan.data().size(); i++) {
       if (StoredValues.isContainer(plan.data().value(i))) {
-        session.views.moved(plan.data().key(i));
+        context.views.moved(plan.data().key(i));
       }
     }
-    return session.handle(session.entities.spawn(plan, 1));
+    return context.handle(context.entities.spawn(plan, 1));
   }
 
-  private static Object delete(Session session, @Nullable Object[] arguments) {
-    int row = session.arguments.row(arguments, 0);
+  private static Object delete(RunContext context, @Nullable Object[] arguments) {
+    int row = context.arguments.row(arguments, 0);
     if (row != Rows.NONE) {
-      delete(session, row);
+      delete(context, row);
     }
     return LuaFunction.NONE;
   }
 
-  static void delete(Session session, int liveRow) {
-    session.values.lua.charge(WorldCosts.DELETE);
-    session.views.storeRow(liveRow);
-    session.entities.delete(liveRow);
-    session.retags++;
+  static void delete(RunContext context, int liveRow) {
+    context.values.lua.charge(WorldCosts.DELETE);
+    context.views.storeRow(liveRow);
+    context.entities.delete(liveRow);
+    context.retags++;
   }
 
-  private static Object retag(Session session, @Nullable Object[] arguments, boolean adds) {
-    int row = session.arguments.row(arguments, 0);
-    Tags change = session.arguments.tags(Args.any(arguments, 1));
+  private static Object retag(RunContext context, @Nullable Object[] arguments, boolean adds) {
+    int row = context.arguments.row(arguments, 0);
+    Tags change = context.arguments.tags(Args.any(arguments, 1));
     if (row != Rows.NONE) {
-      session.retag(row, change, adds);
+      context.retag(row, change, adds);
     }
     return LuaFunction.NONE;
   }
 
-  private static Tags tagsOf(Session session, @Nullable Object[] arguments) {
+  private static Tags tagsOf(RunContext context, @Nullable Object[] arguments) {
     if (Args.get(arguments, 0) instanceof EntityHandle entity) {
       return entity.tags();
     }
-    int row = session.arguments.row(arguments, 0);
-    return row == Rows.NONE ? Tags.NONE : session.store.tags(row);
+    int row = context.arguments.row(arguments, 0);
+    return row == Rows.NONE ? Tags.NONE : context.store.tags(row);
   }
 
-  private static Object has(Session session, @Nullable Object[] arguments) {
-    return tagsOf(session, arguments).containsAll(session.arguments.tag(arguments, 1));
+  private static Object has(RunContext context, @Nullable Object[] arguments) {
+    return tagsOf(context, arguments).containsAll(context.arguments.tag(arguments, 1));
   }
 
-  private static @Nullable Object get(Session session, @Nullable Object[] arguments) {
-    int row = Args.get(arguments, 0) == null ? Rows.NONE : session.arguments.row(arguments, 0);
-    return row == Rows.NONE ? null : session.handle(row);
+  private static @Nullable Object get(RunContext context, @Nullable Object[] arguments) {
+    int row = Args.get(arguments, 0) == null ? Rows.NONE : context.arguments.row(arguments, 0);
+    return row == Rows.NONE ? null : context.handle(row);
   }
 
-  private static @Nullable Object groups(Session session, @Nullable Object[] arguments) {
-    int row = session.arguments.row(arguments, 0);
+  private static @Nullable Object groups(RunContext context, @Nullable Object[] arguments) {
+    int row = context.arguments.row(arguments, 0);
     Groups groups =
         row != Rows.NONE
-            ? session.store.groups(row)
+            ? context.store.groups(row)
             : Args.get(arguments, 0) instanceof ReadOnlyEntity removed
                 ? removed.groups()
                 : Groups.NONE;
-    session.values.lua.charge(
+    context.values.lua.charge(
         WorldCosts.READ_GROUPS + (long) WorldCosts.READ_GROUPS_PER_LABEL * groups.labels().size());
-    return session.values.toPlainLua(JsonArray.of(groups.labels()));
+    return context.values.toPlainLua(JsonArray.of(groups.labels()));
   }
 
-  private static Object regroup(Session session, @Nullable Object[] arguments, boolean adds) {
-    Groups change = session.arguments.groups(Args.any(arguments, 0));
-    int row = session.arguments.row(arguments, 1);
+  private static Object regroup(RunContext context, @Nullable Object[] arguments, boolean adds) {
+    Groups change = context.arguments.groups(Args.any(arguments, 0));
+    int row = context.arguments.row(arguments, 1);
     if (row != Rows.NONE) {
-      session.values.lua.charge(
-          WorldCosts.REGROUP + WorldCosts.REGROUP_PER_BYTE * session.store.groups(row).bytes());
-      session.entities.setGroups(row, change, adds);
+      context.values.lua.charge(
+          WorldCosts.REGROUP + WorldCosts.REGROUP_PER_BYTE * context.store.groups(row).bytes());
+      context.entities.setGroups(row, change, adds);
     }
     return LuaFunction.NONE;
   }

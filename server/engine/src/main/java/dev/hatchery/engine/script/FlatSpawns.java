@@ -17,19 +17,19 @@ import org.jspecify.annotations.Nullable;
  * the new row, or {@link Rows#NONE} having done nothing, for the usual way to accept or refuse.
  */
 final class FlatSpawns {
-  private final Session session;
+  private final RunContext context;
   private final FlatFields fields = new FlatFields();
 
   /** The keys of the last constructor's tables that were found to be plain names. */
   private @Nullable Object @Nullable [] checkedKeys;
 
-  FlatSpawns(Session session) {
-    this.session = session;
+  FlatSpawns(RunContext context) {
+    this.context = context;
   }
 
   int fromTable(Tags tags, LuaTable table) {
     int count = table.entryCount();
-    if (table.length() > 0 || !session.entities.allows(tags, count) || !hasPlainKeys(table)) {
+    if (table.length() > 0 || !context.entities.allows(tags, count) || !hasPlainKeys(table)) {
       return Rows.NONE;
     }
     fields.clear();
@@ -52,14 +52,14 @@ final class FlatSpawns {
   }
 
   int fromPrototype(int row) {
-    Tags tags = session.store.tags(row);
-    return fields.copy(session.store, row) && session.entities.allows(tags, fields.size())
+    Tags tags = context.store.tags(row);
+    return fields.copy(context.store, row) && context.entities.allows(tags, fields.size())
         ? spawn(tags, WorldCosts.SPAWN_OPTIONS, 0)
         : Rows.NONE;
   }
 
   private int spawn(Tags tags, long moreSteps, long bytes) {
-    LuaState lua = session.values.lua;
+    LuaState lua = context.values.lua;
     long steps =
         moreSteps
             + WorldCosts.CREATE
@@ -70,8 +70,8 @@ final class FlatSpawns {
     }
     lua.charge(steps);
     lua.allocate(bytes);
-    session.retags++;
-    return session.entities.spawn(tags, fields);
+    context.retags++;
+    return context.entities.spawn(tags, fields);
   }
 
   private boolean hasPlainKeys(LuaTable table) {

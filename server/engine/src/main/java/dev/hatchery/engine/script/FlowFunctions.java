@@ -28,28 +28,28 @@ final class FlowFunctions {
     table.accept("invoke", FlowFunctions::invoke);
     table.accept(
         "run",
-        (session, arguments) -> {
-          session.runNested(text(session, arguments, 0));
+        (context, arguments) -> {
+          context.runNested(text(context, arguments, 0));
           return LuaFunction.NONE;
         });
     table.accept(
         "stop",
-        (session, arguments) -> {
-          session.state.stop();
+        (context, arguments) -> {
+          context.state.stop();
           return LuaFunction.NONE;
         });
   }
 
-  private static String text(Session session, @Nullable Object[] arguments, int index) {
-    return session.values.toStoredText(Args.string(arguments, index, session.values.lua), "a name");
+  private static String text(RunContext context, @Nullable Object[] arguments, int index) {
+    return context.values.toStoredText(Args.string(arguments, index, context.values.lua), "a name");
   }
 
-  private static Object emit(Session session, @Nullable Object[] arguments) {
-    session.values.lua.charge(WorldCosts.EMIT);
-    String name = Names.event(text(session, arguments, 0));
-    Object data = session.values.toStored(Args.get(arguments, 1), "data", 0);
+  private static Object emit(RunContext context, @Nullable Object[] arguments) {
+    context.values.lua.charge(WorldCosts.EMIT);
+    String name = Names.event(text(context, arguments, 0));
+    Object data = context.values.toStored(Args.get(arguments, 1), "data", 0);
     if (Args.get(arguments, 2) == null) {
-      session.state.emit(name, data, 0, null, null, null);
+      context.state.emit(name, data, 0, null, null, null);
       return LuaFunction.NONE;
     }
     AnyTable options = Args.table(arguments, 2);
@@ -63,28 +63,28 @@ final class FlowFunctions {
     }
     Object to = options.get("to");
     Object about = options.get("about");
-    session.state.emit(
+    context.state.emit(
         name,
         data,
         delay.longValue(),
         null,
         to == null
             ? null
-            : session.arguments.strings(to, "to").stream()
-                .map(subject -> session.values.toStoredText(subject, "to"))
+            : context.arguments.strings(to, "to").stream()
+                .map(subject -> context.values.toStoredText(subject, "to"))
                 .toList(),
         about == null ? null : Arguments.id(about, "about"));
     return LuaFunction.NONE;
   }
 
-  private static @Nullable Object invoke(Session session, @Nullable Object[] arguments) {
-    LuaState lua = session.values.lua;
+  private static @Nullable Object invoke(RunContext context, @Nullable Object[] arguments) {
+    LuaState lua = context.values.lua;
     String event = Args.string(arguments, 1, lua);
-    int row = session.arguments.row(arguments, 0);
+    int row = context.arguments.row(arguments, 0);
     EntityHandle entity =
         arguments[0] instanceof EntityHandle handle
             ? handle
-            : row == Rows.NONE ? null : session.handle(row);
+            : row == Rows.NONE ? null : context.handle(row);
     Object behaviour = entity == null ? null : entity.get(event);
     if (behaviour == null) {
       return LuaFunction.NONE;

@@ -15,53 +15,53 @@ final class LiveEntity extends EntityHandle {
       "this loop's query takes it as ':in'; use ':update' to write it";
 
   final int row;
-  private final Session session;
+  private final RunContext context;
   final Tags readOnly;
 
-  LiveEntity(Session session, int row, Tags readOnly) {
-    this.session = session;
+  LiveEntity(RunContext context, int row, Tags readOnly) {
+    this.context = context;
     this.row = row;
     this.readOnly = readOnly;
   }
 
   @Override
   long id() {
-    return session.store.id(row);
+    return context.store.id(row);
   }
 
   @Override
   StoredValues values() {
-    return session.values;
+    return context.values;
   }
 
   @Override
   Tags tags() {
-    return session.store.tags(row);
+    return context.store.tags(row);
   }
 
   @Override
   Groups groups() {
-    return session.store.groups(row);
+    return context.store.groups(row);
   }
 
   @Override
   JsonObject data() {
-    return session.store.data(row);
+    return context.store.data(row);
   }
 
   @Override
   @Nullable ComponentDef component(String field) {
-    return session.component(field);
+    return context.component(field);
   }
 
   @Override
   @Nullable Object read(String field) {
-    return toLua(field, session.store.peek(row, field));
+    return toLua(field, context.store.peek(row, field));
   }
 
   @Override
   public @Nullable Object getField(String name) {
-    Object stored = session.store.peekPlain(row, name);
+    Object stored = context.store.peekPlain(row, name);
     return stored == null ? lookUp(name) : toLua(name, stored);
   }
 
@@ -70,15 +70,15 @@ final class LiveEntity extends EntityHandle {
       return stored;
     }
     if (stored instanceof String text) {
-      return session.values.toLuaString(text);
+      return context.values.toLuaString(text);
     }
-    RootView view = session.views.open(row, field);
+    RootView view = context.views.open(row, field);
     return readOnly.contains(field) ? ReadOnlyView.guard(view, READ_ONLY) : view;
   }
 
   @Override
   public double getNumber(String name) {
-    return session.store.plainCell(row, name);
+    return context.store.plainCell(row, name);
   }
 
   @Override
@@ -93,13 +93,13 @@ final class LiveEntity extends EntityHandle {
   @Override
   public void setNumber(String name, double value) {
     if (readOnly.isEmpty() || !readOnly.contains(name)) {
-      ComponentDef component = session.component(name);
+      ComponentDef component = context.component(name);
       FieldType type = component == null ? null : component.type();
       double stored =
           component == null
               ? value + 0.0
               : type != null && type.isNumber() ? type.fit(value) : Double.NaN;
-      if (Double.isFinite(stored) && session.store.replacePlainNumber(row, name, stored)) {
+      if (Double.isFinite(stored) && context.store.replacePlainNumber(row, name, stored)) {
         return;
       }
     }
@@ -112,27 +112,27 @@ final class LiveEntity extends EntityHandle {
       throw new LuaError(
           "an entity's field needs a string for its name; keep an array in a field, as in e.items[1]");
     }
-    String field = session.values.toStoredText(name, "a field's name");
+    String field = context.values.toStoredText(name, "a field's name");
     if (readOnly.contains(field)) {
       throw ReadOnlyView.refusal(field, READ_ONLY);
     }
-    RootView old = session.views.find(row, field);
+    RootView old = context.views.find(row, field);
     if (old != null && old.equals(value)) {
       return;
     }
-    Object stored = session.values.toStored(value, field, 0);
-    if (!StoredValues.isScalar(stored) || !StoredValues.isScalar(session.store.peek(row, field))) {
-      session.values.lua.charge(
+    Object stored = context.values.toStored(value, field, 0);
+    if (!StoredValues.isScalar(stored) || !StoredValues.isScalar(context.store.peek(row, field))) {
+      context.values.lua.charge(
           stored instanceof JsonObject ? WorldCosts.WRITE_OBJECT_FIELD : WorldCosts.WRITE_FIELD);
     }
-    if (session.store.fieldCountBound(row) > WorldCosts.WIDE_FIELDS) {
-      int fields = session.store.fieldCount(row);
-      session.values.lua.charge(fields > WorldCosts.WIDE_FIELDS ? fields : 0);
+    if (context.store.fieldCountBound(row) > WorldCosts.WIDE_FIELDS) {
+      int fields = context.store.fieldCount(row);
+      context.values.lua.charge(fields > WorldCosts.WIDE_FIELDS ? fields : 0);
     }
     if (old != null) {
       old.ensureLoaded();
     }
-    session.assignField(row, field, stored);
-    session.views.detach(old);
+    context.assignField(row, field, stored);
+    context.views.detach(old);
   }
 }

@@ -2,16 +2,16 @@ package dev.hatchery.engine.script;
 
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Selection;
-import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.runtime.LuaState;
 
 /** One loop over {@code world.select}, whose members were fixed when it began. */
 public final class MatchCursor {
   final Tags readOnly;
-  private final Store store;
+  private final EntityStore store;
   private final Selection selection;
   private final RowSet members;
   private final long tagChangesAtStart;
@@ -20,7 +20,7 @@ public final class MatchCursor {
   /** The members from there to the end of their word, if they are known. */
   private long ahead;
 
-  MatchCursor(Store store, Arguments.UsedQuery used) {
+  MatchCursor(EntityStore store, Arguments.UsedQuery used) {
     this.store = store;
     readOnly = used.query.readOnly();
     selection = used.selection;

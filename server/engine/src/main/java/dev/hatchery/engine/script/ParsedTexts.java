@@ -1,5 +1,6 @@
 package dev.hatchery.engine.script;
 
+import dev.hatchery.engine.code.CodeCache;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.Tags;
 

@@ -6,8 +6,8 @@ import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.space.Found;
 import dev.hatchery.engine.space.Points;
 import dev.hatchery.engine.space.Searcher;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Rows;
-import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.error.BudgetExceeded;
 import dev.hatchery.lua.operation.Args;
@@ -33,62 +33,62 @@ final class QueryFunctions {
     table.accept("first", QueryFunctions::first);
     table.accept(
         "count",
-        (session, arguments) -> (double) session.arguments.query(arguments, 0).selection.count());
+        (context, arguments) -> (double) context.arguments.query(arguments, 0).selection.count());
     table.accept("near", QueryFunctions::near);
     table.accept("clear", QueryFunctions::clear);
     table.accept("filter", QueryFunctions::filter);
     table.accept("group_enable", QueryFunctions::enableGroups);
   }
 
-  private static Object select(Session session, @Nullable Object[] arguments) {
-    MatchCursor matches = beginLoop(session, arguments);
+  private static Object select(RunContext context, @Nullable Object[] arguments) {
+    MatchCursor matches = beginLoop(context, arguments);
     return new Builtin(
         "world.select",
         (lua, unused) -> {
           int row = matches.next(lua);
-          return row == Rows.NONE ? null : session.handle(row, matches.readOnly);
+          return row == Rows.NONE ? null : context.handle(row, matches.readOnly);
         });
   }
 
-  static MatchCursor beginLoop(Session session, @Nullable Object[] arguments) {
-    Arguments.UsedQuery used = session.arguments.query(arguments, 0);
+  static MatchCursor beginLoop(RunContext context, @Nullable Object[] arguments) {
+    Arguments.UsedQuery used = context.arguments.query(arguments, 0);
     // Members are copied when an archetype changes while a loop holds them.
-    boolean copied = used.lentAtRetags != session.retags;
-    used.lentAtRetags = session.retags;
-    session.values.lua.charge(
+    boolean copied = used.lentAtRetags != context.retags;
+    used.lentAtRetags = context.retags;
+    context.values.lua.charge(
         WorldCosts.SELECT
-            + (copied ? session.store.liveCount() / WorldCosts.COPIED_MEMBERS_PER_STEP : 0));
+            + (copied ? context.store.liveCount() / WorldCosts.COPIED_MEMBERS_PER_STEP : 0));
 
-    session.values.lua.allocate(
+    context.values.lua.allocate(
         WorldCosts.SELECT_BYTES
-            + (copied ? session.store.liveCount() / WorldCosts.COPIED_MEMBERS_PER_BYTE : 0));
-    return new MatchCursor(session.store, used);
+            + (copied ? context.store.liveCount() / WorldCosts.COPIED_MEMBERS_PER_BYTE : 0));
+    return new MatchCursor(context.store, used);
   }
 
-  private static @Nullable Object first(Session session, @Nullable Object[] arguments) {
-    Arguments.UsedQuery used = session.arguments.query(arguments, 0);
-    session.values.lua.charge(session.store.liveCount() / WorldCosts.SKIPPED_ENTITIES_PER_STEP);
+  private static @Nullable Object first(RunContext context, @Nullable Object[] arguments) {
+    Arguments.UsedQuery used = context.arguments.query(arguments, 0);
+    context.values.lua.charge(context.store.liveCount() / WorldCosts.SKIPPED_ENTITIES_PER_STEP);
     int row = used.selection.next(0);
-    return row == Rows.NONE ? null : session.handle(row, used.query.readOnly());
+    return row == Rows.NONE ? null : context.handle(row, used.query.readOnly());
   }
 
-  private static Object near(Session session, @Nullable Object[] arguments) {
-    return tableOfFound(session, findNear(session, arguments));
+  private static Object near(RunContext context, @Nullable Object[] arguments) {
+    return tableOfFound(context, findNear(context, arguments));
   }
 
   /**
-   * Leaves the ascending rows that {@code world.near} finds in {@code session.found}, charges its
+   * Leaves the ascending rows that {@code world.near} finds in {@code context.found}, charges its
    * steps and its result's bytes, and returns its query. A caller that then does without {@link
-   * #tableOfFound} must {@link LuaState#skipBirth skip the table's birth} and {@link Session#touch}
-   * the rows.
+   * #tableOfFound} must {@link LuaState#skipBirth skip the table's birth} and {@link
+   * RunContext#touch} the rows.
    */
-  static Arguments.UsedQuery findNear(Session session, @Nullable Object[] arguments) {
-    LuaState lua = session.values.lua;
+  static Arguments.UsedQuery findNear(RunContext context, @Nullable Object[] arguments) {
+    LuaState lua = context.values.lua;
     double radius = Args.number(arguments, 1, lua);
     if (!(radius >= 0)) {
       throw Args.bad(1, "the radius must be 0 or more");
     }
-    Arguments.UsedQuery used = session.arguments.query(arguments, 2);
+    Arguments.UsedQuery used = context.arguments.query(arguments, 2);
     double[] point = new double[3];
     Object center = Args.get(arguments, 0);
     boolean isPoint = center instanceof AnyTable && !(center instanceof EntityHandle);
@@ -97,13 +97,13 @@ final class QueryFunctions {
             ? Rows.NONE
             : center instanceof LiveEntity entity
                 ? entity.row
-                : session.arguments.row(arguments, 0);
-    if (!(isPoint ? readPoint(session, arguments, point) : locate(session, center, own, point))) {
-      session.found.clear();
+                : context.arguments.row(arguments, 0);
+    if (!(isPoint ? readPoint(context, arguments, point) : locate(context, center, own, point))) {
+      context.found.clear();
       countTable(lua, 0);
       return used;
     }
-    findNear(session, point, radius, own, used);
+    findNear(context, point, radius, own, used);
     return used;
   }
 
@@ -111,20 +111,20 @@ final class QueryFunctions {
    * The same from checked arguments: an x, y and z, and a row to leave out or {@link Rows#NONE}.
    */
   static void findNear(
-      Session session, double[] point, double radius, int own, Arguments.UsedQuery used) {
-    LuaState lua = session.values.lua;
+      RunContext context, double[] point, double radius, int own, Arguments.UsedQuery used) {
+    LuaState lua = context.values.lua;
     double finite = Math.min(radius, Double.MAX_VALUE);
-    Found found = session.found;
+    Found found = context.found;
     int matches = used.selection.count();
     if (matches <= WorldCosts.FEW_MATCHES) {
       lua.charge(
           WorldCosts.NEAR_CALL
               + (long) WorldCosts.NEAR_PER_FEW_MATCH * matches
-              + session.store.liveCount() / WorldCosts.SKIPPED_ENTITIES_PER_STEP);
-      session.searcher().searchAmong(used.selection, point, finite, found);
+              + context.store.liveCount() / WorldCosts.SKIPPED_ENTITIES_PER_STEP);
+      context.searcher().searchAmong(used.selection, point, finite, found);
     } else {
       lua.charge(WorldCosts.NEAR_CALL);
-      Searcher searcher = session.searcher();
+      Searcher searcher = context.searcher();
       lua.charge(searcher.setUpSteps(finite));
       lua.charge(searcher.search(point, finite, found));
     }
@@ -145,17 +145,17 @@ final class QueryFunctions {
   }
 
   /** The result of the {@link #findNear} that has just been paid for. */
-  static LuaTable tableOfFound(Session session, Arguments.UsedQuery used) {
-    Found found = session.found;
+  static LuaTable tableOfFound(RunContext context, Arguments.UsedQuery used) {
+    Found found = context.found;
     int count = found.size();
     // The table counts these again.
-    session.values.lua.allocate(-(Costs.TABLE_BYTES + (long) Costs.SLOT_BYTES * count));
+    context.values.lua.allocate(-(Costs.TABLE_BYTES + (long) Costs.SLOT_BYTES * count));
     @Nullable Object[] handles = new Object[count];
     for (int i = 0; i < count; i++) {
-      session.store.prefetch(found.get(i));
-      handles[i] = session.handle(found.get(i), used.query.readOnly());
+      context.store.prefetch(found.get(i));
+      handles[i] = context.handle(found.get(i), used.query.readOnly());
     }
-    LuaTable array = LuaTable.ofElements(handles, session.values.lua);
+    LuaTable array = LuaTable.ofElements(handles, context.values.lua);
     array.markAsArray();
     return array;
   }
@@ -164,21 +164,23 @@ final class QueryFunctions {
    * An entity's position when the system started; for one spawned since, or removed before, its
    * own.
    */
-  private static boolean locate(Session session, @Nullable Object center, int row, double[] point) {
-    List<String> fields = session.state.ledger().settings().position();
+  private static boolean locate(
+      RunContext context, @Nullable Object center, int row, double[] point) {
+    List<String> fields = context.state.properties().settings().position();
     if (center instanceof ReadOnlyEntity removed) {
       return Points.read(removed.data(), Points.keys(fields), point);
     }
-    if (row == Rows.NONE || session.searcher().covers(row)) {
-      return row != Rows.NONE && session.searcher().position(row, point);
+    if (row == Rows.NONE || context.searcher().covers(row)) {
+      return row != Rows.NONE && context.searcher().position(row, point);
     }
-    session.views.storeRow(row);
-    return Points.read(session.store, row, Points.keys(fields), point, 0);
+    context.views.storeRow(row);
+    return Points.read(context.store, row, Points.keys(fields), point, 0);
   }
 
-  private static boolean readPoint(Session session, @Nullable Object[] arguments, double[] point) {
+  private static boolean readPoint(
+      RunContext context, @Nullable Object[] arguments, double[] point) {
     AnyTable table = Args.table(arguments, 0);
-    int dimensions = session.state.ledger().settings().position().size();
+    int dimensions = context.state.properties().settings().position().size();
     for (int axis = 0; axis < dimensions; axis++) {
       Object coordinate = table.length() > 0 ? table.getAt(axis + 1) : table.get(AXES.get(axis));
       if (!(coordinate instanceof Double number && Double.isFinite(number))) {
@@ -193,47 +195,47 @@ final class QueryFunctions {
     return true;
   }
 
-  private static Object clear(Session session, @Nullable Object[] arguments) {
-    Tags tag = session.arguments.tag(arguments, 0);
-    for (int row : session.arguments.query(arguments, 0).selection.members().toArray()) {
-      session.touch(row);
-      session.retag(row, tag, false);
+  private static Object clear(RunContext context, @Nullable Object[] arguments) {
+    Tags tag = context.arguments.tag(arguments, 0);
+    for (int row : context.arguments.query(arguments, 0).selection.members().toArray()) {
+      context.touch(row);
+      context.retag(row, tag, false);
     }
-    session.values.lua.charge(session.store.liveCount() / WorldCosts.COPIED_MEMBERS_PER_STEP);
+    context.values.lua.charge(context.store.liveCount() / WorldCosts.COPIED_MEMBERS_PER_STEP);
     return LuaFunction.NONE;
   }
 
-  private static Object filter(Session session, @Nullable Object[] arguments) {
+  private static Object filter(RunContext context, @Nullable Object[] arguments) {
     return tagExactly(
-        session,
+        context,
         arguments,
-        session.arguments.query(arguments, 1).selection::matches,
+        context.arguments.query(arguments, 1).selection::matches,
         WorldCosts.FILTER_PER_ENTITY);
   }
 
-  private static Object enableGroups(Session session, @Nullable Object[] arguments) {
+  private static Object enableGroups(RunContext context, @Nullable Object[] arguments) {
     List<Object> labels = new ArrayList<>();
     for (int i = 1; i < arguments.length; i++) {
-      labels.addAll(session.arguments.groups(Args.any(arguments, i)).labels());
+      labels.addAll(context.arguments.groups(Args.any(arguments, i)).labels());
     }
     Groups groups = new Groups(labels);
     return tagExactly(
-        session,
+        context,
         arguments,
-        row -> session.store.groups(row).containsAny(groups),
+        row -> context.store.groups(row).containsAny(groups),
         WorldCosts.ENABLE_GROUPS_PER_ENTITY);
   }
 
   private static Object tagExactly(
-      Session session, @Nullable Object[] arguments, IntPredicate test, int stepsPerEntity) {
-    Tags tag = session.arguments.tag(arguments, 0);
-    Store store = session.store;
-    session.values.lua.charge((long) stepsPerEntity * store.liveCount() + session.retags);
+      RunContext context, @Nullable Object[] arguments, IntPredicate test, int stepsPerEntity) {
+    Tags tag = context.arguments.tag(arguments, 0);
+    EntityStore store = context.store;
+    context.values.lua.charge((long) stepsPerEntity * store.liveCount() + context.retags);
     for (int row = store.nextLive(0); row != Rows.NONE; row = store.nextLive(row + 1)) {
-      session.touch(row);
+      context.touch(row);
       boolean wanted = test.test(row);
       if (wanted != store.tags(row).containsAll(tag)) {
-        session.retag(row, tag, wanted);
+        context.retag(row, tag, wanted);
       }
     }
     return LuaFunction.NONE;

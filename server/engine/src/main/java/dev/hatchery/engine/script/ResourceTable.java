@@ -15,50 +15,50 @@ public final class ResourceTable extends HostTable {
     this.script = script;
   }
 
-  private static @Nullable String nameOf(Session session, Object key) {
+  private static @Nullable String nameOf(RunContext context, Object key) {
     if (!(key instanceof String bytes)) {
       return null;
     }
-    String text = session.values.toText(bytes);
+    String text = context.values.toText(bytes);
     if (text == null || text.length() == bytes.length() || text.length() > 1024) {
       return text;
     }
-    session.values.lua.charge((long) WorldCosts.NORMALIZE_PER_CHAR * text.length());
+    context.values.lua.charge((long) WorldCosts.NORMALIZE_PER_CHAR * text.length());
     return Normalizer.normalize(text, Normalizer.Form.NFC);
   }
 
   @Override
   public @Nullable Object get(Object key) {
-    Session session = script.session();
-    String name = nameOf(session, key);
-    Object stored = name == null ? null : session.resource(name);
+    RunContext context = script.context();
+    String name = nameOf(context, key);
+    Object stored = name == null ? null : context.resource(name);
     if (name != null && StoredValues.isContainer(stored)) {
-      return session.views.open(RootView.RESOURCE, name);
+      return context.views.open(RootView.RESOURCE, name);
     }
-    return stored instanceof String text ? session.values.toLuaString(text) : stored;
+    return stored instanceof String text ? context.values.toLuaString(text) : stored;
   }
 
   @Override
   public double getNumber(String name) {
-    Session session = script.session();
-    Object value = session.values.readsTwice ? getField(name) : session.resource(name);
+    RunContext context = script.context();
+    Object value = context.values.readsTwice ? getField(name) : context.resource(name);
     return value instanceof Double number ? number : Double.NaN;
   }
 
   @Override
   public void set(Object key, @Nullable Object value) {
-    Session session = script.session();
-    String name = nameOf(session, key);
+    RunContext context = script.context();
+    String name = nameOf(context, key);
     if (name == null) {
       throw new LuaError("a resource needs a string for its name");
     }
-    RootView old = session.views.find(RootView.RESOURCE, name);
+    RootView old = context.views.find(RootView.RESOURCE, name);
     if (old != null && old.equals(value)) {
       return;
     }
-    Object stored = session.values.toStored(value, name, 0);
-    session.views.detach(old);
-    session.assignResource(name, stored);
+    Object stored = context.values.toStored(value, name, 0);
+    context.views.detach(old);
+    context.assignResource(name, stored);
   }
 
   @Override
@@ -68,13 +68,13 @@ public final class ResourceTable extends HostTable {
 
   @Override
   public @Nullable Object nextKey(@Nullable Object key) {
-    Session session = script.session();
-    JsonObject resources = session.state.ledger().resources();
-    String name = key == null ? null : nameOf(session, key);
+    RunContext context = script.context();
+    JsonObject resources = context.state.properties().resources();
+    String name = key == null ? null : nameOf(context, key);
     int index = name == null ? -1 : resources.indexOf(name);
     int next = index < 0 ? ~index : index + 1;
-    session.values.lua.charge(WorldCosts.NEXT_RESOURCE);
-    return next < resources.size() ? session.values.toLuaString(resources.key(next)) : null;
+    context.values.lua.charge(WorldCosts.NEXT_RESOURCE);
+    return next < resources.size() ? context.values.toLuaString(resources.key(next)) : null;
   }
 
   @Override

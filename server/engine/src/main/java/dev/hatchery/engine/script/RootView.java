@@ -2,6 +2,7 @@ package dev.hatchery.engine.script;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.code.ScriptErrors;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
@@ -21,22 +22,22 @@ final class RootView extends StoredView {
   boolean attached;
   boolean dirty;
 
-  private final Session session;
+  private final RunContext context;
 
   /** Its component, if that is a record; looked up by the first write. */
   private @Nullable ComponentDef record;
 
   private boolean recordKnown;
 
-  RootView(Session session, int row, String field) {
-    super(session.values, field, null, null);
-    this.session = session;
+  RootView(RunContext context, int row, String field) {
+    super(context.values, field, null, null);
+    this.context = context;
     this.row = row;
   }
 
   private @Nullable ComponentDef record() {
     if (!recordKnown) {
-      ComponentDef component = row == RESOURCE ? null : session.component(field);
+      ComponentDef component = row == RESOURCE ? null : context.component(field);
       record = component != null && component.type() == null ? component : null;
       recordKnown = true;
     }
@@ -45,9 +46,9 @@ final class RootView extends StoredView {
 
   @Override
   Object load() {
-    if (session.values.undoable()) {
+    if (context.values.undoable()) {
       // What it reads may be this call's own doing.
-      session.values.onUndo(
+      context.values.onUndo(
           () -> {
             unload();
             dirty = false;
@@ -55,8 +56,8 @@ final class RootView extends StoredView {
     }
     return requireNonNull(
         row == RESOURCE
-            ? session.state.ledger().resources().get(field)
-            : session.store.get(row, field));
+            ? context.state.properties().resources().get(field)
+            : context.store.get(row, field));
   }
 
   @Override
@@ -73,14 +74,14 @@ final class RootView extends StoredView {
   void changed(long addedBytes) {
     super.changed(addedBytes);
     if (attached) {
-      session.views.changed(this, addedBytes);
+      context.views.changed(this, addedBytes);
     }
   }
 
   @Override
   void moved() {
     if (attached) {
-      session.views.moved(field);
+      context.views.moved(field);
     }
   }
 
@@ -89,7 +90,7 @@ final class RootView extends StoredView {
   @Override
   public double getNumber(String name) {
     double cell =
-        row == RESOURCE || isLoaded() ? Cell.ABSENT : session.store.cell(row, field, name);
+        row == RESOURCE || isLoaded() ? Cell.ABSENT : context.store.cell(row, field, name);
     return Cell.isNumber(cell) ? cell : super.getNumber(name);
   }
 
@@ -101,7 +102,7 @@ final class RootView extends StoredView {
     if (row == RESOURCE
         || isLoaded()
         || Double.isNaN(stored)
-        || !session.store.replaceNumber(row, field, name, stored)) {
+        || !context.store.replaceNumber(row, field, name, stored)) {
       super.setNumber(name, value);
     }
   }

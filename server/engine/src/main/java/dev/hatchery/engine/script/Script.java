@@ -2,6 +2,9 @@ package dev.hatchery.engine.script;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.code.CompiledScripts;
+import dev.hatchery.engine.code.ScriptCompiler;
+import dev.hatchery.engine.code.ScriptErrors;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Limit;
@@ -35,23 +38,23 @@ public final class Script implements LuaHost {
    *
    * @param pacer is called every so often, to let other work run
    */
-  public record Setting(Library library, int rules, Runnable pacer) {}
+  public record Setting(CompiledScripts compiledScripts, int rules, Runnable pacer) {}
 
   private final List<String> printedAtLoad = new ArrayList<>();
   private final Chunk chunk;
   private final LuaState lua;
   private final Runnable pacer;
-  private Library library;
+  private CompiledScripts compiledScripts;
   private @Nullable LuaFunction function;
   private long loadedBytes;
   private long loadedSteps;
 
   /** Set while it runs with a world. */
-  private @Nullable Session session;
+  private @Nullable RunContext context;
 
   private Script(Chunk chunk, Setting setting) {
     this.chunk = chunk;
-    library = setting.library;
+    compiledScripts = setting.compiledScripts;
     pacer = setting.pacer;
     lua = Lua.newState(this, setting.rules);
     lua.globals().set("world", new WorldTable(this));
@@ -75,14 +78,15 @@ public final class Script implements LuaHost {
 
   /** Runs a module's top level by itself, so that its errors show when it is defined. */
   public static Script tryModule(String name, Setting setting, Limits limits) {
-    Script script = new Script(Chunks.module("return require('" + name + "')", "require"), setting);
+    Script script =
+        new Script(ScriptCompiler.module("return require('" + name + "')", "require"), setting);
     script.runTopLevel(limits, true);
     return script;
   }
 
   /** A chunk whose top level is itself the function to call. */
   public static Script ofEval(String source, Setting setting) {
-    Script script = new Script(Chunks.request(source, "eval"), setting);
+    Script script = new Script(ScriptCompiler.request(source, "eval"), setting);
     script.function = script.chunk.instantiate(script.lua);
     return script;
   }
@@ -138,15 +142,15 @@ public final class Script implements LuaHost {
     return loadedSteps;
   }
 
-  /** Whether it would load the same with that library. */
-  public boolean isCurrentIn(Library other) {
+  /** Whether it would load the same with those scripts. */
+  public boolean isCurrentIn(CompiledScripts other) {
     return lua.requestedModules().stream()
-        .allMatch(name -> Objects.equals(library.module(name), other.module(name)));
+        .allMatch(name -> Objects.equals(compiledScripts.module(name), other.module(name)));
   }
 
-  /** Takes later modules from a library that it {@link #isCurrentIn}. */
-  public void moveTo(Library other) {
-    library = other;
+  /** Takes later modules from scripts that it {@link #isCurrentIn}. */
+  public void moveTo(CompiledScripts other) {
+    compiledScripts = other;
   }
 
   /** Calls a component's {@code init} function, as a run of its own without the world. */
@@ -169,28 +173,28 @@ public final class Script implements LuaHost {
     }
   }
 
-  void attach(@Nullable Session current) {
-    session = current;
+  void attach(@Nullable RunContext current) {
+    context = current;
   }
 
   /** The run that it is in, for a use of the world. */
-  Session session() {
-    if (session == null || lua.loading()) {
+  RunContext context() {
+    if (context == null || lua.loading()) {
       throw new LuaError(
           "the world cannot be used here: not while a script or module loads, nor in 'where' or a component's init. Use it inside a system's function, or in a startup system");
     }
-    return session;
+    return context;
   }
 
   @Override
   public @Nullable Chunk module(String name) {
-    return library.module(name);
+    return compiledScripts.module(name);
   }
 
   @Override
   public void print(String line) {
-    if (session != null) {
-      session.print(line);
+    if (context != null) {
+      context.print(line);
     } else if (lua.loading() && printedAtLoad.size() < MAX_LINES_AT_LOAD) {
       printedAtLoad.add(line);
     }

@@ -28,7 +28,7 @@ final class Views {
   /** Goes up whenever a resource's root is attached or forgotten. */
   int resourceVersion;
 
-  private final Session session;
+  private final RunContext context;
   private final RootIndex index = new RootIndex();
   private final Map<String, RootView> resources = new HashMap<>();
 
@@ -42,8 +42,8 @@ final class Views {
   private long addedBytes;
   private int entityRoots;
 
-  Views(Session session) {
-    this.session = session;
+  Views(RunContext context) {
+    this.context = context;
   }
 
   static int moveIndex(String field) {
@@ -72,14 +72,14 @@ final class Views {
     if (known != null) {
       return known;
     }
-    session.values.lua.allocate(WorldCosts.ROOT_VIEW_BYTES);
-    RootView root = new RootView(session, row, field);
+    context.values.lua.allocate(WorldCosts.ROOT_VIEW_BYTES);
+    RootView root = new RootView(context, row, field);
     attach(root);
     if (row != RootView.RESOURCE) {
       roots.add(root);
     }
-    if (session.values.undoable()) {
-      session.values.onUndo(() -> forget(root));
+    if (context.values.undoable()) {
+      context.values.onUndo(() -> forget(root));
     }
     return root;
   }
@@ -94,7 +94,7 @@ final class Views {
     root.ensureLoaded();
     boolean wasDirty = root.dirty;
     forget(root);
-    session.values.onUndo(
+    context.values.onUndo(
         () -> {
           attach(root);
           if (wasDirty) {
@@ -143,7 +143,7 @@ final class Views {
     unstoredBytes += bytes;
     if (bytes > 0
         && unstoredBytes > MIN_UNSTORED_BYTES
-        && unstoredBytes > session.state.bytes() / 2) {
+        && unstoredBytes > context.state.bytes() / 2) {
       storeAll();
     }
   }
@@ -154,7 +154,7 @@ final class Views {
     long stored = unstoredBytes;
     unstoredBytes = 0;
     if (stored > 0) {
-      session.values.onUndo(() -> unstoredBytes += stored);
+      context.values.onUndo(() -> unstoredBytes += stored);
     }
   }
 
@@ -164,7 +164,7 @@ final class Views {
    */
   void storeIfNearlyFull() {
     if (unstoredBytes > 0
-        && session.state.bytes() + unstoredBytes > session.limits().get(Limit.WORLD_BYTES)) {
+        && context.state.bytes() + unstoredBytes > context.limits().get(Limit.WORLD_BYTES)) {
       storeAll();
     }
   }
@@ -182,13 +182,13 @@ final class Views {
     }
     Object contents = root.contents();
     if (root.row == RootView.RESOURCE) {
-      session.storeResource(root.field, contents);
+      context.storeResource(root.field, contents);
     } else {
-      session.setField(root.row, root.field, contents);
+      context.setField(root.row, root.field, contents);
     }
     root.dirty = false;
-    if (session.values.undoable()) {
-      session.values.onUndo(() -> markDirty(root));
+    if (context.values.undoable()) {
+      context.values.onUndo(() -> markDirty(root));
     }
   }
 

@@ -1,9 +1,12 @@
 package dev.hatchery.engine.script;
 
+import dev.hatchery.engine.code.CompiledScripts;
+import dev.hatchery.engine.code.ScriptCompiler;
+import dev.hatchery.engine.code.ScriptErrors;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.rules.WorldCosts;
-import dev.hatchery.engine.state.Ledger;
+import dev.hatchery.engine.state.WorldProperties;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.lua.error.BudgetExceeded;
 import dev.hatchery.lua.runtime.Chunk;
@@ -25,7 +28,7 @@ public final class Where {
     script =
         Script.load(
             compile(expression),
-            new Script.Setting(Library.EMPTY, rules, pacer),
+            new Script.Setting(CompiledScripts.EMPTY, rules, pacer),
             Limits.UNSET,
             true);
     script.lua().globals().set("world", null);
@@ -35,20 +38,22 @@ public final class Where {
   /** Compiles the expression, or throws {@code script_syntax}. */
   public static Chunk compile(String expression) {
     try {
-      return Chunks.where(expression);
+      return ScriptCompiler.where(expression);
     } catch (HatcheryException e) {
       throw e.with(problem -> problem.withField("where"));
     }
   }
 
   /** Runs a search with a test of rows, all under one budget of steps. */
-  public <T> T search(Rows rows, Ledger ledger, long steps, Function<IntPredicate, T> search) {
+  public <T> T search(
+      Rows rows, WorldProperties properties, long steps, Function<IntPredicate, T> search) {
     LuaState lua = script.lua();
-    Limits limits = ledger.settings().limits();
-    StoredValues values = new StoredValues(lua, limits, WorldCosts.of(ledger.rules()));
+    Limits limits = properties.settings().limits();
+    StoredValues values = new StoredValues(lua, limits, WorldCosts.of(properties.rules()));
     lua.beginRun(Script.budget(limits, steps), true);
     try {
-      return search.apply(row -> holds(new ReadOnlyEntity(values, ledger.components(), rows, row)));
+      return search.apply(
+          row -> holds(new ReadOnlyEntity(values, properties.components(), rows, row)));
     } catch (BudgetExceeded overrun) {
       throw ScriptErrors.toEngine(overrun, limits).with(problem -> problem.withField("where"));
     } finally {

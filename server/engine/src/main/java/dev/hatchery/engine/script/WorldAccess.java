@@ -2,16 +2,16 @@ package dev.hatchery.engine.script;
 
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.state.WorldState;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Rows;
-import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.LuaState;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session as specialized code uses it: entities are rows, and no handle or view is made unless it
- * is asked for. Each method does, and charges, what the general tier's does once it has checked its
- * arguments.
+ * A run context as specialized code uses it: entities are rows, and no handle or view is made
+ * unless it is asked for. Each method does, and charges, what the general tier's does once it has
+ * checked its arguments.
  */
 public final class WorldAccess {
   /** What keeps resources' values aside during a run. */
@@ -24,18 +24,18 @@ public final class WorldAccess {
   }
 
   public final WorldState state;
-  public final Store store;
+  public final EntityStore store;
   public final LuaState lua;
-  private final Session session;
+  private final RunContext context;
   private final Views views;
 
-  public WorldAccess(Session session, ResourceCache resources) {
-    this.session = session;
-    state = session.state;
-    store = session.store;
-    lua = session.values.lua;
-    views = session.views;
-    session.resourceCache = resources;
+  public WorldAccess(RunContext context, ResourceCache resources) {
+    this.context = context;
+    state = context.state;
+    store = context.store;
+    lua = context.values.lua;
+    views = context.views;
+    context.resourceCache = resources;
   }
 
   /** The row of a handle with that many read-only fields; {@link Rows#NONE} for any other value. */
@@ -51,16 +51,16 @@ public final class WorldAccess {
   }
 
   public HostTable handle(int row, Tags readOnly) {
-    return new LiveEntity(session, row, readOnly);
+    return new LiveEntity(context, row, readOnly);
   }
 
   public String toLuaString(String text) {
-    return session.values.toLuaString(text);
+    return context.values.toLuaString(text);
   }
 
   /** The text of a Lua string, or null if it is not UTF-8. */
   public @Nullable String toText(String bytes) {
-    return session.values.toText(bytes);
+    return context.values.toText(bytes);
   }
 
   /** Whether any entity's field has a view, whose contents then count instead of the store's. */
@@ -97,7 +97,7 @@ public final class WorldAccess {
 
   /** Lets go of the views that were opened since a mark, as the end of a call does. */
   public void endCall(int mark) {
-    session.endCall(mark);
+    context.endCall(mark);
   }
 
   /**
@@ -110,25 +110,25 @@ public final class WorldAccess {
 
   /** The tags that a Lua string lists. */
   public Tags tags(String list) {
-    return session.arguments.tags(list);
+    return context.arguments.tags(list);
   }
 
   public void retag(int liveRow, Tags change, boolean adds) {
-    session.retag(liveRow, change, adds);
+    context.retag(liveRow, change, adds);
   }
 
   public void delete(int liveRow) {
-    EntityFunctions.delete(session, liveRow);
+    EntityFunctions.delete(context, liveRow);
   }
 
   /** Begins {@code world.select}. */
   public MatchCursor select(@Nullable Object[] arguments) {
-    return QueryFunctions.beginLoop(session, arguments);
+    return QueryFunctions.beginLoop(context, arguments);
   }
 
   /** The rows that {@code world.near} finds. */
   public int[] near(@Nullable Object[] arguments) {
-    QueryFunctions.findNear(session, arguments);
-    return session.found.toArray();
+    QueryFunctions.findNear(context, arguments);
+    return context.found.toArray();
   }
 }

@@ -1,5 +1,6 @@
 package dev.hatchery.engine.script;
 
+import dev.hatchery.engine.code.ScriptErrors;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.lua.operation.Args;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class WorldTable extends HostTable {
   /** The body of a function of the table. */
   interface Body {
-    @Nullable Object run(Session session, @Nullable Object[] arguments);
+    @Nullable Object run(RunContext context, @Nullable Object[] arguments);
   }
 
   private static final Map<String, Builtin> FUNCTIONS = new HashMap<>();
@@ -51,7 +52,7 @@ public final class WorldTable extends HostTable {
             throw new LuaError("call " + name + "(...) with a dot, not a colon");
           }
           try {
-            return body.run(Script.of(lua).session(), arguments);
+            return body.run(Script.of(lua).context(), arguments);
           } catch (HatcheryException e) {
             throw ScriptErrors.toLua(e);
           }
@@ -78,7 +79,7 @@ public final class WorldTable extends HostTable {
 
   @Override
   public double getNumber(String name) {
-    return name.equals("tick") ? (double) script.session().state.ledger().tick() : Double.NaN;
+    return name.equals("tick") ? (double) script.context().state.properties().tick() : Double.NaN;
   }
 
   @Override

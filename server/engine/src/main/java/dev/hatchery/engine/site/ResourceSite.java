@@ -43,7 +43,7 @@ public final class ResourceSite extends RootSite {
 
   void reloadIfNamed(String changed) {
     if (changed.equals(name)) {
-      stored = world.state.ledger().resources().get(name);
+      stored = world.state.properties().resources().get(name);
       number = stored instanceof Double boxed ? boxed : Double.NaN;
       unstored = false;
     }

@@ -4,7 +4,7 @@ import dev.hatchery.engine.script.WorldAccess;
 
 /** A part of one system's specialized code that uses the world, during that system's runs. */
 public abstract class Site {
-  /** Null between runs, so that no session is kept alive. */
+  /** Null between runs, so that no run context is kept alive. */
   @SuppressWarnings("NullAway.Init")
   WorldAccess world;
 

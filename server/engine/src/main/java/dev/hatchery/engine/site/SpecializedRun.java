@@ -2,13 +2,13 @@ package dev.hatchery.engine.site;
 
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.script.MatchCursor;
-import dev.hatchery.engine.script.Session;
+import dev.hatchery.engine.script.RunContext;
 import dev.hatchery.engine.script.WorldAccess;
 import dev.hatchery.engine.storage.ColumnCache;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Selection;
-import dev.hatchery.engine.storage.Store;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaRandom;
@@ -47,7 +47,7 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   }
 
   private final WorldAccess world;
-  private final Store store;
+  private final EntityStore store;
   private final LuaState lua;
   private final Parts parts;
 
@@ -64,12 +64,12 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   private int viewMark;
 
   public SpecializedRun(
-      Session session, Parts parts, BooleanSupplier isSound, long randomKey, double dt) {
+      RunContext context, Parts parts, BooleanSupplier isSound, long randomKey, double dt) {
     this.isSound = isSound;
     this.parts = parts;
     this.randomKey = randomKey;
     this.dt = dt;
-    world = new WorldAccess(session, this);
+    world = new WorldAccess(context, this);
     store = world.store;
     lua = world.lua;
     store.attach(parts.columns);
@@ -183,7 +183,7 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   }
 
   public double tick() {
-    return (double) world.state.ledger().tick();
+    return (double) world.state.properties().tick();
   }
 
   public double id(int row) {

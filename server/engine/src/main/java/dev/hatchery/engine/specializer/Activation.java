@@ -1,5 +1,6 @@
 package dev.hatchery.engine.specializer;
 
+import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.syntax.FunctionNode;
 import dev.hatchery.lua.syntax.Variable;

@@ -3,6 +3,9 @@ package dev.hatchery.engine.specializer;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.site.Checks;
+import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.bytecode.CannotSpecialize;
+import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.Calls;

@@ -4,6 +4,8 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.lua.runtime.AnyTable;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.HostTable;

@@ -3,7 +3,12 @@ package dev.hatchery.engine.specializer;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.model.ComponentDef;
-import dev.hatchery.engine.storage.Store;
+import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.bytecode.CannotSpecialize;
+import dev.hatchery.engine.specializer.speculation.Assumptions;
+import dev.hatchery.engine.specializer.speculation.Feedback;
+import dev.hatchery.engine.specializer.speculation.Guess;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.lua.runtime.LuaState;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +28,7 @@ final class Compilation {
   record Setting(
       LuaState lua,
       LuaState scratch,
-      Store store,
+      EntityStore store,
       Map<String, ComponentDef> components,
       Feedback feedback,
       Assumptions assumptions) {}

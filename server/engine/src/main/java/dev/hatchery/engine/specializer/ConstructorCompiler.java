@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.site.Checks;
+import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.operation.TableBuilder;
 import dev.hatchery.lua.runtime.FieldSite;

@@ -11,6 +11,8 @@ import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.EntityFieldSite;
 import dev.hatchery.engine.site.ResourceSite;
 import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.ColumnKey;

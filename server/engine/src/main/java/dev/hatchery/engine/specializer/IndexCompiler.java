@@ -10,6 +10,8 @@ import dev.hatchery.engine.site.ConstantTableSite;
 import dev.hatchery.engine.site.NamedKeySite;
 import dev.hatchery.engine.site.PlainKeySite;
 import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.FieldSite;
 import dev.hatchery.lua.runtime.Indexing;

@@ -3,6 +3,7 @@ package dev.hatchery.engine.specializer;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.lua.runtime.LuaTable;
 import java.util.ArrayList;
 import java.util.HashSet;

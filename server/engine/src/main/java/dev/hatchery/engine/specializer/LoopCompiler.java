@@ -7,6 +7,8 @@ import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.script.MatchCursor;
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.bytecode.CannotSpecialize;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.operation.Iteration;
 import dev.hatchery.lua.runtime.Builtin;

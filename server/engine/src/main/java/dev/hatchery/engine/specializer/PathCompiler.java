@@ -12,6 +12,8 @@ import dev.hatchery.engine.site.PathSite;
 import dev.hatchery.engine.site.RootSite;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.StoredNodes;
+import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.speculation.Guess;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

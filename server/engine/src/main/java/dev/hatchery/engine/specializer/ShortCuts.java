@@ -3,6 +3,7 @@ package dev.hatchery.engine.specializer;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.ColumnKey;
 import java.util.LinkedHashMap;

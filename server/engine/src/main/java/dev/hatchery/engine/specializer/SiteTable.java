@@ -10,7 +10,7 @@ import dev.hatchery.engine.site.Site;
 import dev.hatchery.engine.site.TagSite;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.ColumnKey;
-import dev.hatchery.engine.storage.Store;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.lua.runtime.HostTable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,13 +28,13 @@ final class SiteTable {
   /** With the node that each stands for. */
   final IdentityHashMap<NamedKeySite, Object> namedKeys = new IdentityHashMap<>();
 
-  private final Store store;
+  private final EntityStore store;
   private final Map<String, ComponentDef> components;
   private final Map<String, EntityFieldSite> fields = new HashMap<>();
   private final Map<List<String>, MemberSite> members = new HashMap<>();
   private final Map<String, TagSite> tags = new HashMap<>();
 
-  SiteTable(Store store, Map<String, ComponentDef> components) {
+  SiteTable(EntityStore store, Map<String, ComponentDef> components) {
     this.store = store;
     this.components = components;
   }

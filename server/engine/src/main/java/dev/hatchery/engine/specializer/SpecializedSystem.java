@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.script.RunContext;
 import dev.hatchery.engine.script.Script;
-import dev.hatchery.engine.script.Session;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.WrongGuess;
-import dev.hatchery.engine.storage.Store;
+import dev.hatchery.engine.specializer.bytecode.SpecializedCode;
+import dev.hatchery.engine.specializer.speculation.Assumptions;
+import dev.hatchery.engine.specializer.speculation.Feedback;
+import dev.hatchery.engine.specializer.speculation.Guess;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaHost;
 import dev.hatchery.lua.runtime.LuaState;
@@ -67,7 +71,7 @@ public final class SpecializedSystem {
   }
 
   /** Whether to try it in the run that is about to start. */
-  public boolean prepare(Store store) {
+  public boolean prepare(EntityStore store) {
     if (resting > 0) {
       resting--;
       return false;
@@ -98,10 +102,10 @@ public final class SpecializedSystem {
     return requireNonNull(ready).compiled.code();
   }
 
-  /** Begins a run in a session that has entered its script. */
-  public SpecializedRun begin(Session session, long randomKey, double dt) {
+  /** Begins a run in a context that has entered its script. */
+  public SpecializedRun begin(RunContext context, long randomKey, double dt) {
     return new SpecializedRun(
-        session, requireNonNull(ready).parts, this::assumptionsHeld, randomKey, dt);
+        context, requireNonNull(ready).parts, this::assumptionsHeld, randomKey, dt);
   }
 
   /** Whether the run, which has not ended yet, changed nothing that the code took as constant. */

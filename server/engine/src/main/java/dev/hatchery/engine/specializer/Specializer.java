@@ -5,11 +5,12 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.Tags;
-import dev.hatchery.engine.script.GeneratedClasses;
 import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.bytecode.CannotSpecialize;
+import dev.hatchery.engine.specializer.bytecode.SpecializedCode;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaThreads;
-import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -92,14 +93,7 @@ final class Specializer {
         continue;
       }
       if (pass.isSound()) {
-        byte[] bytecode = pass.code.finish();
-        return new Compiled(
-            pass,
-            GeneratedClasses.instantiate(
-                MethodHandles.lookup(),
-                bytecode,
-                SpecializedCode.class,
-                (Object) pass.code.constants()));
+        return new Compiled(pass, pass.code.instantiate());
       }
     }
     throw new CannotSpecialize("takes too many passes", true);

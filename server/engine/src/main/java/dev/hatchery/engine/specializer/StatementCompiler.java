@@ -2,6 +2,7 @@ package dev.hatchery.engine.specializer;
 
 import static org.objectweb.asm.Opcodes.GOTO;
 
+import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.Stat;

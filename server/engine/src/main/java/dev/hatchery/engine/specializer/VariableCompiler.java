@@ -3,6 +3,7 @@ package dev.hatchery.engine.specializer;
 import static java.util.Objects.requireNonNull;
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.ClosureFactory;
 import dev.hatchery.lua.runtime.UpvalueCell;

@@ -9,6 +9,8 @@ import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.script.WorldTable;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.TagSite;
+import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.lua.value.LuaStrings;
 import java.util.List;
 import java.util.Set;

@@ -5,11 +5,12 @@
  * the general tier's runtime, so nearly any script can be compiled.
  *
  * <p>The code has no error paths. An error, or a wrong {@link
- * dev.hatchery.engine.specializer.Guess}, undoes the run, and the general tier does it again. A run
- * that is kept has the general tier's results and steps, and has counted at least its bytes and
- * depth.
+ * dev.hatchery.engine.specializer.speculation.Guess}, undoes the run, and the general tier does it
+ * again. A run that is kept has the general tier's results and steps, and has counted at least its
+ * bytes and depth.
  *
- * <p>Only the world's writer runs it. It may call {@code site}, {@code script} and what lies below.
+ * <p>Only the world's writer runs it. It may call its two subpackages, {@code site}, {@code script}
+ * and what lies below.
  */
 @NullMarked
 package dev.hatchery.engine.specializer;

@@ -12,9 +12,9 @@ import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Spawn;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.model.TemplateDef;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.FlatFields;
 import dev.hatchery.engine.storage.Rows;
-import dev.hatchery.engine.storage.Store;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
 import java.util.stream.Stream;
@@ -35,7 +35,7 @@ public final class Entities {
   }
 
   private final WorldState state;
-  private final Store store;
+  private final EntityStore store;
   private final Initializer initializer;
 
   public Entities(WorldState state, Initializer initializer) {
@@ -67,19 +67,20 @@ public final class Entities {
       base = prototype.data();
     } else if (spawn.template() != null) {
       TemplateDef template =
-          (TemplateDef) state.ledger().definitions.get(Definition.Kind.TEMPLATE, spawn.template());
+          (TemplateDef)
+              state.properties().definitions.get(Definition.Kind.TEMPLATE, spawn.template());
       tags = template.tags().plus(tags);
       base = template.data();
     }
     Entity entity = new Entity(0, tags, base.merge(spawn.data()), spawn.groups());
-    if (!state.ledger().components.isEmpty()) {
+    if (!state.properties().components.isEmpty()) {
       entity = withComponents(entity, spawn, prototype == null ? Tags.NONE : prototype.tags());
     }
-    Guard guard = state.guard();
-    guard.checkTags(entity.tags());
-    guard.checkFields(entity.data().size());
+    SizeLimiter limiter = state.limiter();
+    limiter.checkTags(entity.tags());
+    limiter.checkFields(entity.data().size());
     for (int i = 0; i < entity.data().size(); i++) {
-      guard.checkDepth(entity.data().key(i), entity.data().value(i));
+      limiter.checkDepth(entity.data().key(i), entity.data().value(i));
     }
     return entity;
   }
@@ -116,17 +117,17 @@ public final class Entities {
 
   /** Makes that many copies of a plan, with the next ids, and returns the last one's row. */
   public int spawn(Entity plan, long count) {
-    Ledger ledger = state.ledger();
+    WorldProperties properties = state.properties();
     admit(count, plan.bytes());
     for (long left = count; left > 0; left--) {
-      int row = store.append(ledger.nextId++, plan.tags());
-      store.fill(row, plan.data(), ledger.components);
+      int row = store.append(properties.nextId++, plan.tags());
+      store.fill(row, plan.data(), properties.components);
       if (!plan.groups().isEmpty()) {
         store.setGroups(row, plan.groups());
       }
       if (left > 1) {
-        int copies = store.repeatLast(left - 1, ledger.components);
-        ledger.nextId += copies;
+        int copies = store.repeatLast(left - 1, properties.components);
+        properties.nextId += copies;
         left -= copies;
       }
     }
@@ -136,29 +137,29 @@ public final class Entities {
   /** Makes one entity in a world with no components, and returns its row. */
   public int spawn(Tags tags, FlatFields data) {
     admit(1, Values.bytes(JsonObject.EMPTY) + tags.bytes() + data.bytes());
-    int row = store.append(state.ledger().nextId++, tags);
+    int row = store.append(state.properties().nextId++, tags);
     store.fill(row, data);
     return row;
   }
 
   /** Whether an entity may have those tags and that many fields. */
   public boolean allows(Tags tags, int fields) {
-    return state.guard().allowsTags(tags) && state.guard().allowsFields(fields);
+    return state.limiter().allowsTags(tags) && state.limiter().allowsFields(fields);
   }
 
   private void admit(long count, long bytesEach) {
-    if (count > Values.MAX_EXACT - state.ledger().nextId) {
+    if (count > Values.MAX_EXACT - state.properties().nextId) {
       throw new HatcheryException(ErrorCode.TOO_LARGE, "entity ids end at 2^53");
     }
-    state.guard().admit(count, bytesEach, state.bytes(), store);
+    state.limiter().admit(count, bytesEach, state.bytes(), store);
   }
 
   /** Deletes the entity, unless it is deleted already. */
   public void delete(int row) {
     if (store.isLive(row)) {
-      Ledger ledger = state.ledger();
-      if (ledger.graveyard.wants(store.tags(row))) {
-        ledger.graveyard = ledger.graveyard.with(store.entity(row));
+      WorldProperties properties = state.properties();
+      if (properties.removedEntities.wants(store.tags(row))) {
+        properties.removedEntities = properties.removedEntities.with(store.entity(row));
       }
       store.delete(row);
     }
@@ -166,7 +167,7 @@ public final class Entities {
 
   /** Sets a field to a stored value, or removes it by null. */
   public void set(int row, String field, @Nullable Object value) {
-    state.guard().checkDepth(Names.field(field), value);
+    state.limiter().checkDepth(Names.field(field), value);
     ComponentDef component = componentOf(field);
     if (component == null) {
       put(row, field, value, null);
@@ -205,7 +206,7 @@ public final class Entities {
     if (!retag(row, change, adds)) {
       return;
     }
-    if (!state.ledger().components.isEmpty()) {
+    if (!state.properties().components.isEmpty()) {
       for (String tag : change) {
         ComponentDef component = componentOf(tag);
         if (component != null
@@ -275,7 +276,7 @@ public final class Entities {
   private boolean retag(int row, Tags change, boolean adds) {
     boolean changed = store.retag(row, change, adds);
     if (changed && adds) {
-      state.guard().checkTags(store.tags(row));
+      state.limiter().checkTags(store.tags(row));
     }
     return changed;
   }
@@ -283,8 +284,8 @@ public final class Entities {
   private void put(
       int row, String field, @Nullable Object value, @Nullable ComponentDef component) {
     boolean added = store.set(row, field, value, component) && value != null;
-    if (added && !state.guard().allowsFields(store.fieldCountBound(row))) {
-      state.guard().checkFields(store.fieldCount(row));
+    if (added && !state.limiter().allowsFields(store.fieldCountBound(row))) {
+      state.limiter().checkFields(store.fieldCount(row));
     }
   }
 
@@ -294,6 +295,6 @@ public final class Entities {
   }
 
   private @Nullable ComponentDef componentOf(String name) {
-    return state.ledger().components.get(name);
+    return state.properties().components.get(name);
   }
 }

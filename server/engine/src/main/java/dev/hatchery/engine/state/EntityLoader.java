@@ -3,8 +3,8 @@ package dev.hatchery.engine.state;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.model.Spawn;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Rows;
-import dev.hatchery.engine.storage.Store;
 import java.util.TreeMap;
 
 /**
@@ -12,7 +12,7 @@ import java.util.TreeMap;
  */
 public final class EntityLoader {
   private final WorldState state;
-  private final Store store;
+  private final EntityStore store;
   private final Entities entities;
 
   /** Rows go in id order, so an entity listed after a higher id waits here. */
@@ -45,11 +45,11 @@ public final class EntityLoader {
   private void add(Spawn spawn) {
     Entity prototype = spawn.prototype() == null ? null : late.get(spawn.prototype());
     Entity plan = prototype == null ? entities.plan(spawn) : entities.plan(spawn, prototype);
-    long id = spawn.id() == null ? state.ledger().nextId : spawn.id();
+    long id = spawn.id() == null ? state.properties().nextId : spawn.id();
     long count = spawn.count();
-    for (; count > 0 && id < state.ledger().nextId; count--, id++) {
+    for (; count > 0 && id < state.properties().nextId; count--, id++) {
       lateBytes += plan.bytes();
-      state.guard().checkSize(state.bytes() + lateBytes, store);
+      state.limiter().checkSize(state.bytes() + lateBytes, store);
       if (store.rowOf(id) != Rows.NONE || late.put(id, plan) != null) {
         throw HatcheryException.invalid("the id " + id + " is used twice");
       }
@@ -62,8 +62,8 @@ public final class EntityLoader {
    * Takes every entity out and puts it back in order. The load's savepoint began on an empty store.
    */
   private void mergeLate() {
-    Ledger ledger = state.ledger();
-    long nextId = ledger.nextId;
+    WorldProperties properties = state.properties();
+    long nextId = properties.nextId;
     for (int row = store.nextLive(0); row != Rows.NONE; row = store.nextLive(row + 1)) {
       late.put(store.id(row), store.entity(row));
     }
@@ -72,9 +72,9 @@ public final class EntityLoader {
 
     late.forEach(
         (id, plan) -> {
-          ledger.nextId = id;
+          properties.nextId = id;
           entities.spawn(plan, 1);
         });
-    ledger.nextId = nextId;
+    properties.nextId = nextId;
   }
 }

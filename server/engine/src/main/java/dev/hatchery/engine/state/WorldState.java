@@ -9,8 +9,8 @@ import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Progress;
 import dev.hatchery.engine.model.Settings;
 import dev.hatchery.engine.model.SystemDef;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Rows;
-import dev.hatchery.engine.storage.Store;
 import dev.hatchery.engine.value.JsonObject;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -24,56 +24,56 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The entities and the ledger under one stack of savepoints. Owned by the world's writer. */
+/** The entities and the properties under one stack of savepoints. Owned by the world's writer. */
 public final class WorldState {
-  private final Store store;
-  private final Deque<Ledger> savepoints = new ArrayDeque<>();
-  private Ledger ledger;
-  private Guard guard;
+  private final EntityStore store;
+  private final Deque<WorldProperties> savepoints = new ArrayDeque<>();
+  private WorldProperties properties;
+  private SizeLimiter limiter;
 
   public WorldState(Settings settings, int rules) {
-    this(new Store(), new Ledger(settings, rules));
+    this(new EntityStore(), new WorldProperties(settings, rules));
   }
 
   /** An independent state that starts as the frozen one. */
-  public WorldState(Rows rows, Ledger frozen) {
-    this(new Store(rows), new Ledger(frozen));
+  public WorldState(Rows rows, WorldProperties frozen) {
+    this(new EntityStore(rows), new WorldProperties(frozen));
   }
 
-  private WorldState(Store store, Ledger ledger) {
+  private WorldState(EntityStore store, WorldProperties properties) {
     this.store = store;
-    this.ledger = ledger;
-    guard = new Guard(ledger.settings.limits());
+    this.properties = properties;
+    limiter = new SizeLimiter(properties.settings.limits());
   }
 
-  public Store store() {
+  public EntityStore store() {
     return store;
   }
 
-  /** The live ledger. Do not keep it: a rollback puts another in its place. */
-  public Ledger ledger() {
-    return ledger;
+  /** The live properties. Do not keep them: a rollback puts others in their place. */
+  public WorldProperties properties() {
+    return properties;
   }
 
-  public Ledger freezeLedger() {
-    return new Ledger(ledger);
+  public WorldProperties freezeProperties() {
+    return new WorldProperties(properties);
   }
 
-  Guard guard() {
-    return guard;
+  SizeLimiter limiter() {
+    return limiter;
   }
 
   public long bytes() {
-    return store.bytes() + ledger.bytes();
+    return store.bytes() + properties.bytes();
   }
 
   /** Opens a savepoint; the outermost is a command's transaction. */
   public void begin() {
     if (savepoints.isEmpty()) {
-      ledger.stopping = false;
-      guard.beginCommand(bytes(), store);
+      properties.stopping = false;
+      limiter.beginCommand(bytes(), store);
     }
-    savepoints.push(new Ledger(ledger));
+    savepoints.push(new WorldProperties(properties));
     store.begin();
   }
 
@@ -83,11 +83,11 @@ public final class WorldState {
   }
 
   public void rollBack() {
-    Limits limits = ledger.settings.limits();
-    ledger = savepoints.pop();
+    Limits limits = properties.settings.limits();
+    properties = savepoints.pop();
     store.rollBack();
-    if (!limits.equals(ledger.settings.limits())) {
-      guard = new Guard(ledger.settings.limits());
+    if (!limits.equals(properties.settings.limits())) {
+      limiter = new SizeLimiter(properties.settings.limits());
     }
   }
 
@@ -105,32 +105,32 @@ public final class WorldState {
 
   /** Refuses a world that is over its size and has grown in this command. */
   public void checkSize() {
-    guard.checkSize(bytes(), store);
+    limiter.checkSize(bytes(), store);
   }
 
   /** Whether that many more bytes would have fitted all through this command. */
   public boolean hasHadRoomFor(long more) {
-    return guard.hasHadRoomFor(more, bytes(), store);
+    return limiter.hasHadRoomFor(more, bytes(), store);
   }
 
   /** Sets a resource to a stored value, or removes it by null. */
   public void setResource(String name, @Nullable Object value) {
-    guard.checkDepth(name, value);
-    ledger.resources = ledger.resources.with(name, value);
+    limiter.checkDepth(name, value);
+    properties.resources = properties.resources.with(name, value);
     checkSize();
   }
 
   /** Sets many resources at once. */
   public void setResources(JsonObject values) {
     Map<String, Object> all = new HashMap<>();
-    ledger.resources.forEach(all::put);
+    properties.resources.forEach(all::put);
     values.forEach(
         (name, value) -> {
-          guard.checkDepth(name, value);
+          limiter.checkDepth(name, value);
           all.put(Names.check("resource", name), value);
         });
     all.values().removeIf(JsonObject.NULL::equals);
-    ledger.resources = JsonObject.of(all);
+    properties.resources = JsonObject.of(all);
     checkSize();
   }
 
@@ -142,27 +142,28 @@ public final class WorldState {
       @Nullable String sender,
       @Nullable List<String> to,
       @Nullable Long about) {
-    guard.checkDepth(name, data);
+    limiter.checkDepth(name, data);
     Event event =
-        new Event(ledger.nextEventId++, ledger.tick + delay, name, data, sender, to, about);
-    ledger.events = delay == 0 ? ledger.events.withNext(event) : ledger.events.with(event);
+        new Event(properties.nextEventId++, properties.tick + delay, name, data, sender, to, about);
+    properties.events =
+        delay == 0 ? properties.events.withNext(event) : properties.events.with(event);
     checkSize();
   }
 
   public void clearEvents() {
-    ledger.events = EventQueue.EMPTY;
+    properties.events = EventQueue.EMPTY;
   }
 
   /** Notes a player's coming or going, with its event, which a full world does not refuse. */
   public void setPresent(String subject, boolean present) {
-    Set<String> players = new HashSet<>(ledger.players);
+    Set<String> players = new HashSet<>(properties.players);
     if (present ? players.add(subject) : players.remove(subject)) {
-      ledger.players = Collections.unmodifiableSet(players);
-      ledger.events =
-          ledger.events.with(
+      properties.players = Collections.unmodifiableSet(players);
+      properties.events =
+          properties.events.with(
               new Event(
-                  ledger.nextEventId++,
-                  ledger.tick,
+                  properties.nextEventId++,
+                  properties.tick,
                   present ? "player.joined" : "player.left",
                   null,
                   subject,
@@ -173,39 +174,39 @@ public final class WorldState {
 
   /** Moves on to the next tick, and takes the events that it handles. */
   public List<Event> startTick() {
-    List<Event> due = ledger.events.upTo(ledger.tick);
-    ledger.events = ledger.events.after(ledger.tick++);
-    ledger.runsSinceTick = 0;
+    List<Event> due = properties.events.upTo(properties.tick);
+    properties.events = properties.events.after(properties.tick++);
+    properties.runsSinceTick = 0;
     return due;
   }
 
   /** Counts a manual run or an eval, so that the next one draws other random numbers. */
   public void countRun() {
-    ledger.runsSinceTick++;
+    properties.runsSinceTick++;
   }
 
   public void stop() {
-    ledger.stopping = true;
+    properties.stopping = true;
   }
 
   public void markStarted(String system) {
-    ledger.started =
-        Stream.concat(ledger.started.stream(), Stream.of(system))
+    properties.started =
+        Stream.concat(properties.started.stream(), Stream.of(system))
             .collect(Collectors.toUnmodifiableSet());
   }
 
   /** The deleted entities that a system has yet to see, which it now has. */
   public List<Entity> takeRemoved(String system) {
-    List<Entity> removed = ledger.graveyard.waitingFor(system);
+    List<Entity> removed = properties.removedEntities.waitingFor(system);
     if (!removed.isEmpty()) {
-      ledger.graveyard = ledger.graveyard.without(system);
+      properties.removedEntities = properties.removedEntities.without(system);
     }
     return removed;
   }
 
   public void setSettings(Settings settings) {
-    ledger.settings = settings;
-    guard = guard.withLimits(settings.limits());
+    properties.settings = settings;
+    limiter = limiter.withLimits(settings.limits());
   }
 
   /**
@@ -213,48 +214,49 @@ public final class WorldState {
    */
   public void setDefinitions(Definitions definitions) {
     List<SystemDef> systems = definitions.systems();
-    ledger.definitions = definitions;
-    ledger.components =
+    properties.definitions = definitions;
+    properties.components =
         definitions.components().stream()
             .collect(Collectors.toMap(ComponentDef::name, component -> component));
-    ledger.graveyard = Graveyard.forSystems(systems, ledger.graveyard::waitingFor);
-    ledger.started =
+    properties.removedEntities =
+        RemovedEntities.forSystems(systems, properties.removedEntities::waitingFor);
+    properties.started =
         systems.stream()
             .map(SystemDef::name)
-            .filter(ledger.started::contains)
+            .filter(properties.started::contains)
             .collect(Collectors.toUnmodifiableSet());
   }
 
   /** The scripts must then be loaded again. */
   public void setRules(int rules) {
-    ledger.rules = rules;
+    properties.rules = rules;
   }
 
   /** Does not check the world's size, since a change of rules may take it past its limit. */
   public void setLoadedBytes(long bytes) {
-    ledger.loadedBytes = bytes;
+    properties.loadedBytes = bytes;
   }
 
   /** Continues from an export, once its definitions are set. */
   public void resume(Progress progress) {
-    ledger.tick = progress.tick();
-    ledger.runsSinceTick = progress.runsSinceTick();
-    ledger.nextEventId = progress.nextEventId();
+    properties.tick = progress.tick();
+    properties.runsSinceTick = progress.runsSinceTick();
+    properties.nextEventId = progress.nextEventId();
     for (Event event : progress.events()) {
-      ledger.events = ledger.events.with(event);
-      ledger.nextEventId = Math.max(ledger.nextEventId, event.id() + 1);
+      properties.events = properties.events.with(event);
+      properties.nextEventId = Math.max(properties.nextEventId, event.id() + 1);
     }
-    ledger.started = Set.copyOf(progress.started());
-    ledger.players = Set.copyOf(progress.players());
-    ledger.graveyard =
-        Graveyard.forSystems(
-            ledger.definitions.systems(),
+    properties.started = Set.copyOf(progress.started());
+    properties.players = Set.copyOf(progress.players());
+    properties.removedEntities =
+        RemovedEntities.forSystems(
+            properties.definitions.systems(),
             system -> progress.removed().getOrDefault(system, List.of()));
     reserveIdsBelow(progress.nextId());
   }
 
   /** Makes sure that no lower id is given out from now on. */
   public void reserveIdsBelow(long nextId) {
-    ledger.nextId = Math.max(ledger.nextId, nextId);
+    properties.nextId = Math.max(properties.nextId, nextId);
   }
 }

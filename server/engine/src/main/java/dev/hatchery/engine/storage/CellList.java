@@ -4,11 +4,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One field of some scattered rows, with each row's column looked up once. It may be read while the
- * store's {@link Store#layout} is what it was, and written at any time.
+ * store's {@link EntityStore#layout} is what it was, and written at any time.
  */
 public final class CellList {
-  private final Store store;
-  private final Journal journal;
+  private final EntityStore store;
+  private final ColumnUndoLog undoLog;
   private final ColumnKey key;
   private final int[] rows;
   private final long layout;
@@ -18,9 +18,9 @@ public final class CellList {
 
   private final boolean shared;
 
-  CellList(Store store, Journal journal, ColumnKey key, int[] rows) {
+  CellList(EntityStore store, ColumnUndoLog undoLog, ColumnKey key, int[] rows) {
     this.store = store;
-    this.journal = journal;
+    this.undoLog = undoLog;
     this.key = key;
     this.rows = rows;
     layout = store.layout();
@@ -31,7 +31,7 @@ public final class CellList {
         && store.page(rows[dense] >> Page.BITS).column(key) instanceof DenseColumn column
         && (rows[dense] & Page.MASK) < column.array().length) {
       found[dense++] = column.array();
-      frozen |= journal.isFrozen(column);
+      frozen |= undoLog.isFrozen(column);
     }
     arrays = dense == rows.length ? found : null;
     shared = frozen;
@@ -50,7 +50,7 @@ public final class CellList {
   /** Stores the cells. Any that differs must replace a number or a boolean by another. */
   public void write(double[] cells) {
 
-    if (arrays == null || shared || layout != store.layout() || !journal.mayList(rows.length)) {
+    if (arrays == null || shared || layout != store.layout() || !undoLog.mayList(rows.length)) {
       store.replaceCells(key, rows, cells);
       return;
     }
@@ -60,6 +60,6 @@ public final class CellList {
       old[i] = arrays[i][rows[i] & Page.MASK];
       arrays[i][rows[i] & Page.MASK] = cells[i];
     }
-    journal.noteOldCells(key, rows, old);
+    undoLog.noteOldCells(key, rows, old);
   }
 }

@@ -24,10 +24,10 @@ public abstract sealed class Column
   /** The latest savepoint that can be restored without knowing of further writes to this. */
   long savedFor;
 
-  /** How many writes were journaled one by one, and in which transaction. */
-  int journaled;
+  /** How many writes were logged for undo one by one, and in which transaction. */
+  int undoEntries;
 
-  long journaledIn;
+  long undoEntriesIn;
 
   Column(ColumnKey key) {
     this.key = key;
@@ -68,7 +68,8 @@ public abstract sealed class Column
   }
 
   /**
-   * Sets the first {@code size} values of a packed {@link Store#draft}. Absent slots stay absent.
+   * Sets the first {@code size} values of a packed {@link EntityStore#draft}. Absent slots stay
+   * absent.
    */
   public void fill(double[] cells, int size) {
     throw new IllegalStateException("only packed drafts are filled");
@@ -129,8 +130,8 @@ public abstract sealed class Column
     }
     wider.born = born;
     wider.savedFor = savedFor;
-    wider.journaled = journaled;
-    wider.journaledIn = journaledIn;
+    wider.undoEntries = undoEntries;
+    wider.undoEntriesIn = undoEntriesIn;
     return wider;
   }
 

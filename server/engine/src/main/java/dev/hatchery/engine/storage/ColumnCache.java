@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One field's column in each page, looked up once, so that a cell of any row is two array reads
- * away. It may be used only while it is {@link Store#attach attached}: the store then tells it of
- * each column that is replaced, frozen or in need of undo again. Owned by the writer.
+ * away. It may be used only while it is {@link EntityStore#attach attached}: the store then tells
+ * it of each column that is replaced, frozen or in need of undo again. Owned by the writer.
  *
  * <p>The methods that {@code peek} and {@code try} call nothing, which lets the JIT keep their
  * arrays in registers, and may give up for any reason. A loop's own rows go a page at a time, and
@@ -28,8 +28,8 @@ public final class ColumnCache {
   /** In a world of up to this many pages, all are looked up at once. */
   private static final int FEW_PAGES = 32;
 
-  private final Store store;
-  private final Journal journal;
+  private final EntityStore store;
+  private final ColumnUndoLog undoLog;
   private final ColumnKey key;
 
   // By page. The arrays of cells are those of dense columns, and otherwise empty.
@@ -47,9 +47,9 @@ public final class ColumnCache {
   /** The page after the last one whose column was written often enough to be copied. */
   private int nextBusyPage = Rows.NONE;
 
-  ColumnCache(Store store, Journal journal, ColumnKey key) {
+  ColumnCache(EntityStore store, ColumnUndoLog undoLog, ColumnKey key) {
     this.store = store;
-    this.journal = journal;
+    this.undoLog = undoLog;
     this.key = key;
   }
 
@@ -61,8 +61,8 @@ public final class ColumnCache {
   public void enterPage(int page, boolean rewrites) {
     ownPage = page;
     learn(page);
-    if (rewrites && columns[page] instanceof DenseColumn column && !journal.isSaved(column)) {
-      journal.copy(page, column);
+    if (rewrites && columns[page] instanceof DenseColumn column && !undoLog.isSaved(column)) {
+      undoLog.copy(page, column);
     }
   }
 
@@ -194,10 +194,10 @@ public final class ColumnCache {
     if (column == null) {
       return false;
     }
-    // A loop that filled the last page's journal will fill this one's, so skip to the copy.
+    // A loop that filled the last page's undo log will fill this one's, so skip to the copy.
     Column target =
-        page == nextBusyPage && !journal.isSaved(column) ? journal.copy(page, column) : column;
-    journal.write(row, target, cell, reference, null);
+        page == nextBusyPage && !undoLog.isSaved(column) ? undoLog.copy(page, column) : column;
+    undoLog.write(row, target, cell, reference, null);
     if (writable[page].length > 0) {
       nextBusyPage = page + 1;
     }
@@ -214,7 +214,7 @@ public final class ColumnCache {
     double[] cells = column instanceof DenseColumn dense ? dense.array() : NO_CELLS;
     columns[index] = column;
     readable[index] = column == null && !page.overflows() ? Cell.absentPage() : cells;
-    writable[index] = column != null && journal.isSaved(column) ? cells : NO_CELLS;
+    writable[index] = column != null && undoLog.isSaved(column) ? cells : NO_CELLS;
     if (index == ownPage) {
       ownReadable = readable[index].length >= page.size() ? readable[index] : UNKNOWN_PAGE;
       ownWritable = writable[index].length >= page.size() ? writable[index] : UNKNOWN_PAGE;

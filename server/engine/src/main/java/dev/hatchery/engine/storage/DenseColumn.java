@@ -21,7 +21,7 @@ public final class DenseColumn extends Column {
     this.cells = cells;
   }
 
-  /** The cells themselves. Only a {@link Store#draft} may be written through this. */
+  /** The cells themselves. Only a {@link EntityStore#draft} may be written through this. */
   public double[] array() {
     return cells;
   }

@@ -25,13 +25,13 @@ final class FieldWriter {
 
   private static final int MAX_SPREAD_DEPTH = 4;
 
-  private final Store store;
-  private final Journal journal;
+  private final EntityStore store;
+  private final ColumnUndoLog undoLog;
   private final @Nullable Shape[] recentShapes = new Shape[16];
 
-  FieldWriter(Store store, Journal journal) {
+  FieldWriter(EntityStore store, ColumnUndoLog undoLog) {
     this.store = store;
-    this.journal = journal;
+    this.undoLog = undoLog;
   }
 
   void setGroups(int row, Groups groups) {
@@ -114,7 +114,7 @@ final class FieldWriter {
       double cell = fields.cells[i];
       Object string = fields.strings[i];
       if (store.page(row >> Page.BITS).column(field, null) instanceof DenseColumn dense
-          && !journal.isFrozen(dense)
+          && !undoLog.isFrozen(dense)
           && dense.tryPut(row & Page.MASK, cell, string)) {
         store.bytes += JsonObject.slotBytes(field) + Values.bytes(string);
       } else {
@@ -127,7 +127,7 @@ final class FieldWriter {
     Column column = store.page(row >> Page.BITS).column(field, null);
     if (column instanceof DenseColumn dense
         && value instanceof Double number
-        && !journal.isFrozen(dense)
+        && !undoLog.isFrozen(dense)
         && dense.tryPut(row & Page.MASK, number, null)) {
       // A new row is undone by forgetting it.
       store.bytes += JsonObject.slotBytes(field);
@@ -137,7 +137,7 @@ final class FieldWriter {
   }
 
   private void setOverflow(int row, JsonObject fields) {
-    journal.layout++;
+    undoLog.layout++;
     put(
         row,
         ColumnKey.OVERFLOW.field(),
@@ -202,10 +202,10 @@ final class FieldWriter {
         return;
       }
       column = newColumn(row, field, member, type);
-      journal.replace(row >> Page.BITS, null, column);
+      undoLog.replace(row >> Page.BITS, null, column);
     }
     double cell = Cell.of(value);
-    journal.write(row, column, cell, Cell.isReference(cell) ? value : null, type);
+    undoLog.write(row, column, cell, Cell.isReference(cell) ? value : null, type);
   }
 
   /** A field that ended the last page and begins this one is likely to fill it. */

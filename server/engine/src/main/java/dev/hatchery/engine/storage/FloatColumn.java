@@ -19,7 +19,7 @@ public final class FloatColumn extends Column {
     this.values = values;
   }
 
-  /** The values themselves. Only a {@link Store#draft} may be written through this. */
+  /** The values themselves. Only a {@link EntityStore#draft} may be written through this. */
   public float[] array() {
     return values;
   }

@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Entities to read. A row is a page's index and a slot in one int; rows go in id order, and keep
- * their numbers until the store commits. What {@link Store#freeze} returns never changes, and any
- * thread may read it.
+ * their numbers until the store commits. What {@link EntityStore#freeze} returns never changes, and
+ * any thread may read it.
  */
-public sealed class Rows permits Store {
+public sealed class Rows permits EntityStore {
   public static final int NONE = -1;
 
   Page[] pages;

@@ -8,14 +8,14 @@ import dev.hatchery.engine.model.Query;
  * store commits; owned by the writer.
  */
 public final class Selection {
-  private final Store store;
+  private final EntityStore store;
   private final Selections changes;
   private final Matcher matcher;
   private RowSet rows = new RowSet();
   private boolean lent;
   private long seen = -1;
 
-  Selection(Store store, Selections changes, Query.Condition condition) {
+  Selection(EntityStore store, Selections changes, Query.Condition condition) {
     this.store = store;
     this.changes = changes;
     matcher = new Matcher(store, condition);

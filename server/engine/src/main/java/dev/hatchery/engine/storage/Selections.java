@@ -17,7 +17,7 @@ final class Selections {
   private static final int MAX_CACHED = 2048;
   private static final int CACHED_BITS = 1 << 28;
 
-  private final Store store;
+  private final EntityStore store;
   private final Map<Query.Condition, Selection> byRecency = new LinkedHashMap<>(16, 0.75f, true);
   private int[] recentRows = new int[MIN_RECENT];
 
@@ -27,7 +27,7 @@ final class Selections {
   private long[] pageChangedAt = new long[1];
   private long count;
 
-  Selections(Store store) {
+  Selections(EntityStore store) {
     this.store = store;
   }
 

@@ -6,8 +6,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link ValueEditor}'s own copy of a {@link Chunk}, or of a whole flat value. A branch's slots
- * hold the chunks that the editor has not touched, and its copies of the others.
+ * A {@link ValueEditor}'s own copy of a {@link ValueChunk}, or of a whole flat value. A branch's
+ * slots hold the chunks that the editor has not touched, and its copies of the others.
  */
 final class EditedChunk extends ValueEditor.Place {
   @Nullable Object[] slots;
@@ -21,7 +21,7 @@ final class EditedChunk extends ValueEditor.Place {
   boolean sharesKeys = true;
 
   /** The same entries as a chunk; null if they have changed, and then null in its parents too. */
-  @Nullable Chunk built;
+  @Nullable ValueChunk built;
 
   /** The number of the latest savepoint that needs no further copy of it. */
   int savedIn;
@@ -36,7 +36,7 @@ final class EditedChunk extends ValueEditor.Place {
     count = slots.length;
   }
 
-  static EditedChunk of(Chunk chunk) {
+  static EditedChunk of(ValueChunk chunk) {
     EditedChunk copy =
         new EditedChunk(
             chunk.slots.clone(),
@@ -55,7 +55,7 @@ final class EditedChunk extends ValueEditor.Place {
   }
 
   int size() {
-    return ends == null ? count : Chunk.startOf(ends, count);
+    return ends == null ? count : ValueChunk.startOf(ends, count);
   }
 
   @Nullable String firstKey() {
@@ -67,7 +67,7 @@ final class EditedChunk extends ValueEditor.Place {
     if (slots[slot] instanceof EditedChunk child) {
       return child;
     }
-    EditedChunk child = of((Chunk) requireNonNull(slots[slot]));
+    EditedChunk child = of((ValueChunk) requireNonNull(slots[slot]));
     child.parent = this;
     slots[slot] = child;
     return child;

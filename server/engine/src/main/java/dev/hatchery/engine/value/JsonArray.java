@@ -15,7 +15,7 @@ public final class JsonArray {
   private static final int OWN_BYTES = 48;
 
   /** The items of a large array, and otherwise null. */
-  final @Nullable Chunk tree;
+  final @Nullable ValueChunk tree;
 
   /** The items of a small array, and otherwise none. */
   private final @Nullable Object[] items;
@@ -23,7 +23,7 @@ public final class JsonArray {
   private final long bytes;
   private final int depth;
 
-  private JsonArray(@Nullable Object[] items, @Nullable Chunk tree, long bytes, int depth) {
+  private JsonArray(@Nullable Object[] items, @Nullable ValueChunk tree, long bytes, int depth) {
     this.items = items;
     this.tree = tree;
     this.bytes = bytes;
@@ -42,8 +42,8 @@ public final class JsonArray {
 
   /** Takes over an array of values that are already stored ones. The caller must let go of it. */
   public static JsonArray wrap(@Nullable Object[] items) {
-    if (items.length > Chunk.WIDTH) {
-      return ofTree(Chunk.of(null, items));
+    if (items.length > ValueChunk.WIDTH) {
+      return ofTree(ValueChunk.of(null, items));
     }
     long total = OWN_BYTES;
     int deepest = 0;
@@ -54,8 +54,8 @@ public final class JsonArray {
     return new JsonArray(items, null, Math.min(total, Values.MAX_BYTES), deepest + 1);
   }
 
-  static JsonArray ofTree(Chunk tree) {
-    if (tree.size() <= Chunk.WIDTH) {
+  static JsonArray ofTree(ValueChunk tree) {
+    if (tree.size() <= ValueChunk.WIDTH) {
       return wrap(tree.copyOfValues());
     }
     return new JsonArray(

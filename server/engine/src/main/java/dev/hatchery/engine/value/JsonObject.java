@@ -32,7 +32,7 @@ public final class JsonObject {
   }
 
   /** The members of a large object, and otherwise null. */
-  final @Nullable Chunk tree;
+  final @Nullable ValueChunk tree;
 
   /** The keys of a small object, and otherwise none; the values likewise. */
   private final String[] keys;
@@ -41,7 +41,8 @@ public final class JsonObject {
   private final long bytes;
   private final int depth;
 
-  private JsonObject(String[] keys, Object[] values, @Nullable Chunk tree, long bytes, int depth) {
+  private JsonObject(
+      String[] keys, Object[] values, @Nullable ValueChunk tree, long bytes, int depth) {
     this.keys = keys;
     this.values = values;
     this.tree = tree;
@@ -72,8 +73,8 @@ public final class JsonObject {
    */
   @Deprecated(since = "0.2.0")
   public static JsonObject wrap(String[] sortedKeys, Object[] values) {
-    if (sortedKeys.length > Chunk.WIDTH) {
-      return ofTree(Chunk.of(sortedKeys, values));
+    if (sortedKeys.length > ValueChunk.WIDTH) {
+      return ofTree(ValueChunk.of(sortedKeys, values));
     }
     long total = OWN_BYTES;
     int deepest = 0;
@@ -84,8 +85,8 @@ public final class JsonObject {
     return new JsonObject(sortedKeys, values, null, Math.min(total, Values.MAX_BYTES), deepest + 1);
   }
 
-  static JsonObject ofTree(Chunk tree) {
-    if (tree.size() <= Chunk.WIDTH) {
+  static JsonObject ofTree(ValueChunk tree) {
+    if (tree.size() <= ValueChunk.WIDTH) {
       return wrap(tree.copyOfKeys(), tree.copyOfValues());
     }
     long total = Math.min(OWN_BYTES + tree.bytes, Values.MAX_BYTES);

@@ -83,7 +83,7 @@ public class ValueEditor {
    * @param flat whether to copy all of it now, and keep it in one piece however it grows
    */
   protected ValueEditor(Object value, boolean flat) {
-    width = flat ? Integer.MAX_VALUE : Chunk.WIDTH;
+    width = flat ? Integer.MAX_VALUE : ValueChunk.WIDTH;
     if (value instanceof JsonArray array) {
       root =
           array.tree == null || flat
@@ -131,7 +131,7 @@ public class ValueEditor {
     if (index < 0 || index >= size || !isArray()) {
       return Double.NaN;
     }
-    if (numbers.length == 0 && ++slowReads > size && size > Chunk.WIDTH) {
+    if (numbers.length == 0 && ++slowReads > size && size > ValueChunk.WIDTH) {
       numbers = new double[size];
       Arrays.setAll(numbers, i -> numberOf(find(i)));
     }
@@ -151,10 +151,10 @@ public class ValueEditor {
   private @Nullable Object find(int index) {
     EditedChunk chunk = root;
     for (int[] ends = chunk.ends; ends != null; ends = chunk.ends) {
-      int slot = Chunk.slotOf(ends, chunk.count, chunk.shift, index);
-      index -= Chunk.startOf(ends, slot);
+      int slot = ValueChunk.slotOf(ends, chunk.count, chunk.shift, index);
+      index -= ValueChunk.startOf(ends, slot);
       if (!(chunk.slots[slot] instanceof EditedChunk child)) {
-        return ((Chunk) requireNonNull(chunk.slots[slot])).get(index);
+        return ((ValueChunk) requireNonNull(chunk.slots[slot])).get(index);
       }
       chunk = child;
     }
@@ -164,10 +164,10 @@ public class ValueEditor {
   public final String key(int index) {
     EditedChunk chunk = root;
     for (int[] ends = chunk.ends; ends != null; ends = chunk.ends) {
-      int slot = Chunk.slotOf(ends, chunk.count, chunk.shift, index);
-      index -= Chunk.startOf(ends, slot);
+      int slot = ValueChunk.slotOf(ends, chunk.count, chunk.shift, index);
+      index -= ValueChunk.startOf(ends, slot);
       if (!(chunk.slots[slot] instanceof EditedChunk child)) {
-        return ((Chunk) requireNonNull(chunk.slots[slot])).key(index);
+        return ((ValueChunk) requireNonNull(chunk.slots[slot])).key(index);
       }
       chunk = child;
     }
@@ -180,10 +180,11 @@ public class ValueEditor {
     EditedChunk chunk = root;
     int start = 0;
     for (int[] ends = chunk.ends; ends != null; ends = chunk.ends) {
-      int slot = Chunk.slotOf(requireNonNull(chunk.keys), chunk.count, key);
-      start += Chunk.startOf(ends, slot);
+      int slot = ValueChunk.slotOf(requireNonNull(chunk.keys), chunk.count, key);
+      start += ValueChunk.startOf(ends, slot);
       if (!(chunk.slots[slot] instanceof EditedChunk child)) {
-        return Chunk.offset(((Chunk) requireNonNull(chunk.slots[slot])).indexOf(key), start);
+        return ValueChunk.offset(
+            ((ValueChunk) requireNonNull(chunk.slots[slot])).indexOf(key), start);
       }
       chunk = child;
     }
@@ -193,7 +194,7 @@ public class ValueEditor {
         return start + i;
       }
     }
-    return Chunk.offset(Arrays.binarySearch(keys, 0, chunk.count, key), start);
+    return ValueChunk.offset(Arrays.binarySearch(keys, 0, chunk.count, key), start);
   }
 
   public final void set(int index, @Nullable Object entry) {
@@ -230,8 +231,8 @@ public class ValueEditor {
     EditedChunk chunk = root;
     int start = 0;
     for (int[] ends = chunk.ends; ends != null; ends = chunk.ends) {
-      int slot = Chunk.slotOf(ends, chunk.count, chunk.shift, index - start);
-      start += Chunk.startOf(ends, slot);
+      int slot = ValueChunk.slotOf(ends, chunk.count, chunk.shift, index - start);
+      start += ValueChunk.startOf(ends, slot);
       chunk = chunk.child(slot);
     }
     recent = chunk;
@@ -247,7 +248,7 @@ public class ValueEditor {
     if (rest != null) {
       String[] keys = key == null ? null : new String[] {root.firstKey(), rest.firstKey()};
       int[] ends = {root.size(), root.size() + rest.size()};
-      int shift = Math.min(root.shift + Chunk.BITS, Integer.SIZE - 1);
+      int shift = Math.min(root.shift + ValueChunk.BITS, Integer.SIZE - 1);
       root = adopt(new EditedChunk(new Object[] {root, rest}, keys, ends, shift));
     }
   }
@@ -267,9 +268,9 @@ public class ValueEditor {
       int slot =
           appends
               ? chunk.count - 1
-              : Chunk.slotOf(ends, chunk.count, chunk.shift, Math.max(0, index - 1));
+              : ValueChunk.slotOf(ends, chunk.count, chunk.shift, Math.max(0, index - 1));
       EditedChunk rest =
-          insert(chunk.child(slot), index - Chunk.startOf(ends, slot), key, stored, appends);
+          insert(chunk.child(slot), index - ValueChunk.startOf(ends, slot), key, stored, appends);
       chunk.resized(slot, 1);
       if (rest != null) {
         int end = ends[slot];
@@ -300,9 +301,9 @@ public class ValueEditor {
       chunk.close(index);
       return;
     }
-    int slot = Chunk.slotOf(ends, chunk.count, chunk.shift, index);
+    int slot = ValueChunk.slotOf(ends, chunk.count, chunk.shift, index);
     EditedChunk child = chunk.child(slot);
-    remove(child, index - Chunk.startOf(ends, slot));
+    remove(child, index - ValueChunk.startOf(ends, slot));
     chunk.resized(slot, -1);
     if (child.count == 0) {
       chunk.close(slot);
@@ -344,16 +345,16 @@ public class ValueEditor {
       String[] keys = root.shareKeys();
       return keys == null ? JsonArray.wrap(values) : JsonObject.wrap(keys, values);
     }
-    Chunk tree = build(root);
+    ValueChunk tree = build(root);
     while (tree.ends != null && tree.slots.length == 1) {
-      tree = (Chunk) requireNonNull(tree.slots[0]);
+      tree = (ValueChunk) requireNonNull(tree.slots[0]);
     }
     return isArray() ? JsonArray.ofTree(tree) : JsonObject.ofTree(tree);
   }
 
-  private Chunk build(EditedChunk chunk) {
+  private ValueChunk build(EditedChunk chunk) {
     if (chunk.built == null && chunk.ends == null) {
-      chunk.built = Chunk.leaf(chunk.shareKeys(), resolved(chunk));
+      chunk.built = ValueChunk.leaf(chunk.shareKeys(), resolved(chunk));
     } else if (chunk.built == null) {
       @Nullable Object[] chunks = Arrays.copyOf(chunk.slots, chunk.count);
       for (int i = 0; i < chunks.length; i++) {
@@ -362,7 +363,7 @@ public class ValueEditor {
         }
       }
       int[] ends = Arrays.copyOf(requireNonNull(chunk.ends), chunk.count);
-      chunk.built = Chunk.branch(chunk.shareKeys(), chunks, ends, chunk.shift);
+      chunk.built = ValueChunk.branch(chunk.shareKeys(), chunks, ends, chunk.shift);
     }
     return chunk.built;
   }

@@ -8,7 +8,7 @@ import dev.hatchery.engine.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a command to the world's limits of size. A command that grows nothing always passes. */
-final class Guard {
+final class SizeLimiter {
   private final Limits limits;
   private final long maxBytes;
   private final long maxEntities;
@@ -22,7 +22,7 @@ final class Guard {
   /** The most that any check in this command has seen. */
   private long peakBytes;
 
-  Guard(Limits limits) {
+  SizeLimiter(Limits limits) {
     this.limits = limits;
     maxBytes = limits.get(Limit.WORLD_BYTES);
     maxEntities = limits.get(Limit.ENTITIES);
@@ -31,13 +31,13 @@ final class Guard {
     maxDepth = limits.get(Limit.VALUE_DEPTH);
   }
 
-  /** A guard for the rest of the same command. */
-  Guard withLimits(Limits newLimits) {
-    Guard guard = new Guard(newLimits);
-    guard.bytesAtStart = bytesAtStart;
-    guard.entitiesAtStart = entitiesAtStart;
-    guard.deadBytesAtStart = deadBytesAtStart;
-    return guard;
+  /** A limiter for the rest of the same command. */
+  SizeLimiter withLimits(Limits newLimits) {
+    SizeLimiter limiter = new SizeLimiter(newLimits);
+    limiter.bytesAtStart = bytesAtStart;
+    limiter.entitiesAtStart = entitiesAtStart;
+    limiter.deadBytesAtStart = deadBytesAtStart;
+    return limiter;
   }
 
   void beginCommand(long bytes, Rows rows) {

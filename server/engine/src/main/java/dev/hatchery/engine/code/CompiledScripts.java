@@ -1,4 +1,4 @@
-package dev.hatchery.engine.script;
+package dev.hatchery.engine.code;
 
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.ComponentDef;
@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * The compiled form of every script in a set of definitions. Immutable, and shared by copies of a
  * world.
  */
-public final class Library {
-  public static final Library EMPTY = new Library(Map.of());
+public final class CompiledScripts {
+  public static final CompiledScripts EMPTY = new CompiledScripts(Map.of());
 
   /** Starts the name of a module's chunk. No system's name has a space. */
   static final String MODULE_PREFIX = "module ";
@@ -29,31 +29,31 @@ public final class Library {
 
   private final Map<Key, Compiled> chunks;
 
-  private Library(Map<Key, Compiled> chunks) {
+  private CompiledScripts(Map<Key, Compiled> chunks) {
     this.chunks = chunks;
   }
 
-  /** The library of those definitions, which compiles only what this one lacks. */
-  public Library recompile(Definitions definitions) {
+  /** The scripts of those definitions. It compiles only what these lack. */
+  public CompiledScripts recompile(Definitions definitions) {
     Map<Key, Compiled> next = new HashMap<>();
     for (ModuleDef module : definitions.modules()) {
       add(
           next,
           module,
           module.script(),
-          source -> Chunks.module(source, MODULE_PREFIX + module.name()));
+          source -> ScriptCompiler.module(source, MODULE_PREFIX + module.name()));
     }
     for (ComponentDef component : definitions.components()) {
       add(
           next,
           component,
           component.init(),
-          source -> Chunks.function(source, "init of " + component.name()));
+          source -> ScriptCompiler.function(source, "init of " + component.name()));
     }
     for (SystemDef system : definitions.systems()) {
-      add(next, system, system.script(), source -> Chunks.function(source, system.name()));
+      add(next, system, system.script(), source -> ScriptCompiler.function(source, system.name()));
     }
-    return new Library(next);
+    return new CompiledScripts(next);
   }
 
   private void add(
@@ -108,7 +108,7 @@ public final class Library {
   }
 
   /** The module that a script asks for, however its name is composed. */
-  @Nullable Chunk module(String name) {
+  public @Nullable Chunk module(String name) {
     return chunk(
         Definition.Kind.MODULE,
         name.length() > 1024 ? name : Normalizer.normalize(name, Normalizer.Form.NFC));

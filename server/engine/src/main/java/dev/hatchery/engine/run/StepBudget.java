@@ -9,7 +9,7 @@ import dev.hatchery.engine.model.Limits;
  * after it, so its steps are forgiven; and so that many cannot stall a tick, each lowers the cap on
  * the next.
  */
-public final class Steps {
+public final class StepBudget {
   private static final int MIN_CAP = 10_000;
 
   private final Limits limits;
@@ -17,7 +17,7 @@ public final class Steps {
   private long left;
   private long cap;
 
-  Steps(Limits limits) {
+  StepBudget(Limits limits) {
     this.limits = limits;
     perRun = limits.get(Limit.STEPS_PER_RUN);
     left = limits.get(Limit.STEPS_PER_TICK);

@@ -1,4 +1,4 @@
-package dev.hatchery.engine.specializer;
+package dev.hatchery.engine.specializer.speculation;
 
 import dev.hatchery.lua.Lua;
 import dev.hatchery.lua.runtime.Chunk;
@@ -14,7 +14,7 @@ import java.util.WeakHashMap;
  * What runs have shown about one script. Every world with that script shares it, so that a new one
  * compiles straight to the code that the others ended with. It decides speed alone. Thread-safe.
  */
-final class Feedback {
+public final class Feedback {
   /** Each wrong guess costs a run and a class, so after this many its whole kind is given up. */
   private static final int MAX_WRONG_OF_A_KIND = 6;
 
@@ -30,7 +30,7 @@ final class Feedback {
 
   private Feedback() {}
 
-  static Feedback of(Chunk script) {
+  public static Feedback of(Chunk script) {
     synchronized (BY_SCRIPT) {
       return BY_SCRIPT.computeIfAbsent(script, unused -> new Feedback());
     }
@@ -40,14 +40,14 @@ final class Feedback {
     return Collections.newSetFromMap(new IdentityHashMap<>());
   }
 
-  synchronized boolean allows(Guess guess, Object node) {
+  public synchronized boolean allows(Guess guess, Object node) {
     Set<Object> nodes = wrong.getOrDefault(guess, Set.of());
     return (guess != Guess.ENTITY || entitySites.contains(node))
         && nodes.size() < MAX_WRONG_OF_A_KIND
         && !nodes.contains(node);
   }
 
-  synchronized void wasWrong(Guess guess, Object node) {
+  public synchronized void wasWrong(Guess guess, Object node) {
     Set<Object> nodes = wrong.computeIfAbsent(guess, unused -> identitySet());
     if (nodes.size() < MAX_WRONG_OF_A_KIND) {
       nodes.add(node);
@@ -55,7 +55,7 @@ final class Feedback {
   }
 
   /** Returns whether code compiled from now on will guess so. */
-  synchronized boolean sawEntity(Object node) {
+  public synchronized boolean sawEntity(Object node) {
     if (entitySites.size() < MAX_NODES) {
       entitySites.add(node);
     }
@@ -63,7 +63,7 @@ final class Feedback {
   }
 
   /** Whether the general tier evaluates some of it in parts, which changes what that costs. */
-  synchronized boolean hasLargeExpression(FunctionNode function) {
+  public synchronized boolean hasLargeExpression(FunctionNode function) {
     boolean large = !withoutLargeExpression.contains(function) && Lua.hasLargeExpression(function);
     if (!large && withoutLargeExpression.size() < MAX_NODES) {
       withoutLargeExpression.add(function);

@@ -1,4 +1,4 @@
-package dev.hatchery.engine.script;
+package dev.hatchery.engine.code;
 
 import dev.hatchery.lua.Lua;
 import dev.hatchery.lua.runtime.Chunk;
@@ -10,7 +10,7 @@ import java.util.function.BiFunction;
  * Compiles source, or finds it compiled for any world. Each method throws {@code script_syntax} or
  * {@code too_large} for source that cannot be.
  */
-final class Chunks {
+public final class ScriptCompiler {
   private enum Form {
     CHUNK(Lua::compile),
     FUNCTION(Lua::compileSystem),
@@ -27,28 +27,29 @@ final class Chunks {
   private record Source(Form form, String name, String text) {}
 
   private static final CodeCache<Source, Chunk> DEFINITIONS =
-      new CodeCache<>(8 << 20, Chunks::size);
+      new CodeCache<>(8 << 20, ScriptCompiler::size);
 
   /** Kept apart, so that a stream of one-off requests pushes out no definition. */
-  private static final CodeCache<Source, Chunk> REQUESTS = new CodeCache<>(4 << 20, Chunks::size);
+  private static final CodeCache<Source, Chunk> REQUESTS =
+      new CodeCache<>(4 << 20, ScriptCompiler::size);
 
-  private Chunks() {}
+  private ScriptCompiler() {}
 
-  static Chunk module(String text, String name) {
+  public static Chunk module(String text, String name) {
     return compile(DEFINITIONS, new Source(Form.CHUNK, name, text));
   }
 
   /** A system, or a component's {@code init}. */
-  static Chunk function(String text, String name) {
+  public static Chunk function(String text, String name) {
     return compile(DEFINITIONS, new Source(Form.FUNCTION, name, text));
   }
 
   /** A chunk that is run once. */
-  static Chunk request(String text, String name) {
+  public static Chunk request(String text, String name) {
     return compile(REQUESTS, new Source(Form.CHUNK, name, text));
   }
 
-  static Chunk where(String expression) {
+  public static Chunk where(String expression) {
     return compile(REQUESTS, new Source(Form.WHERE, "where", expression));
   }
 

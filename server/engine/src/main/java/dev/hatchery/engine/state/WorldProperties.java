@@ -14,14 +14,14 @@ import java.util.Set;
  * A world's state apart from its entities. Every field holds an immutable value, so a copy is a
  * savepoint or a snapshot. Only the live one is ever changed, by the writer.
  */
-public final class Ledger {
+public final class WorldProperties {
   int rules;
   Settings settings;
   Definitions definitions = Definitions.NONE;
   Map<String, ComponentDef> components = Map.of();
   JsonObject resources = JsonObject.EMPTY;
   EventQueue events = EventQueue.EMPTY;
-  Graveyard graveyard = Graveyard.EMPTY;
+  RemovedEntities removedEntities = RemovedEntities.EMPTY;
   Set<String> started = Set.of();
   Set<String> players = Set.of();
   long tick;
@@ -36,19 +36,19 @@ public final class Ledger {
   /** Set by {@code world.stop()}, and cleared when the next command begins. */
   boolean stopping;
 
-  Ledger(Settings settings, int rules) {
+  WorldProperties(Settings settings, int rules) {
     this.rules = rules;
     this.settings = settings;
   }
 
-  Ledger(Ledger other) {
+  WorldProperties(WorldProperties other) {
     rules = other.rules;
     settings = other.settings;
     definitions = other.definitions;
     components = other.components;
     resources = other.resources;
     events = other.events;
-    graveyard = other.graveyard;
+    removedEntities = other.removedEntities;
     started = other.started;
     players = other.players;
     tick = other.tick;
@@ -99,7 +99,7 @@ public final class Ledger {
 
   /** Sums up the sizes and ids of the deleted entities that systems have yet to see. */
   public long removalsChecksum() {
-    return graveyard.checksum();
+    return removedEntities.checksum();
   }
 
   public Set<String> players() {
@@ -132,7 +132,7 @@ public final class Ledger {
         + loadedBytes
         + Values.bytes(resources)
         + events.bytes()
-        + graveyard.bytes();
+        + removedEntities.bytes();
   }
 
   public Progress progress() {
@@ -144,7 +144,7 @@ public final class Ledger {
         events.upTo(Long.MAX_VALUE),
         List.copyOf(started),
         List.copyOf(players),
-        graveyard.all(),
+        removedEntities.all(),
         rules);
   }
 }

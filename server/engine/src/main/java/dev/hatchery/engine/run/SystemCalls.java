@@ -2,11 +2,11 @@ package dev.hatchery.engine.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.code.ScriptErrors;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.Query;
-import dev.hatchery.engine.script.ScriptErrors;
-import dev.hatchery.engine.script.Session;
+import dev.hatchery.engine.script.RunContext;
 import dev.hatchery.engine.state.WorldState;
 import dev.hatchery.lua.error.BudgetExceeded;
 import dev.hatchery.lua.error.LuaException;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The calls of one run of a script in the general tier, each with its random stream and its undo.
  */
-final class Calls {
+final class SystemCalls {
   private static final long NO_ENTITY = 0;
 
   /** What keys the random streams of the events of one name. */
@@ -33,7 +33,7 @@ final class Calls {
     }
   }
 
-  final Session session;
+  final RunContext context;
   final LuaState lua;
 
   private final Runner runner;
@@ -48,10 +48,10 @@ final class Calls {
   private boolean overran;
 
   /** With {@code undoable}, a call that fails is undone and reported, and the run goes on. */
-  Calls(
+  SystemCalls(
       Runner runner,
       LoadedSystem system,
-      Session session,
+      RunContext context,
       LuaFunction function,
       boolean undoable,
       long runKey,
@@ -59,7 +59,7 @@ final class Calls {
     this.runner = runner;
     this.state = runner.state;
     this.system = system;
-    this.session = session;
+    this.context = context;
     this.undoable = undoable;
     this.runKey = runKey;
     this.dt = dt;
@@ -86,7 +86,7 @@ final class Calls {
     if (undoable) {
       lua.setStepsLeft(Long.MAX_VALUE / 4);
     }
-    session.storeViews();
+    context.storeViews();
     if (undoable) {
       lua.setStepsLeft(left);
     }
@@ -129,8 +129,8 @@ final class Calls {
     call(
         key,
         id,
-        session.argument(first, firstQuery),
-        session.argument(second, secondQuery),
+        context.argument(first, firstQuery),
+        context.argument(second, secondQuery),
         null,
         null);
   }
@@ -144,10 +144,10 @@ final class Calls {
     call(
         key,
         state.store().id(rows[0]),
-        session.argument(rows[0], query),
-        session.argument(rows[1], query),
-        session.argument(rows[2], query),
-        rows.length > 3 ? session.argument(rows[3], query) : null);
+        context.argument(rows[0], query),
+        context.argument(rows[1], query),
+        context.argument(rows[2], query),
+        rows.length > 3 ? context.argument(rows[3], query) : null);
   }
 
   private void call(
@@ -157,7 +157,7 @@ final class Calls {
       @Nullable Object b,
       @Nullable Object c,
       @Nullable Object d) {
-    int mark = session.beginCall(undoable);
+    int mark = context.beginCall(undoable);
     lua.setRandomKey(key);
     if (undoable) {
       callUndoably(mark, entity, a, b, c, d);
@@ -165,7 +165,7 @@ final class Calls {
     }
     try {
       invoke(a, b, c, d);
-      session.endCall(mark);
+      context.endCall(mark);
     } catch (LuaException failure) {
       throw locate(failure, entity);
     }
@@ -188,13 +188,13 @@ final class Calls {
     boolean forgiven = false;
     try {
       invoke(a, b, c, d);
-      session.endCall(mark);
-      session.keepCall();
+      context.endCall(mark);
+      context.keepCall();
       state.release();
     } catch (LuaException failure) {
       state.rollBackTo(depth);
       lua.undoCall();
-      session.undoCall(mark);
+      context.undoCall(mark);
       runner.skipped(system, locate(failure, entity).problem());
       overran |= failure instanceof BudgetExceeded;
       forgiven =
@@ -211,7 +211,7 @@ final class Calls {
     if (a == null) {
       lua.call(function, dt);
     } else if (b == null) {
-      lua.call(function, a instanceof Event event ? session.argument(event) : a, dt);
+      lua.call(function, a instanceof Event event ? context.argument(event) : a, dt);
     } else if (c == null) {
       lua.call(function, a, b, dt);
     } else if (d == null) {
@@ -222,7 +222,8 @@ final class Calls {
   }
 
   private HatcheryException locate(LuaException failure, long entity) {
-    HatcheryException located = ScriptErrors.toEngine(failure, state.ledger().settings().limits());
+    HatcheryException located =
+        ScriptErrors.toEngine(failure, state.properties().settings().limits());
     return entity == NO_ENTITY ? located : located.with(problem -> problem.withEntity(entity));
   }
 }

@@ -1,10 +1,10 @@
 package dev.hatchery.engine.rules;
 
 /** Where rules 1 differ: they charge for how 0.1.0 kept its views. Old logs replay by this. */
-final class RulesOneCosts extends WorldCosts {
-  static final WorldCosts INSTANCE = new RulesOneCosts();
+final class RulesOneWorldCosts extends WorldCosts {
+  static final WorldCosts INSTANCE = new RulesOneWorldCosts();
 
-  private RulesOneCosts() {}
+  private RulesOneWorldCosts() {}
 
   @Override
   public int readText(int length) {

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A few writes to a column are noted one by one. After that, or if the column is frozen, it is
  * replaced by a copy and the original is kept, which covers all later writes of that savepoint.
  * When an inner savepoint is released, entries that the outer one does not need are dropped, so the
- * journal grows with what was touched and not with how often.
+ * log grows with what was touched and not with how often.
  */
-final class Journal {
+final class ColumnUndoLog {
   private static final int CELLS_BEFORE_COPY = 24;
 
   /** How many cells one transaction may note by the list, which does not notice repeats. */
@@ -72,15 +72,15 @@ final class Journal {
     }
   }
 
-  /** See {@link Store#layout}. */
+  /** See {@link EntityStore#layout}. */
   long layout;
 
-  private final Store store;
+  private final EntityStore store;
   private final Selections selections;
   private final ArrayList<Entry> entries = new ArrayList<>();
   private @Nullable Savepoint current;
 
-  // The current savepoint's, kept here for the hot path. With none, nothing is journaled.
+  // The current savepoint's, kept here for the hot path. With none, nothing is logged.
   private long stamp;
   private int end;
 
@@ -91,7 +91,7 @@ final class Journal {
   private long transaction;
   private int listedCells;
 
-  Journal(Store store, Selections selections) {
+  ColumnUndoLog(EntityStore store, Selections selections) {
     this.store = store;
     this.selections = selections;
     freeze();
@@ -216,9 +216,9 @@ final class Journal {
   }
 
   private int countWrite(Column column) {
-    column.journaled = column.journaledIn == transaction ? column.journaled + 1 : 1;
-    column.journaledIn = transaction;
-    return column.journaled;
+    column.undoEntries = column.undoEntriesIn == transaction ? column.undoEntries + 1 : 1;
+    column.undoEntriesIn = transaction;
+    return column.undoEntries;
   }
 
   /** Puts a column in the place of the old one, or adds it. */

@@ -1,4 +1,4 @@
-package dev.hatchery.engine.script;
+package dev.hatchery.engine.code;
 
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Compiled code that all worlds share, so that it is loaded and warmed once. An entry lasts while
  * anything uses it, and the latest few last beyond that. Thread-safe.
  */
-final class CodeCache<K, V> {
+public final class CodeCache<K, V> {
   /** No cache keeps more of the heap alive than one part in this many. */
   private static final int HEAP_SHARE = 128;
 
@@ -35,13 +35,13 @@ final class CodeCache<K, V> {
   private final long maxBytes;
   private long bytes;
 
-  CodeCache(long maxBytes, ToLongFunction<Map.Entry<K, V>> size) {
+  public CodeCache(long maxBytes, ToLongFunction<Map.Entry<K, V>> size) {
     this.maxBytes = Math.min(maxBytes, Runtime.getRuntime().maxMemory() / HEAP_SHARE);
     this.size = size;
   }
 
   /** Compiles outside the lock, so that a long script holds up no other world. */
-  V get(K key, Supplier<V> compiler) {
+  public V get(K key, Supplier<V> compiler) {
     V known = find(key);
     return keep(key, known != null ? known : compiler.get());
   }

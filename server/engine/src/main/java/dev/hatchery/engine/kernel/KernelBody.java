@@ -11,7 +11,7 @@ import java.util.Set;
  * passes through a register, so the operand stack is empty at each jump, and any point can leave
  * the entity.
  */
-final class Code {
+final class KernelBody {
   /** A JVM local that holds a double. */
   static final class Register {
     /** Temporaries are numbered from 0; the others get their place when the loop is written. */
@@ -74,7 +74,7 @@ final class Code {
   private int temporaries;
   private int mostTemporaries;
 
-  Code(boolean assumesNumbers) {
+  KernelBody(boolean assumesNumbers) {
     this.assumesNumbers = assumesNumbers;
   }
 

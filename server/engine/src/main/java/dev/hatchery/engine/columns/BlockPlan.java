@@ -1,10 +1,10 @@
 package dev.hatchery.engine.columns;
 
 import dev.hatchery.engine.storage.CellList;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.Rows;
-import dev.hatchery.engine.storage.Store;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.List;
  * How a loop's matches divide into blocks. With few matches, finding them and their columns is most
  * of a run, so a plan is used again for as long as it {@link #holds}.
  */
-public final class Plan {
+public final class BlockPlan {
   /**
    * Fewer matches in a page than one in this many are gathered, rather than have its columns
    * copied.
@@ -28,7 +28,7 @@ public final class Plan {
     /** For each written use, what the pass in progress has computed. */
     final double[][] results;
 
-    private Gathering(Plan plan, int[] rows) {
+    private Gathering(BlockPlan plan, int[] rows) {
       this.rows = rows;
       cells = new CellList[plan.uses.length];
       results = new double[plan.uses.length][];
@@ -39,7 +39,7 @@ public final class Plan {
     }
   }
 
-  final Store store;
+  final EntityStore store;
   final ColumnLoop loop;
   final ColumnLoop.Use[] uses;
   final int[] written;
@@ -55,7 +55,7 @@ public final class Plan {
 
   private final long layout;
 
-  public Plan(Store store, ColumnLoop loop, RowSet members) {
+  public BlockPlan(EntityStore store, ColumnLoop loop, RowSet members) {
     this.store = store;
     this.loop = loop;
     this.members = members;
@@ -72,7 +72,7 @@ public final class Plan {
   }
 
   /** Whether it is the plan for those members of that store as it is now. */
-  public boolean holds(Store current, RowSet currentMembers) {
+  public boolean holds(EntityStore current, RowSet currentMembers) {
     return store.equals(current) && members.equals(currentMembers) && layout == store.layout();
   }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * share the chunks that did not change. No chunk is empty or has more than {@link #WIDTH} slots,
  * and all leaves are equally deep. The tree's shape depends on its history, so it must never show.
  */
-final class Chunk {
+final class ValueChunk {
   static final int BITS = 7;
 
   /** Also the size up to which a value is flat. */
@@ -39,7 +39,7 @@ final class Chunk {
   /** The depth of its deepest entry. */
   final int depth;
 
-  private Chunk(
+  private ValueChunk(
       @Nullable Object[] slots,
       String @Nullable [] keys,
       int @Nullable [] ends,
@@ -54,7 +54,7 @@ final class Chunk {
     this.depth = depth;
   }
 
-  static Chunk leaf(String @Nullable [] keys, @Nullable Object[] values) {
+  static ValueChunk leaf(String @Nullable [] keys, @Nullable Object[] values) {
     long bytes = 0;
     int depth = 0;
     for (int i = 0; i < values.length; i++) {
@@ -64,22 +64,23 @@ final class Chunk {
         depth = Math.max(depth, Values.depth(values[i]));
       }
     }
-    return new Chunk(values, keys, null, 0, Math.min(bytes, Values.MAX_BYTES), depth);
+    return new ValueChunk(values, keys, null, 0, Math.min(bytes, Values.MAX_BYTES), depth);
   }
 
-  static Chunk branch(String @Nullable [] keys, @Nullable Object[] chunks, int[] ends, int shift) {
+  static ValueChunk branch(
+      String @Nullable [] keys, @Nullable Object[] chunks, int[] ends, int shift) {
     long bytes = 0;
     int depth = 0;
     for (Object slot : chunks) {
-      Chunk chunk = (Chunk) requireNonNull(slot);
+      ValueChunk chunk = (ValueChunk) requireNonNull(slot);
       bytes += chunk.bytes;
       depth = Math.max(depth, chunk.depth);
     }
-    return new Chunk(chunks, keys, ends, shift, Math.min(bytes, Values.MAX_BYTES), depth);
+    return new ValueChunk(chunks, keys, ends, shift, Math.min(bytes, Values.MAX_BYTES), depth);
   }
 
   /** A tree of full chunks. */
-  static Chunk of(String @Nullable [] keys, @Nullable Object[] values) {
+  static ValueChunk of(String @Nullable [] keys, @Nullable Object[] values) {
     int shift = 0;
     while ((long) WIDTH << shift < values.length) {
       shift += BITS;
@@ -87,7 +88,7 @@ final class Chunk {
     return of(keys, values, 0, values.length, shift);
   }
 
-  private static Chunk of(
+  private static ValueChunk of(
       String @Nullable [] keys, @Nullable Object[] values, int from, int to, int shift) {
     if (shift == 0) {
       return leaf(
@@ -142,12 +143,12 @@ final class Chunk {
     return ends == null ? slots.length : ends[ends.length - 1];
   }
 
-  private Chunk child(int slot) {
-    return (Chunk) requireNonNull(slots[slot]);
+  private ValueChunk child(int slot) {
+    return (ValueChunk) requireNonNull(slots[slot]);
   }
 
   @Nullable Object get(int index) {
-    Chunk chunk = this;
+    ValueChunk chunk = this;
     for (int[] at = ends; at != null; at = chunk.ends) {
       int slot = slotOf(at, at.length, chunk.shift, index);
       index -= startOf(at, slot);
@@ -174,7 +175,7 @@ final class Chunk {
   }
 
   /** A copy with one entry replaced by a value of the same bytes and depth. */
-  Chunk withReplaced(int index, Object value) {
+  ValueChunk withReplaced(int index, Object value) {
     @Nullable Object[] replaced = slots.clone();
     if (ends == null) {
       replaced[index] = value;
@@ -182,7 +183,7 @@ final class Chunk {
       int slot = slotOf(ends, ends.length, shift, index);
       replaced[slot] = child(slot).withReplaced(index - startOf(ends, slot), value);
     }
-    return new Chunk(replaced, keys, ends, shift, bytes, depth);
+    return new ValueChunk(replaced, keys, ends, shift, bytes, depth);
   }
 
   @Nullable Object[] copyOfValues() {
@@ -204,7 +205,7 @@ final class Chunk {
     }
   }
 
-  void forEachLeaf(Consumer<Chunk> action) {
+  void forEachLeaf(Consumer<ValueChunk> action) {
     if (ends == null) {
       action.accept(this);
       return;
@@ -215,8 +216,8 @@ final class Chunk {
   }
 
   /** Visits the leaves of an object, apart from those that it shares with the other's tree. */
-  void forEachLeafNotIn(Chunk other, Consumer<Chunk> action) {
-    Chunk twin = other;
+  void forEachLeafNotIn(ValueChunk other, Consumer<ValueChunk> action) {
+    ValueChunk twin = other;
     while (twin.shift > shift) {
       twin =
           twin.child(slotOf(requireNonNull(twin.keys), twin.slots.length, requireNonNull(keys)[0]));
@@ -233,13 +234,13 @@ final class Chunk {
     }
   }
 
-  boolean sameEntries(Chunk other) {
+  boolean sameEntries(ValueChunk other) {
     return bytes == other.bytes && size() == other.size() && occursIn(other, 0);
   }
 
   /** Whether the other tree has these entries from that index on. Shared chunks are not entered. */
-  private boolean occursIn(Chunk other, int start) {
-    Chunk twin = other;
+  private boolean occursIn(ValueChunk other, int start) {
+    ValueChunk twin = other;
     int within = start;
     for (int[] at = twin.ends; at != null && twin.shift > shift; at = twin.ends) {
       int slot = slotOf(at, at.length, twin.shift, within);

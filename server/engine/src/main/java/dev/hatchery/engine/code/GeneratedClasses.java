@@ -1,4 +1,4 @@
-package dev.hatchery.engine.script;
+package dev.hatchery.engine.code;
 
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteBuffer;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Entities to change, with nested savepoints. Owned by the world's writer. It knows nothing of
  * components or limits: it keeps what it is given.
  */
-public final class Store extends Rows {
+public final class EntityStore extends Rows {
   /** A world of up to this many pages is in the cache already. */
   private static final int CACHED_PAGES = 16;
 
@@ -25,7 +25,7 @@ public final class Store extends Rows {
   private ColumnCache[] caches = NO_CACHES;
   private final Selections selections = new Selections(this);
   private final ArchetypeTable table;
-  private final Journal journal;
+  private final ColumnUndoLog undoLog;
   private final FieldWriter fields;
 
   private long gapsCrossed;
@@ -34,40 +34,40 @@ public final class Store extends Rows {
   /** Only keeps the JIT from dropping the reads of {@link #prefetch}. */
   double prefetched;
 
-  public Store() {
+  public EntityStore() {
     this(new Rows());
   }
 
   /** A store that starts as those frozen rows, and shares their pages until it changes them. */
-  public Store(Rows frozen) {
+  public EntityStore(Rows frozen) {
     super(frozen);
     table = new ArchetypeTable(frozen.archetypes);
     archetypes = table.sets();
-    journal = new Journal(this, selections);
-    fields = new FieldWriter(this, journal);
+    undoLog = new ColumnUndoLog(this, selections);
+    fields = new FieldWriter(this, undoLog);
   }
 
   /** The rows as they are now, for good. Each column is copied when it is next written. */
   public Rows freeze() {
     Rows frozen = new Rows(this);
-    journal.freeze();
+    undoLog.freeze();
     return frozen;
   }
 
   /** Opens a savepoint. */
   public void begin() {
-    journal.begin();
+    undoLog.begin();
   }
 
   /** Undoes all since the innermost savepoint, and closes it. */
   public void rollBack() {
-    journal.rollBack();
+    undoLog.rollBack();
     tidy();
   }
 
   /** Closes the innermost savepoint. Closing the outermost may renumber the rows. */
   public void release() {
-    journal.release();
+    undoLog.release();
     tidy();
   }
 
@@ -78,13 +78,13 @@ public final class Store extends Rows {
   /** Adds an entity without data, whose id is higher than any here, and returns its row. */
   public int append(long id, Tags tags) {
     if (pageCount == 0 || pages[pageCount - 1].size() == Page.SIZE) {
-      journal.setPage(pageCount, new Page(clock, id));
+      undoLog.setPage(pageCount, new Page(clock, id));
       pageCount++;
       for (ColumnCache cache : caches) {
         cache.makeRoom(pageCount);
       }
     }
-    int row = ((pageCount - 1) << Page.BITS) + journal.ownPage(pageCount - 1).append(id);
+    int row = ((pageCount - 1) << Page.BITS) + undoLog.ownPage(pageCount - 1).append(id);
     setArchetype(row, table.indexOf(tags));
     liveCount++;
     bytes += Values.bytes(JsonObject.EMPTY) + tags.bytes();
@@ -97,7 +97,7 @@ public final class Store extends Rows {
    */
   public int repeatLast(long wanted, Map<String, ComponentDef> components) {
     int row = end() - 1;
-    Page page = journal.ownPage(pageCount - 1);
+    Page page = undoLog.ownPage(pageCount - 1);
     int copies = (int) Math.min(wanted, Page.SIZE - page.size());
     page.repeatLast(copies, components);
     columnsChanged(pageCount - 1);
@@ -136,10 +136,10 @@ public final class Store extends Rows {
       archetypes = table.sets();
     }
     ArchetypeColumn column = pages[row >> Page.BITS].archetypes;
-    if (journal.isSaved(column)) {
+    if (undoLog.isSaved(column)) {
       column.set(row & Page.MASK, index);
     } else {
-      journal.write(row, column, index == ArchetypeTable.DEAD ? Cell.ABSENT : index, null, null);
+      undoLog.write(row, column, index == ArchetypeTable.DEAD ? Cell.ABSENT : index, null, null);
     }
     selections.changed(row);
   }
@@ -163,7 +163,7 @@ public final class Store extends Rows {
 
   private boolean replaceNumber(int row, @Nullable Column column, double number) {
     if (column instanceof DenseColumn dense
-        && journal.isSaved(dense)
+        && undoLog.isSaved(dense)
         && Cell.isNumber(dense.cell(row & Page.MASK))) {
       dense.array()[row & Page.MASK] = number;
       return true;
@@ -171,7 +171,7 @@ public final class Store extends Rows {
     if (column == null || !Cell.isNumber(column.cell(row & Page.MASK))) {
       return false;
     }
-    journal.write(row, column, number, null, null);
+    undoLog.write(row, column, number, null, null);
     return true;
   }
 
@@ -187,7 +187,7 @@ public final class Store extends Rows {
 
   /** Replaces a number or a boolean by another. */
   public void replaceCell(int row, ColumnKey key, double cell) {
-    journal.write(row, requireNonNull(pages[row >> Page.BITS].column(key)), cell, null, null);
+    undoLog.write(row, requireNonNull(pages[row >> Page.BITS].column(key)), cell, null, null);
   }
 
   /** The same for those of the ascending rows whose cell differs from the one given. */
@@ -199,11 +199,11 @@ public final class Store extends Rows {
         column = pages[page].column(key);
       }
       if (column instanceof DenseColumn dense
-          && journal.isSaved(dense)
+          && undoLog.isSaved(dense)
           && (rows[i] & Page.MASK) < dense.array().length) {
         dense.array()[rows[i] & Page.MASK] = cells[i];
       } else if (column != null && !Cell.same(column.cell(rows[i] & Page.MASK), cells[i])) {
-        journal.write(rows[i], column, cells[i], null, null);
+        undoLog.write(rows[i], column, cells[i], null, null);
         // The write may have put a copy in its place.
         page = NONE;
       }
@@ -211,7 +211,7 @@ public final class Store extends Rows {
   }
 
   public ColumnCache newCache(ColumnKey key) {
-    return new ColumnCache(this, journal, key.interned());
+    return new ColumnCache(this, undoLog, key.interned());
   }
 
   /** Keeps those caches right until {@link #detach}, which must come before the store commits. */
@@ -251,12 +251,12 @@ public final class Store extends Rows {
   }
 
   public CellList cellList(ColumnKey key, int[] ascendingRows) {
-    return new CellList(this, journal, key, ascendingRows);
+    return new CellList(this, undoLog, key, ascendingRows);
   }
 
   /** Changes whenever a page or a column is added, replaced or frozen, or a row overflows. */
   public long layout() {
-    return journal.layout;
+    return undoLog.layout;
   }
 
   /**
@@ -265,7 +265,7 @@ public final class Store extends Rows {
    * nothing.
    */
   public Column draft(Column column) {
-    return column.successor(!journal.isFrozen(column));
+    return column.successor(!undoLog.isFrozen(column));
   }
 
   /**
@@ -278,7 +278,7 @@ public final class Store extends Rows {
 
   /** Puts a filled draft in the place of its column, which then serves as the undo copy. */
   public void install(int page, Column column, Column draft) {
-    journal.replace(page, column, draft);
+    undoLog.replace(page, column, draft);
   }
 
   /**
@@ -321,14 +321,14 @@ public final class Store extends Rows {
    * Between transactions, reclaims deleted rows and unused archetypes once they are worth a pass.
    */
   private void tidy() {
-    if (journal.isOpen()) {
+    if (undoLog.isOpen()) {
       return;
     }
     if (deadBytes > bytes / 4 + 8192 || gapsCrossed > end() + Page.SIZE) {
       gapsCrossed = 0;
       pages = Compactor.compact(this);
       pageCount = pages.length;
-      journal.layout++;
+      undoLog.layout++;
       deadBytes = 0;
       selections.clear();
     }

@@ -1,7 +1,7 @@
-package dev.hatchery.engine.specializer;
+package dev.hatchery.engine.specializer.speculation;
 
 /** What code takes for granted at one node of the syntax tree, until a run shows otherwise. */
-enum Guess {
+public enum Guess {
   /** A read gives a number. */
   NUMBER,
 

@@ -1,4 +1,4 @@
-package dev.hatchery.engine.specializer;
+package dev.hatchery.engine.specializer.bytecode;
 
 import dev.hatchery.engine.site.SpecializedRun;
 

@@ -4,23 +4,23 @@ import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.space.Pairs;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Selection;
-import dev.hatchery.engine.storage.Store;
 import java.util.List;
 
 /**
  * Calls a system on what its definition asks for. Members are fixed when the loop starts, go by id,
  * and are skipped if they no longer match when their turn comes.
  */
-final class Loops {
-  private final Calls calls;
-  private final Store store;
+final class MatchLoops {
+  private final SystemCalls calls;
+  private final EntityStore store;
   private final Query query;
   private final Selection selection;
 
-  Loops(Calls calls, Store store, Query query) {
+  MatchLoops(SystemCalls calls, EntityStore store, Query query) {
     this.calls = calls;
     this.store = store;
     this.query = query;
@@ -43,7 +43,7 @@ final class Loops {
         row != Rows.NONE && !calls.outOfSteps();
         row = members.next(row + 1)) {
       if (selection.matches(row)) {
-        calls.onEntity(store.id(row), calls.session.argument(row, query));
+        calls.onEntity(store.id(row), calls.context.argument(row, query));
       }
     }
   }

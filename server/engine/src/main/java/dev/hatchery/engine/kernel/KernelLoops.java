@@ -4,7 +4,7 @@ import dev.hatchery.engine.columns.ColumnLoop;
 import dev.hatchery.engine.columns.Frame;
 
 /** What one version of a kernel's code is compiled to; see {@link ColumnLoop}. */
-interface Loops {
+interface KernelLoops {
   int runRange(Frame frame, int from, int to);
 
   int runSlots(Frame frame, int from, int to);

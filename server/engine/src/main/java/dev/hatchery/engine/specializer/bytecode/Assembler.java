@@ -1,8 +1,10 @@
-package dev.hatchery.engine.specializer;
+package dev.hatchery.engine.specializer.bytecode;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.hatchery.engine.code.GeneratedClasses;
 import dev.hatchery.engine.site.SpecializedRun;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -24,10 +26,10 @@ import org.objectweb.asm.Type;
  * before each jump. Those go to the state now and then, which is soon enough: only the total
  * matters to a run that is kept.
  */
-final class Assembler {
+public final class Assembler {
   static final int RUN = 1;
-  static final int CALLS = 2;
-  static final int LUA = 3;
+  public static final int CALLS = 2;
+  public static final int LUA = 3;
   private static final int STEPS = 4;
   private static final int BYTES = 5;
   private static final String NAME = Type.getInternalName(SpecializedCode.class) + "Impl";
@@ -55,7 +57,7 @@ final class Assembler {
   private static final Map<MethodName, Callee> CALLEES = new ConcurrentHashMap<>();
 
   /** A place to jump to. */
-  static final class Target {
+  public static final class Target {
     private final Label label = new Label();
     private boolean used;
   }
@@ -82,7 +84,7 @@ final class Assembler {
   private long bytesInAll;
   private boolean reachable = true;
 
-  Assembler() {
+  public Assembler() {
     String[] faces = {Type.getInternalName(SpecializedCode.class)};
     writer.visit(V17, ACC_FINAL, NAME, null, Type.getInternalName(Object.class), faces);
     method =
@@ -94,34 +96,34 @@ final class Assembler {
     clearCounts();
   }
 
-  void instruction(int opcode) {
+  public void instruction(int opcode) {
     method.visitInsn(opcode);
   }
 
-  void load(int opcode, int local) {
+  public void load(int opcode, int local) {
     method.visitVarInsn(opcode, local);
   }
 
-  void store(int opcode, int local) {
+  public void store(int opcode, int local) {
     method.visitVarInsn(opcode, local);
   }
 
   /** Stores the top of the stack in a new local. */
-  int keep(int opcode) {
+  public int keep(int opcode) {
     int local = newLocals(opcode == DSTORE ? 2 : 1);
     store(opcode, local);
     return local;
   }
 
-  void increment(int local) {
+  public void increment(int local) {
     method.visitIincInsn(local, 1);
   }
 
-  void run() {
+  public void run() {
     load(ALOAD, RUN);
   }
 
-  void push(int value) {
+  public void push(int value) {
     if (value >= -1 && value <= 5) {
       instruction(ICONST_0 + value);
     } else if (value == (short) value) {
@@ -131,20 +133,20 @@ final class Assembler {
     }
   }
 
-  void push(double value) {
+  public void push(double value) {
     method.visitLdcInsn(value);
   }
 
-  void push(long value) {
+  public void push(long value) {
     method.visitLdcInsn(value);
   }
 
-  void getStatic(Class<?> owner, String field, Class<?> type) {
+  public void getStatic(Class<?> owner, String field, Class<?> type) {
     method.visitFieldInsn(GETSTATIC, Type.getInternalName(owner), field, Type.getDescriptor(type));
   }
 
   /** Pushes an object of this world's. Each object must always be asked for as the same type. */
-  void constant(Object value, Class<?> type) {
+  public void constant(Object value, Class<?> type) {
     int index = constantIndexes.computeIfAbsent(value, unused -> constants.size());
     if (index == constants.size()) {
       constants.add(new Constant(value, type));
@@ -154,26 +156,26 @@ final class Assembler {
         GETFIELD, NAME, "k" + index, Type.getDescriptor(constants.get(index).type));
   }
 
-  void constant(Object value) {
+  public void constant(Object value) {
     constant(value, value.getClass());
   }
 
-  void type(int opcode, Class<?> type) {
+  public void type(int opcode, Class<?> type) {
     method.visitTypeInsn(opcode, Type.getInternalName(type));
   }
 
-  void boxNumber() {
+  public void boxNumber() {
     method.visitMethodInsn(
         INVOKESTATIC, "java/lang/Double", "valueOf", "(D)Ljava/lang/Double;", false);
   }
 
-  void boxTruth() {
+  public void boxTruth() {
     method.visitMethodInsn(
         INVOKESTATIC, "java/lang/Boolean", "valueOf", "(Z)Ljava/lang/Boolean;", false);
   }
 
   /** Calls a public method of a class. With overloads, add the count of parameters: "log/2". */
-  void call(Class<?> owner, String name) {
+  public void call(Class<?> owner, String name) {
     Callee callee = CALLEES.computeIfAbsent(new MethodName(owner, name), Assembler::find);
     int slash = name.indexOf('/');
     method.visitMethodInsn(
@@ -204,7 +206,7 @@ final class Assembler {
         Type.getMethodDescriptor(called));
   }
 
-  int newLocals(int count) {
+  public int newLocals(int count) {
     nextLocal += count;
     if (nextLocal > MAX_LOCALS) {
       throw new CannotSpecialize("has too many values at once", true);
@@ -212,32 +214,32 @@ final class Assembler {
     return nextLocal - count;
   }
 
-  int localsMark() {
+  public int localsMark() {
     return nextLocal;
   }
 
-  void freeLocals(int mark) {
+  public void freeLocals(int mark) {
     nextLocal = Math.max(mark, pinned);
   }
 
   /** Keeps the locals in use, until {@link #unpin} is given what {@link #pinMark} said before. */
-  void pin() {
+  public void pin() {
     pinned = nextLocal;
   }
 
-  int pinMark() {
+  public int pinMark() {
     return pinned;
   }
 
-  void unpin(int mark) {
+  public void unpin(int mark) {
     pinned = mark;
   }
 
-  boolean isReachable() {
+  public boolean isReachable() {
     return reachable;
   }
 
-  void jump(int opcode, Target target) {
+  public void jump(int opcode, Target target) {
     settleCounts();
     target.used |= reachable;
     method.visitJumpInsn(opcode, target.label);
@@ -245,30 +247,30 @@ final class Assembler {
   }
 
   /** Throws what is on the stack. */
-  void throwIt() {
+  public void throwIt() {
     instruction(ATHROW);
     reachable = false;
     steps = 0;
     bytes = 0;
   }
 
-  void place(Target target) {
+  public void place(Target target) {
     settleCounts();
     method.visitLabel(target.label);
     reachable |= target.used;
   }
 
   /** Places a target that later code may jump back to. */
-  void placeLabel(Target target) {
+  public void placeLabel(Target target) {
     target.used = true;
     place(target);
   }
 
-  void charge(long moreSteps) {
+  public void charge(long moreSteps) {
     steps += (int) moreSteps;
   }
 
-  void allocate(long moreBytes) {
+  public void allocate(long moreBytes) {
     bytesInAll += moreBytes;
     if (bytesInAll > MAX_BYTES_IN_ALL) {
       throw new CannotSpecialize("allocates too much", true);
@@ -277,7 +279,7 @@ final class Assembler {
   }
 
   /** Hands the counts to the state once they are large. Every loop must do so. */
-  void checkBudget(boolean inAnotherLoop) {
+  public void checkBudget(boolean inAnotherLoop) {
     Target fine = new Target();
     settleCounts();
     load(ILOAD, STEPS);
@@ -315,13 +317,16 @@ final class Assembler {
     }
   }
 
-  /** The values to give the constructor. */
-  Object[] constants() {
-    return constants.stream().map(Constant::value).toArray();
+  /** Ends the method, and makes an instance of its class, which is defined in this package. */
+  public SpecializedCode instantiate() {
+    byte[] bytecode = finish();
+    Object[] values = constants.stream().map(Constant::value).toArray();
+    return GeneratedClasses.instantiate(
+        MethodHandles.lookup(), bytecode, SpecializedCode.class, (Object) values);
   }
 
   /** Ends the method, and returns the class file. */
-  byte[] finish() {
+  private byte[] finish() {
     settleCounts();
     spend();
     instruction(RETURN);

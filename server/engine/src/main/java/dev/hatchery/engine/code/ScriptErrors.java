@@ -1,4 +1,4 @@
-package dev.hatchery.engine.script;
+package dev.hatchery.engine.code;
 
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
@@ -40,8 +40,8 @@ public final class ScriptErrors {
     String chunk = failure.chunkName();
     if (chunk != null) {
       problem = problem.withLine(failure.line()).withTraceback(failure.traceback());
-      if (chunk.startsWith(Library.MODULE_PREFIX)) {
-        problem = problem.withModule(chunk.substring(Library.MODULE_PREFIX.length()));
+      if (chunk.startsWith(CompiledScripts.MODULE_PREFIX)) {
+        problem = problem.withModule(chunk.substring(CompiledScripts.MODULE_PREFIX.length()));
       }
     }
     return new HatcheryException(problem);
@@ -50,7 +50,7 @@ public final class ScriptErrors {
   /**
    * The engine's refusal as a script meets it: a limit ends the run, and the rest can be caught.
    */
-  static LuaException toLua(HatcheryException refusal) {
+  public static LuaException toLua(HatcheryException refusal) {
     Problem problem = refusal.problem();
     return switch (problem.code()) {
       case TOO_LARGE, BUDGET_EXCEEDED ->

@@ -1,4 +1,4 @@
-package dev.hatchery.engine.specializer;
+package dev.hatchery.engine.specializer.speculation;
 
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Which of a script's own tables and variables its code takes as constants. Every run starts with
  * them as the top level left them, so a run is right if it changed none of those.
  */
-final class Assumptions {
+public final class Assumptions {
   /**
    * A cell, a table, or one name in a table. Both compare by identity.
    *
@@ -23,12 +23,12 @@ final class Assumptions {
   private final Set<Part> assumed = new HashSet<>();
 
   /** Forgets what earlier code assumed, but not what is known to change. */
-  void beginPass() {
+  public void beginPass() {
     assumed.clear();
   }
 
   /** Takes that part of a cell or a table as constant, unless it is known to change. */
-  boolean assume(Object owner, @Nullable String name) {
+  public boolean assume(Object owner, @Nullable String name) {
     boolean constant =
         !changing.contains(new Part(owner, name)) && !changing.contains(new Part(owner, null));
     if (constant && name == null) {
@@ -41,12 +41,12 @@ final class Assumptions {
   }
 
   /** Notes that the code writes there, and says whether that is news. */
-  boolean isWritten(Object owner, @Nullable String name) {
+  public boolean isWritten(Object owner, @Nullable String name) {
     return changing.add(new Part(owner, name));
   }
 
   /** Whether the run that is about to end kept to them. If not, later code assumes less. */
-  boolean heldIn(LuaState lua) {
+  public boolean heldIn(LuaState lua) {
     if (!lua.dirty()) {
       return true;
     }

@@ -2,6 +2,7 @@ package dev.hatchery.engine.script;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.code.ScriptErrors;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.Entity;
@@ -17,8 +18,8 @@ import dev.hatchery.engine.space.PositionIndex;
 import dev.hatchery.engine.space.Searcher;
 import dev.hatchery.engine.state.Entities;
 import dev.hatchery.engine.state.WorldState;
+import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Rows;
-import dev.hatchery.engine.storage.Store;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
@@ -35,13 +36,13 @@ import org.jspecify.annotations.Nullable;
  * What one run of a script, and the runs nested in it, hold of the world: views, parsed arguments
  * and positions. Owned by the writer.
  */
-public final class Session {
-  /** What a session needs from whoever runs systems. */
+public final class RunContext {
+  /** What a run context needs from whoever runs systems. */
   public interface Host {
     void print(String line);
 
-    /** Runs a manual system within this session, on the budget of the state that asks. */
-    void runNested(String system, Session session, LuaState caller);
+    /** Runs a manual system within this context, on the budget of the state that asks. */
+    void runNested(String system, RunContext context, LuaState caller);
 
     /** Hears of the first few queries that a script uses in a run. */
     void checkQuery(Query query);
@@ -51,7 +52,7 @@ public final class Session {
   }
 
   final WorldState state;
-  final Store store;
+  final EntityStore store;
   final Entities entities;
   final StoredValues values;
   final Views views = new Views(this);
@@ -77,18 +78,18 @@ public final class Session {
   private Set<String> confinedResources = Set.of();
   private boolean strayed;
 
-  public Session(WorldState state, Entities entities, PositionIndex positions, Script script) {
+  public RunContext(WorldState state, Entities entities, PositionIndex positions, Script script) {
     this.positions = positions;
     this.state = state;
     this.entities = entities;
 
     store = state.store();
-    components = state.ledger().components();
+    components = state.properties().components();
     hasComponents = !components.isEmpty();
-    values = new StoredValues(script.lua(), limits(), WorldCosts.of(state.ledger().rules()));
+    values = new StoredValues(script.lua(), limits(), WorldCosts.of(state.properties().rules()));
   }
 
-  /** A script's run in this session, until it is closed. */
+  /** A script's run in this context, until it is closed. */
   public final class Entry implements AutoCloseable {
     private final Script script;
     private final LuaState outerLua = values.lua;
@@ -239,7 +240,7 @@ public final class Session {
   }
 
   Limits limits() {
-    return state.ledger().settings().limits();
+    return state.properties().settings().limits();
   }
 
   /** Null in a world with components, which a spawn has to fit. */
@@ -265,8 +266,8 @@ public final class Session {
           new Searcher(
               positions,
               store.freeze(),
-              state.ledger().settings().position(),
-              state.ledger().rules());
+              state.properties().settings().position(),
+              state.properties().rules());
     }
     return searcher;
   }
@@ -298,7 +299,7 @@ public final class Session {
   /** A resource's stored value, or null. */
   @Nullable Object resource(String name) {
     flushResources();
-    return state.ledger().resources().get(name);
+    return state.properties().resources().get(name);
   }
 
   private void flushResources() {
@@ -309,7 +310,7 @@ public final class Session {
 
   /** A script's assignment to a resource. */
   void assignResource(String name, @Nullable Object stored) {
-    JsonObject resources = state.ledger().resources();
+    JsonObject resources = state.properties().resources();
     Object old = resources.get(name);
     values.lua.charge(values.costs.assignResource(resources.size(), old == null));
     if (StoredValues.isContainer(stored) || StoredValues.isContainer(old)) {
@@ -320,7 +321,7 @@ public final class Session {
 
   /** Stores what was changed through a resource's view. */
   void storeResource(String name, Object contents) {
-    JsonObject resources = state.ledger().resources();
+    JsonObject resources = state.properties().resources();
     boolean isNew = resources.get(name) == null;
     values.lua.charge(values.costs.storeResource(resources.size(), isNew));
     setResource(name, contents, isNew);

@@ -1,10 +1,10 @@
 package dev.hatchery.engine.run;
 
+import dev.hatchery.engine.code.CompiledScripts;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.model.Schedule;
 import dev.hatchery.engine.model.SystemDef;
-import dev.hatchery.engine.script.Library;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The order of a program's systems, in groups that can be computed at the same time. Immutable. */
-final class Timetable {
+final class SystemOrder {
   /** The reason says why its first system cannot join the group before. */
   record Group(String stage, List<LoadedSystem> systems, @Nullable String reason) {}
 
@@ -29,7 +29,7 @@ final class Timetable {
   private final List<Group> groups = new ArrayList<>();
   private final Map<String, String> stageOf = new HashMap<>();
 
-  Timetable(List<String> worldStages, List<LoadedSystem> systems) {
+  SystemOrder(List<String> worldStages, List<LoadedSystem> systems) {
     stages.add(SystemDef.STARTUP);
     stages.addAll(worldStages);
     stages.add(SystemDef.MANUAL);
@@ -39,7 +39,7 @@ final class Timetable {
       String stage = system.definition.stage();
       List<LoadedSystem> members = byStage.get(stage);
       if (members == null) {
-        throw Library.blame(
+        throw CompiledScripts.blame(
             HatcheryException.invalid(
                 "there is no stage '"
                     + stage
