@@ -26,7 +26,8 @@ export function systemsPanel(session) {
     const update = (system) => {
       setText(stage, system.enabled === false ? "disabled" : (system.stage ?? "update"));
       const ran = system.specialized ? "specialized" : system.tier;
-      if (tier.textContent !== ran) fill(tier, badge(ran, ran === "general" || ran === "native" ? "plain" : "accent"));
+      if (tier.textContent !== ran)
+        fill(tier, badge(ran, ran === "general" || ran === "native" ? "plain" : "accent"));
       tier.title = system.tierReason ?? "";
       setText(time, system.meanMillis ? duration(system.meanMillis) : "–");
       setText(error, (error.title = system.lastError?.detail ?? ""));
