@@ -37,7 +37,6 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <javac.lint>rawtypes,unchecked,deprecation</javac.lint>
     <micrometer.version>1.18.0</micrometer.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.hatchery -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param</errorprone.flags>
   </properties>
@@ -260,7 +259,7 @@
               <showWarnings>true</showWarnings>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
-                <arg>-Xlint:${javac.lint}</arg>
+                <arg>-Xlint:rawtypes,unchecked,deprecation</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

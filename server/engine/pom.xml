@@ -12,11 +12,6 @@
   <artifactId>hatchery-engine</artifactId>
   <name>Hatchery engine</name>
 
-  <properties>
-    <!-- Without deprecation: JsonObject.wrap is deprecated for embedders, and is the engine's to call. -->
-    <javac.lint>rawtypes,unchecked</javac.lint>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.hatchery</groupId>

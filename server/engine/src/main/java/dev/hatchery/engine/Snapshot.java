@@ -236,7 +236,10 @@ public final class Snapshot {
     return lazyDiffFrom(other).toDiff();
   }
 
-  /** As {@link #diffFrom}, but each entity is read only when it is asked for. */
+  /**
+   * Internal, and no part of the API: as {@link #diffFrom}, but each entity is read only when it is
+   * asked for.
+   */
   public Diff.Lazy lazyDiffFrom(Snapshot other) {
     long[] ids = changedSince(other);
     Diff.Side after = side(ids);

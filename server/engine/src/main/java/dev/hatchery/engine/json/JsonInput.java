@@ -9,6 +9,7 @@ import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.ValueInternals;
 import dev.hatchery.engine.value.Values;
 import java.io.CharConversionException;
 import java.io.IOException;
@@ -296,7 +297,8 @@ public final class JsonInput {
     }
     return members.isEmpty()
         ? JsonObject.EMPTY
-        : JsonObject.wrap(members.keySet().toArray(new String[0]), members.values().toArray());
+        : ValueInternals.object(
+            members.keySet().toArray(new String[0]), members.values().toArray());
   }
 
   private @Nullable Object field(String name, boolean keepsNulls) {

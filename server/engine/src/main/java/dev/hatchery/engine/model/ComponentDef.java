@@ -5,6 +5,7 @@ import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Problem;
 import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.ValueInternals;
 import dev.hatchery.engine.value.Values;
 import java.util.Arrays;
 import java.util.Collections;
@@ -109,7 +110,7 @@ public record ComponentDef(
     Object[] values = new Object[members.length];
     Arrays.setAll(
         values, i -> fitMember(name, fields, defaults, members[i], given.get(members[i])));
-    return JsonObject.wrap(members, values);
+    return ValueInternals.object(members, values);
   }
 
   private static Object fitMember(

@@ -39,7 +39,8 @@ public record Diff(
   }
 
   /**
-   * One of the two states that are compared, or the part of it that someone sees.
+   * Internal, and no part of the API: one of the two states that are compared, or the part of it
+   * that someone sees.
    *
    * @param ids ascending; those of its entities that take part
    * @param entities gives the entity for each of the ids
@@ -48,9 +49,9 @@ public record Diff(
   public record Side(long[] ids, LongFunction<Entity> entities, JsonObject resources) {}
 
   /**
-   * A diff that holds only ids, and reads each entity when asked, so a large one can be written out
-   * in little memory. Every diff is built by this class. Its arrays are ascending, and are shared:
-   * do not change them.
+   * Internal, and no part of the API: a diff that holds only ids, and reads each entity when asked,
+   * so a large one can be written out in little memory. Every diff is built by this class. Its
+   * arrays are ascending, and are shared: do not change them.
    */
   public static final class Lazy {
     private static final long[] NONE = {};

@@ -1,6 +1,7 @@
 package dev.hatchery.engine.script;
 
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.ValueInternals;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,6 @@ final class ObjectBuilder {
     for (int i = 0; i < count; i++) {
       placed[order.places[i]] = values[i];
     }
-    return JsonObject.wrap(order.sorted, placed);
+    return ValueInternals.object(order.sorted, placed);
   }
 }

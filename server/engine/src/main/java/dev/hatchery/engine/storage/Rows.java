@@ -7,6 +7,7 @@ import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.ValueInternals;
 import dev.hatchery.engine.value.Values;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -229,7 +230,7 @@ public sealed class Rows permits EntityStore {
     for (int i = 0; i < members.length; i++) {
       members[i] = memberValue(page, field, shape.paths[i], slot);
     }
-    return JsonObject.wrap(shape.members, members);
+    return ValueInternals.object(shape.members, members);
   }
 
   /** The stored value of a member that a spread object has. */
@@ -255,7 +256,7 @@ public sealed class Rows permits EntityStore {
     for (int i = 0; i < count; i++) {
       values[i] = requireNonNull(get(row, sorted[i]));
     }
-    return JsonObject.wrap(sorted, values);
+    return ValueInternals.object(sorted, values);
   }
 
   /** An upper bound on the row's number of fields that costs nothing to find. */

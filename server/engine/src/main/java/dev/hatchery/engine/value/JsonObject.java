@@ -22,7 +22,7 @@ public final class JsonObject {
   /** In a merge patch, and nowhere else, the member's value that removes it. */
   public static final Object NULL = Removal.NULL;
 
-  public static final JsonObject EMPTY = wrap(new String[0], new Object[0]);
+  public static final JsonObject EMPTY = ofSorted(new String[0], new Object[0]);
 
   private static final int FEW_KEYS = 8;
   private static final int OWN_BYTES = 32;
@@ -63,7 +63,7 @@ public final class JsonObject {
             sorted.put(name, value);
           }
         });
-    return wrap(sorted.keySet().toArray(new String[0]), sorted.values().toArray());
+    return ofSorted(sorted.keySet().toArray(new String[0]), sorted.values().toArray());
   }
 
   /**
@@ -73,6 +73,10 @@ public final class JsonObject {
    */
   @Deprecated(since = "0.2.0")
   public static JsonObject wrap(String[] sortedKeys, Object[] values) {
+    return ofSorted(sortedKeys, values);
+  }
+
+  static JsonObject ofSorted(String[] sortedKeys, Object[] values) {
     if (sortedKeys.length > ValueChunk.WIDTH) {
       return ofTree(ValueChunk.of(sortedKeys, values));
     }
@@ -87,7 +91,7 @@ public final class JsonObject {
 
   static JsonObject ofTree(ValueChunk tree) {
     if (tree.size() <= ValueChunk.WIDTH) {
-      return wrap(tree.copyOfKeys(), tree.copyOfValues());
+      return ofSorted(tree.copyOfKeys(), tree.copyOfValues());
     }
     long total = Math.min(OWN_BYTES + tree.bytes, Values.MAX_BYTES);
     return new JsonObject(EMPTY.keys, EMPTY.values, tree, total, tree.depth + 1);
@@ -156,14 +160,14 @@ public final class JsonObject {
       return (JsonObject) editor.build();
     }
     if (value == null) {
-      return wrap(removed(keys, index), removed(values, index));
+      return ofSorted(removed(keys, index), removed(values, index));
     }
     if (index < 0) {
-      return wrap(inserted(keys, ~index, key), inserted(values, ~index, value));
+      return ofSorted(inserted(keys, ~index, key), inserted(values, ~index, value));
     }
     Object[] replaced = copyOfValues();
     replaced[index] = value;
-    return wrap(keys, replaced);
+    return ofSorted(keys, replaced);
   }
 
   private static void put(ValueEditor editor, String key, @Nullable Object value) {
@@ -191,7 +195,7 @@ public final class JsonObject {
     }
     return kept == allKeys.length
         ? this
-        : wrap(Arrays.copyOf(keptKeys, kept), Arrays.copyOf(keptValues, kept));
+        : ofSorted(Arrays.copyOf(keptKeys, kept), Arrays.copyOf(keptValues, kept));
   }
 
   /** The result of a JSON merge patch (RFC 7396). */

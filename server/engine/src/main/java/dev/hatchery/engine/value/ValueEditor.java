@@ -343,7 +343,7 @@ public class ValueEditor {
     if (root.ends == null) {
       @Nullable Object[] values = resolved(root);
       String[] keys = root.shareKeys();
-      return keys == null ? JsonArray.wrap(values) : JsonObject.wrap(keys, values);
+      return keys == null ? JsonArray.wrap(values) : JsonObject.ofSorted(keys, values);
     }
     ValueChunk tree = build(root);
     while (tree.ends != null && tree.slots.length == 1) {

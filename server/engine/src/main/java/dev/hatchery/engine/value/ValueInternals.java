@@ -6,6 +6,11 @@ import java.util.TreeMap;
 public final class ValueInternals {
   private ValueInternals() {}
 
+  /** Takes over sorted, distinct keys and their stored values. Neither array may change again. */
+  public static JsonObject object(String[] sortedKeys, Object[] values) {
+    return JsonObject.ofSorted(sortedKeys, values);
+  }
+
   /** A copy with one item replaced by a stored value of the same bytes and depth. */
   public static JsonArray withReplaced(JsonArray array, int index, Object value) {
     return array.withReplaced(index, value);
@@ -49,7 +54,7 @@ public final class ValueInternals {
             changes.put(key, JsonObject.NULL);
           }
         });
-    return JsonObject.wrap(changes.keySet().toArray(new String[0]), changes.values().toArray());
+    return JsonObject.ofSorted(changes.keySet().toArray(new String[0]), changes.values().toArray());
   }
 
   /** Whether that very string is the key at the index, which may be out of bounds. */
