@@ -13,7 +13,7 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A checksum of a world whose cost does not grow with it: the counters and sizes in full, and a
+ * A checksum of a world whose cost hardly grows with it: the counters and sizes in full, and a
  * sample of the entities and of each large value. The seq chooses the sample, so a difference that
  * lasts is met sooner or later.
  *
@@ -54,7 +54,7 @@ final class Fingerprint {
     print.add(properties.eventsChecksum());
     print.add(properties.removalsChecksum());
     print.value(properties.resources(), RESOURCE_VALUES);
-    print.entities(rows, properties.nextId());
+    print.entities(rows);
     return HexFormat.of().toHexDigits((int) print.sum);
   }
 
@@ -75,8 +75,8 @@ final class Fingerprint {
     return print.sum;
   }
 
-  /** Takes the first entity not yet taken at or after each of some evenly spaced ids. */
-  private void entities(Rows rows, long nextId) {
+  /** Takes entities that are evenly spaced by their rank, since ids may have wide gaps. */
+  private void entities(Rows rows) {
     int live = rows.liveCount();
     add(live);
     add(rows.bytes());
@@ -84,16 +84,10 @@ final class Fingerprint {
       return;
     }
     int count = Math.max(MIN_ENTITIES, Math.min(MAX_ENTITIES, live / ENTITIES_PER_SAMPLE));
-    long first = rows.id(rows.nextLive(0));
-    long stride = (nextId - first + count - 1) / count;
-    long taken = 0;
-    for (long id = first + rotation % stride; id < nextId; id += stride) {
-      int row = rows.rowAfter(Math.max(taken, id - 1));
-      if (row == Rows.NONE) {
-        return;
-      }
-      taken = rows.id(row);
-      add(taken);
+    int stride = (live + count - 1) / count;
+    int first = rows.nextLive(0, (int) (rotation % stride));
+    for (int row = first; row != Rows.NONE; row = rows.nextLive(row, stride)) {
+      add(rows.id(row));
       add(rows.tags(row).names().hashCode());
       add(rows.groups(row).labels().hashCode());
       value(rows.data(row), ENTITY_VALUES);

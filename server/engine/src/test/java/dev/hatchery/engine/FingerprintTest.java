@@ -1,9 +1,11 @@
 package dev.hatchery.engine;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.model.WorldDocument;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -72,6 +74,24 @@ class FingerprintTest {
     }
 
     assertThat(commits).isLessThan(10_000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2001", "10000000", "1000000000000"})
+  void aDifferenceInMostEntitiesIsMetAtOnceWhateverTheGapsInTheIds(long lastId) {
+    String document = "{entities: [%s {id: %d, tags: 'far'}]}";
+    String many =
+        IntStream.rangeClosed(1, 2000)
+            .mapToObj("{id: %d, tags: 'm', data: {x: 1}},"::formatted)
+            .collect(joining());
+    TestWorld same = new TestWorld(document.formatted(many, lastId));
+    TestWorld changed = new TestWorld(document.formatted(many.replace("x: 1", "x: 2"), lastId));
+
+    for (int commit = 0; commit < 100; commit++) {
+      assertThat(changed.world.fingerprint()).isNotEqualTo(same.world.fingerprint());
+      same.world.apply(new Command.ClearEvents());
+      changed.world.apply(new Command.ClearEvents());
+    }
   }
 
   @Test

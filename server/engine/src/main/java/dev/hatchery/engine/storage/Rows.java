@@ -136,6 +136,31 @@ public sealed class Rows permits EntityStore {
     return NONE;
   }
 
+  /** As {@link #nextLive}, after passing over so many live rows. Whole pages go in one step. */
+  public final int nextLive(int from, int skipped) {
+    int left = skipped;
+    int slot = from & Page.MASK;
+    for (int index = from >> Page.BITS; index < pageCount; index++, slot = 0) {
+      Page page = pages[index];
+      int live = page.archetypes.live();
+      if (live == page.size()) {
+        if (left < live - slot) {
+          return (index << Page.BITS) + slot + left;
+        }
+        left -= Math.max(0, live - slot);
+      } else if (slot == 0 && live <= left) {
+        left -= live;
+      } else {
+        for (; slot < page.size(); slot++) {
+          if (page.archetypes.index(slot) != ArchetypeTable.DEAD && left-- == 0) {
+            return (index << Page.BITS) + slot;
+          }
+        }
+      }
+    }
+    return NONE;
+  }
+
   /** The last page that starts at or before the id. */
   private int pageOf(long id) {
     if (pageCount == 0 || id < pages[0].firstId) {
