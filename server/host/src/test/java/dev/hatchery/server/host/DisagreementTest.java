@@ -37,6 +37,7 @@ class DisagreementTest {
 
   private static final class Drift implements NativeSystem {
     volatile double step = 3;
+    volatile double stepFarOut = 3;
 
     @Override
     public String name() {
@@ -62,7 +63,7 @@ class DisagreementTest {
     public void run(Columns columns, double dt) {
       double[] x = columns.write("x");
       for (int i = 0; i < columns.size(); i++) {
-        x[i] += step;
+        x[i] += x[i] < 1000 ? step : stepFarOut;
       }
     }
   }
@@ -126,6 +127,22 @@ class DisagreementTest {
     get(rewind(7));
 
     assertPastIsRefused();
+  }
+
+  @Test
+  void verifyFindsAtARewindADifferenceThatTheSamplesMiss() {
+    test.create(
+        "far",
+        """
+        "entities": [{"tags": "m", "data": {"x": 0}, "count": 30000}, {"tags": "m", "data": {"x": 1000}}],
+        "systems": [{"name": "drift", "native": "drift"}]""");
+    HostedWorld far = test.host.world("far");
+    tick(far, 3);
+    get(far.submit(new Write.Rewind(2), TestHost.ANN));
+    drift.stepFarOut = 2;
+
+    assertThat(Verifier.verify(test.store(), "far", options).orElseThrow().fault())
+        .contains(DISAGREES, "the hash is");
   }
 
   @Test

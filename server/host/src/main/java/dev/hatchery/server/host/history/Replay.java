@@ -105,9 +105,7 @@ public final class Replay {
       if (rewind == null) {
         return false;
       }
-      if (!checked) {
-        expectHash(rewind.hash());
-      }
+      expectHash(rewind.hash());
       world = SnapshotCodec.read(source.store(), rewind, source.options());
       world.observe(observer);
       position = LogPosition.of(rewind);
