@@ -69,13 +69,16 @@ public final class HatcheryServer implements AutoCloseable {
             .worldLimits()
             .applyTo(EngineOptions.standard())
             .withNatives(own(new Plugins(config.plugins())).systems());
+    // Opening the store may migrate it, which a start that is bound to fail must not do.
+    boolean open = config.adminToken() == null && listener.onLoopback();
+    Origins origins = new Origins(config.allowedOrigins(), open);
+    JwtCodec givenCodec = config.jwtSecret() == null ? null : new JwtCodec(config.jwtSecret());
     WorldStore store = own(Stores.open(config.storage(), Clustering::refuseOlderNodes));
     secrets = Secrets.of(config, listener.onLoopback(), store.keyValues());
-    Origins origins = new Origins(config.allowedOrigins(), secrets.adminToken() == null);
     Access access =
         new Access(
             secrets.adminToken(),
-            new JwtCodec(secrets.jwtSecret()),
+            givenCodec != null ? givenCodec : new JwtCodec(secrets.jwtSecret()),
             new Bars(store.keyValues(), limits),
             limits,
             Clock.systemUTC());

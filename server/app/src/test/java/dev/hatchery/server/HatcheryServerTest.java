@@ -61,6 +61,14 @@ class HatcheryServerTest {
   }
 
   @Test
+  void aBadFlagIsRefusedBeforeTheStoreIsOpenedAndMigrated() {
+    assertRefusesToStart(onDisk().jwtSecret("x"), "32 bytes");
+    assertRefusesToStart(onDisk().allowedOrigins(List.of("no origin")), "no origin");
+
+    assertThat(folder.resolve("data")).doesNotExist();
+  }
+
+  @Test
   void tokensAndBarsOutliveARestart() {
     String kept;
     String barred;
