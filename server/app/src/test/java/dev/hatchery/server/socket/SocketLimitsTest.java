@@ -105,6 +105,30 @@ class SocketLimitsTest {
     lazy.get(2).assertQuiet();
   }
 
+  /** The states of all the ticks together would not fit in this test's heap. */
+  @Test
+  void eventsThatWaitForAReaderKeepNoOldStates() {
+    int ticks = 400;
+    rig = new Rig(ServerConfig.builder());
+    World world =
+        rig.world(
+            """
+            {entities: [{tags: 'a', data: {x: 0}, count: 100000}],
+             systems: [{name: 'move', query: 'a', script: 'function(e) e.x += e.id end'},
+                       {name: 'beat', script: 'function() world.emit("beat", {}, {about = 1}) end'}]}
+            """);
+    Wire lazy = rig.watching(world, "query=none&maxHz=0.0001");
+    Wire eager = rig.watching(world, "query=none");
+
+    for (int tick = 1; tick <= ticks; tick++) {
+      eager.next(world::tick);
+    }
+
+    assertThat(eager.eventNames()).hasSize(ticks);
+    assertThat(lazy.next().path("tick").asInt()).isEqualTo(1);
+    lazy.assertQuiet();
+  }
+
   @Test
   void equalSubscriptionsShareTheirMemoryAndOthersAreCounted() {
     World world = start(Limit.MAX_STREAM_MEMORY_BYTES, 40_000);

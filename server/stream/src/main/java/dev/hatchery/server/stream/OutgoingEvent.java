@@ -2,15 +2,9 @@ package dev.hatchery.server.stream;
 
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.model.Event;
-import dev.hatchery.server.stream.wire.Encoding;
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An event on its way to subscribers, encoded once for them all. After it is made, its feed owns
- * it.
- */
+/** An event on its way to subscribers. After it is made, its feed owns it. */
 final class OutgoingEvent {
   final Event event;
 
@@ -24,7 +18,7 @@ final class OutgoingEvent {
   final @Nullable Snapshot decidingState;
 
   final long bytes;
-  private final Map<Encoding, byte[]> encoded = new HashMap<>(2);
+  final EncodedEvent encoded;
 
   OutgoingEvent(Event event, Snapshot before, Snapshot after) {
     Long about = event.about();
@@ -32,20 +26,6 @@ final class OutgoingEvent {
     this.seq = after.seq();
     this.decidingState = about == null ? null : after.tags(about) == null ? before : after;
     this.bytes = event.bytes();
-  }
-
-  byte[] encode(Encoding encoding) {
-    return encoded.computeIfAbsent(
-        encoding,
-        unused ->
-            encoding.encode(
-                out ->
-                    out.begin()
-                        .put("id", event.id())
-                        .put("tick", event.tick())
-                        .put("name", event.name())
-                        .name("data")
-                        .value(event.data())
-                        .end()));
+    this.encoded = new EncodedEvent(event);
   }
 }

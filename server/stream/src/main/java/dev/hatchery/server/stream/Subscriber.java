@@ -33,7 +33,7 @@ final class Subscriber {
   private final ServerMessages messages;
   private final Outbox outbox;
   private final CursorSigner cursors;
-  private final List<OutgoingEvent> events = new ArrayList<>();
+  private final List<EncodedEvent> events = new ArrayList<>();
   private long eventBytes;
 
   /** What the client holds, or will once the snapshot on its way is whole. */
@@ -133,7 +133,7 @@ final class Subscriber {
     if (messages.toPlayer() && !reachesPlayer(outgoing)) {
       return;
     }
-    events.add(outgoing);
+    events.add(outgoing.encoded);
     eventBytes += outgoing.bytes;
   }
 
@@ -177,7 +177,7 @@ final class Subscriber {
 
   private void sendDelta(Delta delta) {
     MessageBuilder out = open("delta");
-    events.forEach(outgoing -> out.element("events", outgoing.encode(messages.encoding())));
+    events.forEach(event -> out.element("events", event.encode(messages.encoding())));
     out.endArray();
     events.clear();
     eventBytes = 0;
