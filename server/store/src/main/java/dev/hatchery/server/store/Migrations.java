@@ -65,7 +65,7 @@ final class Migrations {
 
   /**
    * A server of format 1 looks at the format only as it starts. One that is still running names
-   * this column whenever it claims, commits to or looks up a world, and so now fails at each.
+   * this column whenever it claims or commits to a world, and so now fails at both.
    */
   private static void shutOutFormatOne(Database database, Sql sql) throws SQLException {
     sql.execute("ALTER TABLE hatchery_worlds RENAME COLUMN epoch TO owner_epoch");
