@@ -47,9 +47,9 @@ public final class Program {
   /**
    * What loading needs from outside the world.
    *
-   * @param kernels whether to compile the fast tiers
+   * @param fastTiers whether to compile kernels and specialized code
    */
-  public record Tools(Map<String, NativeSystem> natives, Runnable pacer, boolean kernels) {}
+  public record Tools(Map<String, NativeSystem> natives, Runnable pacer, boolean fastTiers) {}
 
   private final Tools tools;
   private final boolean restoring;
@@ -161,7 +161,7 @@ public final class Program {
       return loadNative(definition);
     }
     Kernel.Attempt attempt =
-        tools.kernels
+        tools.fastTiers
             ? Kernel.compile(script, definition, components, limits)
             : new Kernel.Attempt(null, new SystemStatus.Obstacle(1, "kernels are turned off"));
     return new LoadedSystem(
@@ -173,9 +173,9 @@ public final class Program {
         specialize(script, definition));
   }
 
-  /** Old rules only replay history, and their costs tell how the general tier works inside. */
+  /** Rules 1 charged for the general tier's internals, which specialized code cannot reproduce. */
   private @Nullable SpecializedSystem specialize(Script script, SystemDef definition) {
-    return tools.kernels && rules > RulesVersion.FIRST && script.function() instanceof LuaClosure
+    return tools.fastTiers && rules > RulesVersion.FIRST && script.function() instanceof LuaClosure
         ? new SpecializedSystem(script, definition, components)
         : null;
   }

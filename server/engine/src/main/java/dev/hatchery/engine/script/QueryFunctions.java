@@ -34,6 +34,8 @@ final class QueryFunctions {
     table.accept(
         "count",
         (context, arguments) -> (double) context.arguments.query(arguments, 0).selection.count());
+    // Program looks for this name, to note positions as a run starts. It must know any other
+    // search.
     table.accept("near", QueryFunctions::near);
     table.accept("clear", QueryFunctions::clear);
     table.accept("filter", QueryFunctions::filter);

@@ -14,7 +14,11 @@ import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The global {@code world}. Its functions and {@code res} can be named at a script's top level. */
+/**
+ * The global {@code world}. Its functions and {@code res} can be named at a script's top level.
+ * Every version of the rules sees these names, so a new one must be hidden from older rules, in
+ * {@code constant} and {@code nextKey}.
+ */
 public final class WorldTable extends HostTable {
   /** The body of a function of the table. */
   interface Body {

@@ -17,7 +17,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Compiles the calls of Lua's own library that need no call. Null leaves one as it is. */
+/**
+ * Compiles the calls of Lua's own library that need no call. It returns null for any other, which
+ * then calls the general tier's function.
+ */
 final class LibraryCompiler {
   private static final String MATH = "math.";
 

@@ -16,7 +16,11 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Compiles the {@code world} calls that take and give rows. Null leaves one as it is. */
+/**
+ * Compiles the {@code world} calls that take and give rows into calls of {@code SpecializedRun},
+ * whose slow ones are listed in {@code OutOfLineCalls}. It returns null for any other, which then
+ * calls the general tier's function.
+ */
 final class WorldCompiler {
   private static final Set<String> ON_ENTITY = Set.of("world.get", "world.exists", "world.del");
   private static final Set<String> ON_TAGS = Set.of("world.has", "world.tag", "world.unt");

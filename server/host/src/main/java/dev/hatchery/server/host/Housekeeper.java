@@ -27,7 +27,7 @@ final class Housekeeper implements AutoCloseable {
   private final StoreHealth health;
   private final Runnable loadAll;
   private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(HostThreads.plain("hatchery-upkeep"));
+      Executors.newSingleThreadScheduledExecutor(HostThreads.plain("hatchery-housekeeping"));
 
   /**
    * Prepares the tasks.

@@ -5,10 +5,12 @@ import dev.hatchery.server.stream.delta.ViewSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a client asked for in a {@code subscribe} message.
+ * What a client asked for in a {@code subscribe} message, as {@code ClientMessageReader} read it. A
+ * new member also goes in {@code UrlSubscription}, {@code openapi/asyncapi.yaml}, the SDK's {@code
+ * Subscription} and {@code hatchery.d.ts}.
  *
  * @param view the name of a view; null to use {@code spec}
- * @param periodNanos the least time between two deltas
+ * @param periodNanos the least time between two deltas, from {@code maxHz}
  */
 public record Subscription(
     String sub, @Nullable String view, ViewSpec spec, long periodNanos, @Nullable String cursor) {

@@ -51,11 +51,11 @@ public final class GroupCommit implements AutoCloseable {
 
   private void commitWaiting() {
     requested.set(false);
-    List<CommandLog> journals = new ArrayList<>();
-    waiting.drainTo(journals);
+    List<CommandLog> logs = new ArrayList<>();
+    waiting.drainTo(logs);
     List<CommandLog.Share> writes = new ArrayList<>();
     List<CommandLog.Share> reads = new ArrayList<>();
-    for (CommandLog commandLog : journals) {
+    for (CommandLog commandLog : logs) {
       CommandLog.Share share = commandLog.take();
       if (!share.batches().isEmpty()) {
         (share.writes() ? writes : reads).add(share);

@@ -37,15 +37,15 @@ public final class RequestQuota {
 
   /** What one request holds. Owned by the thread that is working on the request. */
   public final class Share {
-    private final long[] logged = new long[SHARED.size()];
+    private final long[] held = new long[SHARED.size()];
 
     /** Takes some more, or refuses with {@code unavailable}. */
     public void take(Limit limit, long amount) {
       int index = SHARED.indexOf(limit);
-      logged[index] += amount;
+      held[index] += amount;
       long total = counter(limit).addAndGet(amount);
       // A request that is alone is bounded by the limits on one request, and must get through.
-      if (total > limits.get(limit) && total > logged[index]) {
+      if (total > limits.get(limit) && total > held[index]) {
         release(limit);
         throw new HatcheryException(
             ErrorCode.UNAVAILABLE, "the server is busy: " + limits.exceeded(limit));
@@ -54,14 +54,14 @@ public final class RequestQuota {
 
     /** Takes one, unless it has one. */
     public void takeOne(Limit limit) {
-      take(limit, 1 - logged[SHARED.indexOf(limit)]);
+      take(limit, 1 - held[SHARED.indexOf(limit)]);
     }
 
     public void release(Limit limit) {
       int index = SHARED.indexOf(limit);
-      if (logged[index] > 0) {
-        counter(limit).addAndGet(-logged[index]);
-        logged[index] = 0;
+      if (held[index] > 0) {
+        counter(limit).addAndGet(-held[index]);
+        held[index] = 0;
       }
     }
 

@@ -41,8 +41,8 @@ public final class HostThreads implements AutoCloseable {
             LuaThreads.factory("hatchery-helper"),
             new ThreadPoolExecutor.DiscardPolicy());
     int waiters = Math.max(MIN_STORE_THREADS, cores);
-    lifecycle = pool(waiters, LuaThreads.factory("hatchery-errand"));
-    history = new FairScheduler(waiters, cores, LuaThreads.factory("hatchery-archive"));
+    lifecycle = pool(waiters, LuaThreads.factory("hatchery-lifecycle"));
+    history = new FairScheduler(waiters, cores, LuaThreads.factory("hatchery-history"));
     alarms =
         new ScheduledThreadPoolExecutor(
             1, plain("hatchery-clock"), new ThreadPoolExecutor.DiscardPolicy());
