@@ -135,9 +135,10 @@ class DisagreementTest {
         "far",
         """
         "entities": [{"tags": "m", "data": {"x": 0}, "count": 30000}, {"tags": "m", "data": {"x": 1000}}],
-        "systems": [{"name": "drift", "native": "drift"}]""");
+        "systems": [{"name": "drift", "native": "drift"},
+                    {"name": "reset", "script": "function() if world.tick > 3 then world.get(30001).x = 0 end end"}]""");
     HostedWorld far = test.host.world("far");
-    tick(far, 3);
+    tick(far, 6);
     get(far.submit(new Write.Rewind(2), TestHost.ANN));
     drift.stepFarOut = 2;
 
