@@ -40,7 +40,13 @@ public final class Mirror implements AutoCloseable {
   private final List<Consumer<Event>> events = new ArrayList<>();
   private final List<Consumer<Frame>> frames = new ArrayList<>();
 
-  private record Waiter(Predicate<Frame> condition, CompletableFuture<Frame> result) {}
+  /**
+   * @param inTurn completes once the listeners that were added before it have been set up
+   */
+  private record Waiter(
+      Predicate<Frame> condition,
+      CompletableFuture<Void> inTurn,
+      CompletableFuture<Frame> result) {}
 
   Mirror(WorldStream stream, Subscription subscription) {
     this.stream = stream;
@@ -77,7 +83,7 @@ public final class Mirror implements AutoCloseable {
 
   /** As {@link #await}, but as a future. */
   public CompletableFuture<Frame> when(Predicate<Frame> condition) {
-    Waiter waiter = new Waiter(condition, new CompletableFuture<>());
+    Waiter waiter = new Waiter(condition, new CompletableFuture<>(), new CompletableFuture<>());
     waiters.add(waiter);
     Duration timeout = stream.network.settings.timeout();
     Runnable cancelTimer =
@@ -100,7 +106,11 @@ public final class Mirror implements AutoCloseable {
     if (cause != null) {
       waiter.result().completeExceptionally(cause);
     } else {
-      stream.callbacks.execute(() -> check(waiter));
+      stream.callbacks.execute(
+          () -> {
+            waiter.inTurn().complete(null);
+            check(waiter);
+          });
     }
     return waiter.result();
   }
@@ -243,7 +253,7 @@ public final class Mirror implements AutoCloseable {
     try {
       Frame frame = frame();
       if (waiter.condition().test(frame)) {
-        waiter.result().complete(frame);
+        Futures.whenDone(waiter.inTurn(), () -> waiter.result().complete(frame));
       }
     } catch (RuntimeException e) {
       waiter.result().completeExceptionally(e);

@@ -60,6 +60,23 @@ class MirrorTest {
   }
 
   @Test
+  void aWaitThatBeginsDuringAnUpdateEndsAfterEarlierListenersAreTold() {
+    List<String> heard = new CopyOnWriteArrayList<>();
+    Mirror mirror = relayed.mirror(Subscription.to("a"));
+    mirror.onFrame(
+        frame -> {
+          mirror.onEntered(entity -> heard.add("entered"));
+          var unused = mirror.when(any -> true).thenRun(() -> heard.add("waited"));
+        });
+    mirror.awaitTick(0);
+
+    direct.tick();
+
+    await().until(() -> heard.size() == 2);
+    assertThat(heard).containsExactly("entered", "waited");
+  }
+
+  @Test
   void listenersHearOfAWholeTickInOrderAndMayBlock() {
     List<String> heard = new CopyOnWriteArrayList<>();
     Mirror mirror = relayed.mirror(Subscription.to("a").resources("n"));
