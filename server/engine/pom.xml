@@ -12,6 +12,11 @@
   <artifactId>hatchery-engine</artifactId>
   <name>Hatchery engine</name>
 
+  <properties>
+    <!-- These tests only compute, and share no port or file. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hatchery</groupId>

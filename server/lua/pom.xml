@@ -12,6 +12,11 @@
   <artifactId>hatchery-lua</artifactId>
   <name>Hatchery Lua</name>
 
+  <properties>
+    <!-- These tests only compute, and share no port or file. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ow2.asm</groupId>
