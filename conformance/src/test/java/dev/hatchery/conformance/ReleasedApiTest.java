@@ -8,6 +8,7 @@ import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.config.Options;
 import japicmp.model.AccessModifier;
 import japicmp.model.JApiClass;
+import japicmp.output.OutputFilter;
 import japicmp.output.stdout.StdoutOutputGenerator;
 import java.io.File;
 import java.io.IOException;
@@ -74,6 +75,10 @@ class ReleasedApiTest {
                 .compare(
                     new JApiCmpArchive(RELEASED.toFile(), "0.1.0"),
                     new JApiCmpArchive(today.toFile(), "today")));
+    // The comparison also judges package-private constructors, which no program can call.
+    Options reachable = Options.newDefault();
+    reachable.setAccessModifier(AccessModifier.PROTECTED);
+    new OutputFilter(reachable).filter(broken);
     broken.removeIf(type -> type.isBinaryCompatible() && type.isSourceCompatible());
     Options reporting = Options.newDefault();
     reporting.setOutputOnlyModifications(true);
