@@ -6,6 +6,7 @@ import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.FunctionNode;
+import dev.hatchery.lua.syntax.TreeWalk;
 import dev.hatchery.lua.syntax.Variable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -175,7 +176,7 @@ final class Analysis {
     if (value instanceof Expr.Name source) {
       computedFrom.computeIfAbsent(source.variable(), unused -> new ArrayList<>()).add(into);
     } else if (Trees.isArithmetic(value)) {
-      Trees.children(value).forEach(child -> requireNumber(child, into));
+      TreeWalk.children(value).forEach(child -> requireNumber(child, into));
     } else if (!(value instanceof Expr.Num)) {
       notNumbers.add(into);
     }

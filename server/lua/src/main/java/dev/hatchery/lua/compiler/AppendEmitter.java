@@ -9,6 +9,7 @@ import static org.objectweb.asm.Opcodes.SWAP;
 
 import dev.hatchery.lua.operation.Concatenation;
 import dev.hatchery.lua.syntax.Expr;
+import dev.hatchery.lua.syntax.TreeWalk;
 import java.util.List;
 
 /** Emits one {@code s = s .. piece}, where {@code s} is a local that no closure captures. */
@@ -65,7 +66,7 @@ final class AppendEmitter {
 
   /** Under rules 1 this is a chain like any other, which shows in the names that errors give. */
   private void chainToFrame() {
-    List<Expr> operands = Trees.prepend(name, pieces);
+    List<Expr> operands = TreeWalk.prepend(name, pieces);
     code.array(
         operands.size(),
         i -> {

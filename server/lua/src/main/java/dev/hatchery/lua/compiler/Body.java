@@ -6,6 +6,7 @@ import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.FunctionNode;
+import dev.hatchery.lua.syntax.TreeWalk;
 import dev.hatchery.lua.syntax.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -118,7 +119,7 @@ final class Body {
 
   /** The operands that compiled code evaluates. */
   List<Expr> children(Expr expr) {
-    return isData(expr) ? List.of() : Trees.children(expr);
+    return isData(expr) ? List.of() : TreeWalk.children(expr);
   }
 
   /**
@@ -136,7 +137,7 @@ final class Body {
   boolean readsLeftLate(Expr.Binary binary) {
     return binary.op() != BinaryOp.CONCAT
         && isReadLate(binary.left())
-        && !Trees.children(binary.right()).isEmpty();
+        && !TreeWalk.children(binary.right()).isEmpty();
   }
 
   boolean isData(Expr expr) {
@@ -150,7 +151,7 @@ final class Body {
       return known;
     }
     int total = table.fields().size();
-    for (Expr child : Trees.children(table)) {
+    for (Expr child : TreeWalk.children(table)) {
       int inner =
           child instanceof Expr.Table nested
               ? literalFields(nested)

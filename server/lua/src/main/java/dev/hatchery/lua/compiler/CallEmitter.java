@@ -11,6 +11,7 @@ import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.Unboxed;
 import dev.hatchery.lua.runtime.Varargs;
 import dev.hatchery.lua.syntax.Expr;
+import dev.hatchery.lua.syntax.TreeWalk;
 import java.util.List;
 import java.util.function.Consumer;
 import org.objectweb.asm.Label;
@@ -70,7 +71,7 @@ final class CallEmitter {
 
   private void invoke(Expr call, boolean tail, Runnable justBefore) {
     Code code = emit.code;
-    List<Expr> children = Trees.children(call);
+    List<Expr> children = TreeWalk.children(call);
     List<Expr> arguments = children.subList(1, children.size());
     int count = call instanceof Expr.MethodCall ? children.size() : arguments.size();
     boolean open = Trees.endsInMultiple(arguments);

@@ -22,6 +22,7 @@ import dev.hatchery.lua.runtime.Unboxed;
 import dev.hatchery.lua.runtime.Varargs;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
+import dev.hatchery.lua.syntax.TreeWalk;
 import dev.hatchery.lua.syntax.Variable;
 import dev.hatchery.lua.value.LuaMath;
 import java.util.List;
@@ -55,7 +56,7 @@ final class ExpressionEmitter {
       return unit.analysis().isNumber(name.variable());
     }
     return expr instanceof Expr.Num
-        || (Trees.isArithmetic(expr) && Trees.children(expr).stream().allMatch(this::isNumber));
+        || (Trees.isArithmetic(expr) && TreeWalk.children(expr).stream().allMatch(this::isNumber));
   }
 
   /** Whether it comes more cheaply unboxed than boxed. */

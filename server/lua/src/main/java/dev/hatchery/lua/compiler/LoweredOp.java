@@ -1,6 +1,7 @@
 package dev.hatchery.lua.compiler;
 
 import dev.hatchery.lua.syntax.Expr;
+import dev.hatchery.lua.syntax.TreeWalk;
 import dev.hatchery.lua.syntax.Variable;
 import java.util.List;
 
@@ -57,7 +58,7 @@ sealed interface LoweredOp {
   record AddField(Variable builder, Expr.Field field, boolean open) implements LoweredOp {
     @Override
     public List<Expr> operands() {
-      return Trees.operands(field);
+      return TreeWalk.operands(field);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.FunctionNode;
 import dev.hatchery.lua.syntax.Stat;
+import dev.hatchery.lua.syntax.TreeWalk;
 import dev.hatchery.lua.syntax.Variable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -138,10 +139,10 @@ final class Lowering {
   }
 
   private void store(Expr target, Expr value) {
-    List<Expr> operands = new ArrayList<>(Trees.children(target));
+    List<Expr> operands = new ArrayList<>(TreeWalk.children(target));
     operands.add(value);
     boolean readLate =
-        !Trees.children(value).isEmpty()
+        !TreeWalk.children(value).isEmpty()
             && operands.subList(0, operands.size() - 1).stream().anyMatch(body::isReadLate);
     List<Expr> ready =
         readLate

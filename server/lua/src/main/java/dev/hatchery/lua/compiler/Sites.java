@@ -7,6 +7,7 @@ import dev.hatchery.lua.error.ErrorSite;
 import dev.hatchery.lua.error.LuaException;
 import dev.hatchery.lua.runtime.Prototype;
 import dev.hatchery.lua.syntax.Expr;
+import dev.hatchery.lua.syntax.TreeWalk;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +45,7 @@ final class Sites {
     if (call instanceof Expr.MethodCall method) {
       origins.add(named("method", method.name()));
     }
-    Trees.children(call).forEach(child -> origins.add(origin(child)));
+    TreeWalk.children(call).forEach(child -> origins.add(origin(child)));
     enter(new ErrorSite(call.line(), tail, List.copyOf(origins)));
   }
 

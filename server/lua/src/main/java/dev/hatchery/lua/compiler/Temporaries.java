@@ -1,6 +1,7 @@
 package dev.hatchery.lua.compiler;
 
 import dev.hatchery.lua.syntax.Expr;
+import dev.hatchery.lua.syntax.TreeWalk;
 import dev.hatchery.lua.syntax.Variable;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +44,7 @@ final class Temporaries {
   /** The target of an assignment, with its operands held. */
   Expr holdOperands(Expr target) {
     return target instanceof Expr.Index
-        ? Trees.withChildren(target, holdAll(Trees.children(target), false))
+        ? Trees.withChildren(target, holdAll(TreeWalk.children(target), false))
         : target;
   }
 
@@ -74,7 +75,7 @@ final class Temporaries {
     if (expr instanceof Expr.Table table) {
       return build(table);
     }
-    List<Expr> children = Trees.children(expr);
+    List<Expr> children = TreeWalk.children(expr);
     if (expr instanceof Expr.And || expr instanceof Expr.Or) {
       Expr result = body.standIn(temporary(() -> new Source.Value(fit(children.get(0)))), expr);
       LoweredOp.Target end = new LoweredOp.Target();
@@ -100,7 +101,7 @@ final class Temporaries {
       boolean open = i == table.fields().size() - 1 && Trees.endsInMultiple(table);
       body.scoped(
           () -> {
-            List<Expr> ready = fit(Trees.operands(field), open);
+            List<Expr> ready = fit(TreeWalk.operands(field), open);
             Expr key = field.key() == null ? null : ready.get(0);
             body.add(
                 new LoweredOp.AddField(

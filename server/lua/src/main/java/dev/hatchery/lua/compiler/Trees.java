@@ -20,36 +20,6 @@ final class Trees {
 
   private Trees() {}
 
-  /** Its operands, in the order they are evaluated. */
-  static List<Expr> children(Expr expr) {
-    if (expr instanceof Expr.Binary binary) {
-      return List.of(binary.left(), binary.right());
-    } else if (expr instanceof Expr.Index index) {
-      return List.of(index.target(), index.key());
-    } else if (expr instanceof Expr.Call call) {
-      return prepend(call.callee(), call.arguments());
-    } else if (expr instanceof Expr.MethodCall call) {
-      return prepend(call.receiver(), call.arguments());
-    } else if (expr instanceof Expr.And and) {
-      return List.of(and.left(), and.right());
-    } else if (expr instanceof Expr.Or or) {
-      return List.of(or.left(), or.right());
-    } else if (expr instanceof Expr.Not not) {
-      return List.of(not.operand());
-    } else if (expr instanceof Expr.Negate negate) {
-      return List.of(negate.operand());
-    } else if (expr instanceof Expr.Length length) {
-      return List.of(length.operand());
-    } else if (expr instanceof Expr.First first) {
-      return List.of(first.operand());
-    } else if (expr instanceof Expr.Table table) {
-      List<Expr> all = new ArrayList<>();
-      table.fields().forEach(field -> all.addAll(operands(field)));
-      return all;
-    }
-    return List.of();
-  }
-
   /** The same index, call or eager operator with other operands. */
   static Expr withChildren(Expr expr, List<Expr> children) {
     Expr first = children.get(0);
@@ -81,10 +51,6 @@ final class Trees {
     }
     operands.add(rest);
     return operands;
-  }
-
-  static List<Expr> operands(Expr.Field field) {
-    return field.key() == null ? List.of(field.value()) : List.of(field.key(), field.value());
   }
 
   /** Whether it is {@code + - * / // % ^} or a negation. */
@@ -136,12 +102,5 @@ final class Trees {
     Expr.Field last =
         table.fields().isEmpty() ? null : table.fields().get(table.fields().size() - 1);
     return last != null && last.key() == null && last.value().isMultiple();
-  }
-
-  static List<Expr> prepend(Expr first, List<Expr> rest) {
-    List<Expr> all = new ArrayList<>(rest.size() + 1);
-    all.add(first);
-    all.addAll(rest);
-    return all;
   }
 }

@@ -7,10 +7,8 @@ import dev.hatchery.lua.syntax.FunctionNode;
 import dev.hatchery.lua.syntax.LuaSyntaxError;
 import dev.hatchery.lua.syntax.Parser;
 import dev.hatchery.lua.syntax.Stat;
+import dev.hatchery.lua.syntax.TreeWalk;
 import dev.hatchery.lua.syntax.Variable;
-import java.util.ArrayDeque;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -43,130 +41,42 @@ record WhereReads(boolean player, @Nullable List<String> fields) {
     return new Walk(((Expr.Closure) last.values().get(0)).function()).run();
   }
 
-  /** Visits every node, without recursion. A kind that it does not know may read everything. */
+  /** Gathers the uses of the two parameters. A tree that it cannot follow may read everything. */
   private static final class Walk {
+    private final FunctionNode function;
     private final Variable entity;
     private final Variable player;
-    private final Deque<Stat> stats = new ArrayDeque<>();
-    private final Deque<Expr> exprs = new ArrayDeque<>();
     private final SortedSet<String> fields = new TreeSet<>();
     private boolean readsPlayer;
     private boolean readsAnyField;
 
     Walk(FunctionNode function) {
+      this.function = function;
       entity = function.parameters().get(0);
       player = function.parameters().get(1);
-      stats.addAll(function.body());
     }
 
     WhereReads run() {
-      while (!stats.isEmpty() || !exprs.isEmpty()) {
-        boolean known = exprs.isEmpty() ? visit(stats.pop()) : visit(exprs.pop());
-        if (!known) {
-          return EVERYTHING;
-        }
-      }
-      return new WhereReads(readsPlayer, readsAnyField ? null : List.copyOf(fields));
+      return TreeWalk.expressions(function, this::enters)
+          ? new WhereReads(readsPlayer, readsAnyField ? null : List.copyOf(fields))
+          : EVERYTHING;
     }
 
-    private boolean visit(Expr expr) {
-      if (expr instanceof Expr.Name name) {
-        readsPlayer |= name.variable().equals(player);
-        readsAnyField |= name.variable().equals(entity);
-      } else if (expr instanceof Expr.Index index) {
-        visitIndex(index);
-      } else if (expr instanceof Expr.Call call) {
-        exprs.add(call.callee());
-        exprs.addAll(call.arguments());
-      } else if (expr instanceof Expr.MethodCall call) {
-        exprs.add(call.receiver());
-        exprs.addAll(call.arguments());
-      } else if (expr instanceof Expr.Closure closure) {
-        stats.addAll(closure.function().body());
-      } else if (expr instanceof Expr.Binary binary) {
-        Collections.addAll(exprs, binary.left(), binary.right());
-      } else if (expr instanceof Expr.And and) {
-        Collections.addAll(exprs, and.left(), and.right());
-      } else if (expr instanceof Expr.Or or) {
-        Collections.addAll(exprs, or.left(), or.right());
-      } else if (expr instanceof Expr.Not not) {
-        exprs.add(not.operand());
-      } else if (expr instanceof Expr.Negate negate) {
-        exprs.add(negate.operand());
-      } else if (expr instanceof Expr.Length length) {
-        exprs.add(length.operand());
-      } else if (expr instanceof Expr.First first) {
-        exprs.add(first.operand());
-      } else if (expr instanceof Expr.Table table) {
-        for (Expr.Field field : table.fields()) {
-          if (field.key() != null) {
-            exprs.add(field.key());
-          }
-          exprs.add(field.value());
-        }
-      } else {
-        return expr instanceof Expr.Nil
-            || expr instanceof Expr.Bool
-            || expr instanceof Expr.Num
-            || expr instanceof Expr.Str
-            || expr instanceof Expr.Vararg
-            || expr instanceof Expr.Global
-            || expr instanceof Expr.Globals;
-      }
-      return true;
-    }
-
-    private void visitIndex(Expr.Index index) {
+    private boolean enters(Expr expr) {
       // A literal holds UTF-8 bytes, which equal the field's name only in ASCII.
-      if (index.target() instanceof Expr.Name name
+      if (expr instanceof Expr.Index index
+          && index.target() instanceof Expr.Name name
           && name.variable().equals(entity)
           && index.key() instanceof Expr.Str key
           && key.value().chars().allMatch(unit -> unit < 0x80)) {
         fields.add(key.value());
-      } else {
-        Collections.addAll(exprs, index.target(), index.key());
+        return false;
       }
-    }
-
-    private boolean visit(Stat stat) {
-      if (stat instanceof Stat.Return result) {
-        exprs.addAll(result.values());
-      } else if (stat instanceof Stat.Local local) {
-        exprs.addAll(local.values());
-      } else if (stat instanceof Stat.LocalFunction local) {
-        stats.addAll(local.function().body());
-      } else if (stat instanceof Stat.Assign assign) {
-        exprs.addAll(assign.targets());
-        exprs.addAll(assign.values());
-      } else if (stat instanceof Stat.CompoundAssign assign) {
-        Collections.addAll(exprs, assign.target(), assign.value());
-      } else if (stat instanceof Stat.Call call) {
-        exprs.add(call.call());
-      } else if (stat instanceof Stat.Do block) {
-        stats.addAll(block.body());
-      } else if (stat instanceof Stat.If choice) {
-        choice.branches().forEach(branch -> add(branch.body(), branch.condition()));
-        stats.addAll(choice.otherwise());
-      } else if (stat instanceof Stat.While loop) {
-        add(loop.body(), loop.condition());
-      } else if (stat instanceof Stat.Repeat loop) {
-        add(loop.body(), loop.condition());
-      } else if (stat instanceof Stat.NumericFor loop) {
-        add(loop.body(), loop.start(), loop.limit(), loop.step());
-      } else if (stat instanceof Stat.GenericFor loop) {
-        stats.addAll(loop.body());
-        exprs.addAll(loop.values());
-      } else {
-        return stat instanceof Stat.Break
-            || stat instanceof Stat.Goto
-            || stat instanceof Stat.Label;
+      if (expr instanceof Expr.Name name) {
+        readsPlayer |= name.variable().equals(player);
+        readsAnyField |= name.variable().equals(entity);
       }
       return true;
-    }
-
-    private void add(List<Stat> body, Expr... operands) {
-      stats.addAll(body);
-      Collections.addAll(exprs, operands);
     }
   }
 }
