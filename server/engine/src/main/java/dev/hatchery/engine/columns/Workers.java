@@ -1,6 +1,5 @@
 package dev.hatchery.engine.columns;
 
-import dev.hatchery.engine.storage.Page;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -12,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * go, so nothing waits for a helper that has not started. Only its world's writer calls it.
  */
 public final class Workers {
-  /** Below this many entities, waking another thread costs more than it saves. */
-  private static final int MIN_SHARED_ENTITIES = 16_384;
+  /** A thread is woken for more than this many blocks, or it would cost more than it saves. */
+  private static final int LEAST_SHARE = 8;
 
   /**
    * Waking a thread takes about this long, so a helper waits as long for a job that is expected.
@@ -139,13 +138,14 @@ public final class Workers {
   }
 
   void compute(int blocks, Task task) {
-    Job job = new Job(blocks, task, threads);
-    if (threads == 1 || blocks <= MIN_SHARED_ENTITIES / Page.SIZE) {
+    int sharers = Math.max(1, Math.min(threads, (blocks - 1) / LEAST_SHARE));
+    Job job = new Job(blocks, task, sharers);
+    if (sharers == 1) {
       job.work(pacer);
       return;
     }
     try {
-      invite(job);
+      invite(job, sharers);
       job.work(pacer);
     } finally {
       offered = null;
@@ -157,11 +157,11 @@ public final class Workers {
     }
   }
 
-  private void invite(Job job) {
+  private void invite(Job job, int sharers) {
     expectsMore = rhythm.start(System.nanoTime());
     offered = job;
     try {
-      for (int i = 1 + present.get(); i < threads; i++) {
+      for (int i = 1 + present.get(); i < sharers; i++) {
         helpers.execute(this::visit);
       }
     } catch (RejectedExecutionException busy) {

@@ -3,12 +3,16 @@ package dev.hatchery.engine.columns;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WorkersTest {
   private static final int BLOCKS = 40;
@@ -30,6 +34,16 @@ class WorkersTest {
 
       assertThat(IntStream.of(counts).distinct().toArray()).containsExactly(job);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0", "16, 0", "17, 1", "25, 2", "1000, 63"})
+  void aJobWakesOnlyAsManyHelpersAsItCanKeepBusy(int blocks, int woken) {
+    List<Runnable> invited = new ArrayList<>();
+
+    new Workers(invited::add, 64, () -> {}).compute(blocks, (block, frame) -> {});
+
+    assertThat(invited).hasSize(woken);
   }
 
   @Test
