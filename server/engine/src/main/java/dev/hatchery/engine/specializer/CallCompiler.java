@@ -6,6 +6,12 @@ import dev.hatchery.engine.script.grids.GridFunctions;
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.engine.specializer.bytecode.CannotSpecialize;
+import dev.hatchery.engine.specializer.operand.Activation;
+import dev.hatchery.engine.specializer.operand.Coercions;
+import dev.hatchery.engine.specializer.operand.Facts;
+import dev.hatchery.engine.specializer.operand.JoinedResults;
+import dev.hatchery.engine.specializer.operand.Results;
+import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.Builtin;
@@ -102,7 +108,7 @@ final class CallCompiler {
     Assembler code = pass.code;
     Results arguments =
         new Results(given.values().stream().map(pass.coerce::settle).toList(), given.tail());
-    Results.Joined results = new Results.Joined(pass, in.facts, node, wanted);
+    JoinedResults results = new JoinedResults(pass, in.facts, node, wanted);
     Assembler.Target end = new Assembler.Target();
     for (Object choice : choices) {
       Assembler.Target next = new Assembler.Target();
@@ -192,7 +198,7 @@ final class CallCompiler {
   }
 
   private Results withReturns(Activation callee, int wanted) {
-    Results.Joined results = new Results.Joined(pass, callee.facts, callee.function, wanted);
+    JoinedResults results = new JoinedResults(pass, callee.facts, callee.function, wanted);
     callee.results = results;
     int locals = pass.code.localsMark();
     int known = pass.numbers.mark();

@@ -5,6 +5,13 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.operand.Activation;
+import dev.hatchery.engine.specializer.operand.Coercions;
+import dev.hatchery.engine.specializer.operand.Join;
+import dev.hatchery.engine.specializer.operand.LocalTable;
+import dev.hatchery.engine.specializer.operand.Results;
+import dev.hatchery.engine.specializer.operand.StoredPath;
+import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.operation.TableBuilder;

@@ -10,6 +10,8 @@ import dev.hatchery.engine.site.EntityFieldSite;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.TagSite;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.operand.Coercions;
+import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.specializer.speculation.Uses;
 import dev.hatchery.engine.storage.Cell;

@@ -4,6 +4,10 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.operand.Coercions;
+import dev.hatchery.engine.specializer.operand.LocalTable;
+import dev.hatchery.engine.specializer.operand.Results;
+import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.specializer.speculation.Uses;
 import dev.hatchery.lua.cost.Costs;

@@ -12,6 +12,7 @@ import dev.hatchery.engine.site.SiteTable;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.WrongGuess;
 import dev.hatchery.engine.specializer.bytecode.SpecializedCode;
+import dev.hatchery.engine.specializer.operand.PassState;
 import dev.hatchery.engine.specializer.speculation.Assumptions;
 import dev.hatchery.engine.specializer.speculation.Feedback;
 import dev.hatchery.engine.specializer.speculation.Guess;
@@ -155,7 +156,7 @@ public final class SpecializedSystem {
     if (ready == null) {
       return;
     }
-    Compilation.Guessed guessed =
+    PassState.Guessed guessed =
         wrong == null || failed ? null : ready.compiled.pass().guesses.get(wrong.guess);
     if (guessed != null && guessed.guess() != Guess.NO_ERROR) {
       feedback.wasWrong(guessed.guess(), guessed.node());

@@ -3,6 +3,10 @@ package dev.hatchery.engine.specializer;
 import static org.objectweb.asm.Opcodes.GOTO;
 
 import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.operand.Activation;
+import dev.hatchery.engine.specializer.operand.JoinedResults;
+import dev.hatchery.engine.specializer.operand.Results;
+import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.Stat;
@@ -199,7 +203,7 @@ final class StatementCompiler {
   }
 
   private void leave(Stat.Return exit, Activation in) {
-    Results.Joined results = in.results;
+    JoinedResults results = in.results;
     if (results == null) {
       pass.raise(in.facts.flag(in.function));
     }

@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.operand.Activation;
+import dev.hatchery.engine.specializer.operand.Allocation;
+import dev.hatchery.engine.specializer.operand.Join;
+import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.ClosureFactory;
 import dev.hatchery.lua.runtime.UpvalueCell;

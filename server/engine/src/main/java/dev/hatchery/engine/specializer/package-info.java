@@ -9,8 +9,8 @@
  * again. A run that is kept has the general tier's results and steps, and has counted at least its
  * bytes and depth.
  *
- * <p>Only the world's writer runs it. It may call its two subpackages, {@code site}, {@code script}
- * and what lies below.
+ * <p>Only the world's writer runs it. It may call its subpackages, {@code site}, {@code script} and
+ * what lies below.
  */
 @NullMarked
 package dev.hatchery.engine.specializer;

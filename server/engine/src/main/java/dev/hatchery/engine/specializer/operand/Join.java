@@ -1,4 +1,4 @@
-package dev.hatchery.engine.specializer;
+package dev.hatchery.engine.specializer.operand;
 
 import static java.util.Objects.requireNonNullElse;
 import static org.objectweb.asm.Opcodes.*;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * JVM locals that take values from several places: an assigned variable, or a result that depends
  * on a branch. They have the narrowest form that holds all that passes have seen go in.
  */
-final class Join {
+public final class Join {
   private enum Form {
     UNSET,
     NIL,
@@ -32,7 +32,7 @@ final class Join {
   }
 
   /** What goes into one join. It lasts from pass to pass. */
-  static final class Type {
+  public static final class Type {
     private final Uses uses = new Uses();
     private Form form = Form.UNSET;
 
@@ -50,7 +50,7 @@ final class Join {
     private final Set<Allocation> origins = new HashSet<>();
   }
 
-  private final Compilation pass;
+  private final PassState pass;
   private final Type type;
 
   /** A double or an int, and then an object. */
@@ -58,7 +58,7 @@ final class Join {
 
   private final List<Join> fields = new ArrayList<>();
 
-  Join(Compilation pass, Type type) {
+  public Join(PassState pass, Type type) {
     this.pass = pass;
     this.type = type;
     if (type.origins.stream().anyMatch(origin -> origin.escapes)) {
@@ -76,7 +76,7 @@ final class Join {
     type.form = Form.BOXED;
   }
 
-  void assign(Value value) {
+  public void assign(Value value) {
     pass.use(value, type.uses.kinds());
     noteFunction(value);
     if (value instanceof LocalTable table && admits(table)) {
@@ -201,7 +201,7 @@ final class Join {
    *
    * @param stays whether it is not assigned again while that is in use; if not, this copies it
    */
-  Value read(boolean stays) {
+  public Value read(boolean stays) {
     Assembler code = pass.code;
     return switch (type.form) {
       case UNSET, NIL -> Value.NIL;

@@ -1,4 +1,4 @@
-package dev.hatchery.engine.specializer;
+package dev.hatchery.engine.specializer.operand;
 
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.specializer.speculation.Uses;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What is known of a Lua value while compiling, and the JVM locals that hold the rest. Those are
  * not written again while the value is in use.
  */
-sealed interface Value
+public sealed interface Value
     permits Value.Constant,
         Value.Num,
         Value.Truth,
@@ -34,7 +34,7 @@ sealed interface Value
    * @param origin how it came about, which spares an index some conversions
    */
   record Num(Runnable push, boolean settled, @Nullable Origin origin) implements Value {
-    Num(Runnable push, boolean settled) {
+    public Num(Runnable push, boolean settled) {
       this(push, settled, null);
     }
   }
@@ -61,7 +61,7 @@ sealed interface Value
    * @param likely the tables and functions that it may well be
    */
   record Boxed(int local, @Nullable Uses uses, List<Object> likely) implements Value {
-    Boxed(int local) {
+    public Boxed(int local) {
       this(local, null, List.of());
     }
   }
@@ -72,7 +72,7 @@ sealed interface Value
    * @param isCell whether the double is a field's cell, whatever the value
    */
   record Mixed(int number, int other, @Nullable Uses uses, boolean isCell) implements Value {
-    Mixed(int number, int other, @Nullable Uses uses) {
+    public Mixed(int number, int other, @Nullable Uses uses) {
       this(number, other, uses, false);
     }
   }

@@ -1,4 +1,4 @@
-package dev.hatchery.engine.specializer;
+package dev.hatchery.engine.specializer.operand;
 
 import dev.hatchery.lua.runtime.LuaTable;
 import java.util.ArrayList;
@@ -12,18 +12,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table that is kept in JVM locals, because nothing needs it as an object. Its keys and its
  * metatable are known at each point of the code, and no field is nil. So they can change only in
- * the {@link Compilation#stretch} that made it.
+ * the {@link PassState#stretch} that made it.
  */
-final class LocalTable implements Value {
+public final class LocalTable implements Value {
   /** The expressions that may have made it. */
-  final Set<Allocation> origins;
+  public final Set<Allocation> origins;
 
-  @Nullable LuaTable metatable;
+  public @Nullable LuaTable metatable;
 
   /** A real table with the same keys, which tells what adding one costs; null in a copy. */
-  final @Nullable LuaTable model;
+  public final @Nullable LuaTable model;
 
-  private final Compilation pass;
+  private final PassState pass;
   private final long stretch;
   private final Map<Object, Value> fields = new LinkedHashMap<>();
 
@@ -33,35 +33,35 @@ final class LocalTable implements Value {
   /** Whether it is a copy or has been copied, and so must not change. */
   private boolean frozen;
 
-  LocalTable(Compilation pass, Set<Allocation> origins, @Nullable LuaTable model) {
+  public LocalTable(PassState pass, Set<Allocation> origins, @Nullable LuaTable model) {
     this.pass = pass;
     this.origins = origins;
     this.model = model;
     stretch = pass.stretch();
   }
 
-  static LocalTable copyFrom(
-      Compilation pass, Set<Allocation> origins, @Nullable LuaTable metatable) {
+  public static LocalTable copyFrom(
+      PassState pass, Set<Allocation> origins, @Nullable LuaTable metatable) {
     LocalTable copy = new LocalTable(pass, origins, null);
     copy.metatable = metatable;
     copy.frozen = true;
     return copy;
   }
 
-  List<Object> keys() {
+  public List<Object> keys() {
     return new ArrayList<>(fields.keySet());
   }
 
-  boolean has(Object key) {
+  public boolean has(Object key) {
     return fields.containsKey(key);
   }
 
   /** The result of {@code #}: its number keys are 1 to n. */
-  int length() {
+  public int length() {
     return (int) fields.keySet().stream().filter(Double.class::isInstance).count();
   }
 
-  Value read(Object key) {
+  public Value read(Object key) {
     Join join = varying.get(key);
     return join != null
         ? pass.coerce.settle(join.read(false))
@@ -69,23 +69,23 @@ final class LocalTable implements Value {
   }
 
   /** Whether its keys and metatable can be changed here. */
-  boolean isOpen() {
+  public boolean isOpen() {
     return !frozen && stretch == pass.stretch();
   }
 
   /** Gives it a new field, with a settled value. */
-  void start(Object key, Value value) {
+  public void start(Object key, Value value) {
     fields.put(key, value);
   }
 
   /** Keeps a field that it has in a join from now on. */
-  void vary(Object key, Join join) {
+  public void vary(Object key, Join join) {
     join.assign(read(key));
     varying.put(key, join);
   }
 
   /** Assigns a settled value to a field that it has. */
-  void write(Object key, Value value) {
+  public void write(Object key, Value value) {
     Join join = varying.get(key);
     if (frozen) {
       pass.coerce.escape(this);
@@ -100,11 +100,11 @@ final class LocalTable implements Value {
     }
   }
 
-  boolean canBeCopied() {
+  public boolean canBeCopied() {
     return varying.isEmpty() && fields.values().stream().noneMatch(LocalTable.class::isInstance);
   }
 
-  void freeze() {
+  public void freeze() {
     frozen = true;
   }
 }

@@ -1,4 +1,4 @@
-package dev.hatchery.engine.specializer;
+package dev.hatchery.engine.specializer.operand;
 
 import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.lua.runtime.LuaClosure;
@@ -12,37 +12,37 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The variables and exits of one function, as it is compiled in line. */
-final class Activation {
-  final FunctionNode function;
-  final Facts facts;
+public final class Activation {
+  public final FunctionNode function;
+  public final Facts facts;
 
   /** The loaded function that it is, or that it was written inside of. */
-  final LuaClosure closure;
+  public final LuaClosure closure;
 
   /** Where it was made, unless it is the closure itself. */
-  final @Nullable Activation outer;
+  public final @Nullable Activation outer;
 
-  final @Nullable Activation caller;
-  final int depth;
+  public final @Nullable Activation caller;
+  public final int depth;
 
   /** Variables that are never assigned again stand for their value. */
-  final Map<Variable, Value> fixed = new HashMap<>();
+  public final Map<Variable, Value> fixed = new HashMap<>();
 
-  final Map<Variable, Join> assigned = new HashMap<>();
+  public final Map<Variable, Join> assigned = new HashMap<>();
 
   /** The local with the cell of each variable that closures share and assign to. */
-  final Map<Variable, Integer> cells = new HashMap<>();
+  public final Map<Variable, Integer> cells = new HashMap<>();
 
-  final Deque<Assembler.Target> loopExits = new ArrayDeque<>();
-  final Assembler.Target exit = new Assembler.Target();
-  List<Value> varargs = List.of();
+  public final Deque<Assembler.Target> loopExits = new ArrayDeque<>();
+  public final Assembler.Target exit = new Assembler.Target();
+  public List<Value> varargs = List.of();
 
   /** Where each {@code return} puts its values; null while there is none but a last statement. */
-  Results.@Nullable Joined results;
+  public @Nullable JoinedResults results;
 
   private final Map<Integer, Assembler.Target> labels = new HashMap<>();
 
-  Activation(
+  public Activation(
       FunctionNode function,
       Facts facts,
       LuaClosure closure,
@@ -56,12 +56,12 @@ final class Activation {
     depth = caller == null ? 0 : caller.depth + 1;
   }
 
-  Assembler.Target label(int id) {
+  public Assembler.Target label(int id) {
     return labels.computeIfAbsent(id, unused -> new Assembler.Target());
   }
 
   /** The activation that declares a variable; null for an upvalue of the loaded function. */
-  @Nullable Activation ownerOf(Variable variable) {
+  public @Nullable Activation ownerOf(Variable variable) {
     if (fixed.containsKey(variable)
         || assigned.containsKey(variable)
         || cells.containsKey(variable)) {
@@ -71,7 +71,7 @@ final class Activation {
   }
 
   @SuppressWarnings("ReferenceEquality") // Equal functions may stand in several places.
-  boolean isInside(FunctionNode other) {
+  public boolean isInside(FunctionNode other) {
     return function == other || (caller != null && caller.isInside(other));
   }
 }

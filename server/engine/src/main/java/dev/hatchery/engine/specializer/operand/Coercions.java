@@ -1,4 +1,4 @@
-package dev.hatchery.engine.specializer;
+package dev.hatchery.engine.specializer.operand;
 
 import static org.objectweb.asm.Opcodes.*;
 
@@ -18,44 +18,44 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns values from one form into another. */
-final class Coercions {
-  private final Compilation pass;
+public final class Coercions {
+  private final PassState pass;
 
-  Coercions(Compilation pass) {
+  public Coercions(PassState pass) {
     this.pass = pass;
   }
 
-  static boolean isNumber(Value value) {
+  public static boolean isNumber(Value value) {
     return value instanceof Value.Num || constant(value) instanceof Double;
   }
 
-  static boolean isTruth(Value value) {
+  public static boolean isTruth(Value value) {
     return value instanceof Value.Truth || constant(value) instanceof Boolean;
   }
 
   /** Whether it is of a kind that only a run can tell. */
-  static boolean isUnknown(Value value) {
+  public static boolean isUnknown(Value value) {
     return value instanceof Value.Boxed || value instanceof Value.Mixed;
   }
 
-  static Value.@Nullable Floor floorOf(Value value) {
+  public static Value.@Nullable Floor floorOf(Value value) {
     return value instanceof Value.Num number && number.origin() instanceof Value.Floor floor
         ? floor
         : null;
   }
 
   /** Its value if it is a constant, and otherwise null. */
-  static @Nullable Object constant(Value value) {
+  public static @Nullable Object constant(Value value) {
     return value instanceof Value.Constant constant ? constant.value() : null;
   }
 
   /** Whether a name reads the same as a Lua string and as text, and costs nothing to convert. */
-  static boolean isPlain(String name) {
+  public static boolean isPlain(String name) {
     return name.length() <= HostTable.MAX_PLAIN_NAME && LuaStrings.isAscii(name);
   }
 
   /** Whether Lua takes it as true, if that is known while compiling. */
-  static @Nullable Boolean truth(Value value) {
+  public static @Nullable Boolean truth(Value value) {
     if (value instanceof Value.Constant constant) {
       return constant.value() != null && !constant.value().equals(false);
     }
@@ -68,21 +68,21 @@ final class Coercions {
   }
 
   /** Takes a double from the stack. */
-  Value.Num keepNumber() {
+  public Value.Num keepNumber() {
     return inLocal(pass.code.keep(DSTORE));
   }
 
-  Value.Num inLocal(int local) {
+  public Value.Num inLocal(int local) {
     return new Value.Num(() -> pass.code.load(DLOAD, local), true);
   }
 
   /** Takes an object from the stack. */
-  Value.Boxed keepBoxed() {
+  public Value.Boxed keepBoxed() {
     return new Value.Boxed(pass.code.keep(ASTORE));
   }
 
   /** The value in a form that may be used often, and after variables have changed. */
-  Value settle(Value value) {
+  public Value settle(Value value) {
     if (value instanceof Value.Num number && !number.settled()) {
       number.push().run();
       Value.Num kept = keepNumber();
@@ -95,7 +95,7 @@ final class Coercions {
   }
 
   /** A number, or a value of unknown kind that is guessed at that node to be one. */
-  Value number(Value value, Object node) {
+  public Value number(Value value, Object node) {
     if (isNumber(value)) {
       return value;
     }
@@ -112,7 +112,7 @@ final class Coercions {
   }
 
   /** Takes a value that {@link #isNumber}. */
-  void pushNumber(Value value) {
+  public void pushNumber(Value value) {
     if (constant(value) instanceof Double number) {
       pass.code.push(number.doubleValue());
     } else {
@@ -121,7 +121,7 @@ final class Coercions {
   }
 
   /** Pushes a number as {@link Checks#position} gives it. */
-  void pushPosition(Value value) {
+  public void pushPosition(Value value) {
     if (value instanceof Value.Num number && number.origin() instanceof Value.Position position) {
       pass.code.load(ILOAD, position.local());
     } else {
@@ -131,7 +131,7 @@ final class Coercions {
   }
 
   /** Takes a value that {@link #isTruth}. */
-  void pushTruth(Value value) {
+  public void pushTruth(Value value) {
     if (constant(value) instanceof Boolean truth) {
       pass.code.push(truth ? 1 : 0);
     } else {
@@ -140,7 +140,7 @@ final class Coercions {
   }
 
   /** Pushes it as the general tier holds it. */
-  void pushBoxed(Value value) {
+  public void pushBoxed(Value value) {
     Assembler code = pass.code;
     if (value instanceof Value.Constant constant) {
       pushConstant(constant.value());
@@ -161,7 +161,7 @@ final class Coercions {
       code.constant(row.readOnly());
       code.call(SpecializedRun.class, "handle");
     } else if (value instanceof StoredPath path) {
-      pass.paths.pushView(path);
+      pass.pushView(path);
     } else {
       escape(value);
       code.instruction(ACONST_NULL);
@@ -169,7 +169,7 @@ final class Coercions {
   }
 
   /** Has the next pass make an object of what this one keeps in locals. */
-  void escape(Value value) {
+  public void escape(Value value) {
     if (value instanceof LocalTable table) {
       table.origins.forEach(pass::escapes);
     } else if (value instanceof Value.NearRows rows) {
@@ -198,13 +198,13 @@ final class Coercions {
     }
   }
 
-  void pushMixed(Value.Mixed mixed) {
+  public void pushMixed(Value.Mixed mixed) {
     pass.code.load(DLOAD, mixed.number());
     pass.code.load(ALOAD, mixed.other());
   }
 
   /** Pushes any value as a double and an object. */
-  void pushAsMixed(Value value) {
+  public void pushAsMixed(Value value) {
     Assembler code = pass.code;
     if (isNumber(value)) {
       pushNumber(value);
@@ -222,12 +222,12 @@ final class Coercions {
     }
   }
 
-  void pushNumberMark() {
+  public void pushNumberMark() {
     pass.code.getStatic(Checks.class, "NUMBER", Object.class);
   }
 
   /** Pushes a new array of the values. */
-  void pushArray(List<Value> values) {
+  public void pushArray(List<Value> values) {
     Assembler code = pass.code;
     if (values.isEmpty()) {
       code.getStatic(LuaFunction.class, "NONE", Object[].class);
@@ -244,7 +244,7 @@ final class Coercions {
   }
 
   /** Pushes a new array of all the results. */
-  void pushArray(Results results) {
+  public void pushArray(Results results) {
     pushArray(results.values());
     if (results.hasTail()) {
       pass.code.load(ALOAD, results.tail());
@@ -253,7 +253,7 @@ final class Coercions {
   }
 
   /** Pushes results as the general tier holds them. */
-  void pushResults(Results results) {
+  public void pushResults(Results results) {
     if (results.hasTail() && results.values().isEmpty()) {
       pass.code.load(ALOAD, results.tail());
     } else if (!results.hasTail() && results.values().size() == 1) {
@@ -264,7 +264,7 @@ final class Coercions {
   }
 
   /** One of the results, or nil. */
-  Value nth(Results results, int index) {
+  public Value nth(Results results, int index) {
     if (index < results.values().size()) {
       return results.values().get(index);
     }

@@ -1,4 +1,4 @@
-package dev.hatchery.engine.specializer;
+package dev.hatchery.engine.specializer.operand;
 
 import dev.hatchery.engine.specializer.speculation.Uses;
 import java.util.HashMap;
@@ -9,7 +9,7 @@ import java.util.function.Supplier;
  * What passes have found out about one function at one place where it goes in line. Each fact
  * starts hopeful and only ever gets weaker, so passes come to an end.
  */
-final class Facts {
+public final class Facts {
   /** Nodes compare by identity: equal ones may stand in several places. */
   private record Key(Object node, int index, Class<?> type) {
     @Override
@@ -24,37 +24,37 @@ final class Facts {
   }
 
   /** A fact that is only yes or no. */
-  static final class Flag {
-    boolean set;
+  public static final class Flag {
+    public boolean set;
   }
 
   private final Map<Key, Object> facts = new HashMap<>();
 
   /** Whether this function, here, must be called as the general tier compiled it. */
-  boolean opaque;
+  public boolean opaque;
 
-  <T> T at(Object node, int index, Class<T> type, Supplier<T> initial) {
+  public <T> T at(Object node, int index, Class<T> type, Supplier<T> initial) {
     return type.cast(facts.computeIfAbsent(new Key(node, index, type), unused -> initial.get()));
   }
 
-  Uses uses(Object node) {
+  public Uses uses(Object node) {
     return at(node, 0, Uses.class, Uses::new);
   }
 
-  Allocation allocation(Object node) {
+  public Allocation allocation(Object node) {
     return at(node, 0, Allocation.class, Allocation::new);
   }
 
-  Join.Type joinType(Object node, int index) {
+  public Join.Type joinType(Object node, int index) {
     return at(node, index, Join.Type.class, Join.Type::new);
   }
 
-  Flag flag(Object node) {
+  public Flag flag(Object node) {
     return at(node, 0, Flag.class, Flag::new);
   }
 
   /** The facts of one function that the call at a node puts in line. */
-  Facts callee(Object node, Object function) {
+  public Facts callee(Object node, Object function) {
     return at(node, 0, Facts.class, Facts::new).at(function, 0, Facts.class, Facts::new);
   }
 }

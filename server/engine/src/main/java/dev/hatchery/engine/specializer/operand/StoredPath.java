@@ -1,4 +1,4 @@
-package dev.hatchery.engine.specializer;
+package dev.hatchery.engine.specializer.operand;
 
 import dev.hatchery.engine.site.RootSite;
 import dev.hatchery.engine.specializer.speculation.Uses;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param node the local with its node, or {@link #NO_LOCAL}
  * @param nodeAt {@link Writes#count} when that was read
  */
-record StoredPath(
+public record StoredPath(
     Root root,
     List<String> names,
     List<Value> keys,
@@ -25,7 +25,7 @@ record StoredPath(
     int nodeAt,
     @Nullable Uses uses)
     implements Value {
-  static final int NO_LOCAL = -1;
+  public static final int NO_LOCAL = -1;
 
   /**
    * The read of a field or a resource that a path starts with.
@@ -37,7 +37,7 @@ record StoredPath(
    * @param outlivesWrite whether the path is used after a write, and so needs {@code moves}
    * @param moves the local with the count of moves when it was read
    */
-  record Root(
+  public record Root(
       String name,
       @Nullable RootSite resource,
       int row,
@@ -46,16 +46,16 @@ record StoredPath(
       Facts.Flag outlivesWrite,
       int moves) {}
 
-  boolean isOptional() {
+  public boolean isOptional() {
     return present != NO_LOCAL;
   }
 
   /** Whether it has a column of its own, if its objects are spread. */
-  boolean isAllNames() {
+  public boolean isAllNames() {
     return keys.isEmpty() && root.resource == null;
   }
 
-  StoredPath holding(int presentLocal, int nodeLocal, int writes, @Nullable Uses newUses) {
+  public StoredPath holding(int presentLocal, int nodeLocal, int writes, @Nullable Uses newUses) {
     return new StoredPath(root, names, keys, presentLocal, nodeLocal, writes, newUses);
   }
 }
