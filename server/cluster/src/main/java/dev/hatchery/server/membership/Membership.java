@@ -51,7 +51,7 @@ final class Membership {
     announcer =
         system.actorOf(
             Props.create(SlotAnnouncer.class, () -> new SlotAnnouncer(directory, listener)),
-            "crier");
+            "announcer");
     ClusterSharding sharding = ClusterSharding.get(system);
     ClusterShardingSettings shardSettings = ClusterShardingSettings.create(system);
     ActorRef region =

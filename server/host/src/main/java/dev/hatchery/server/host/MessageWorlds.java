@@ -3,6 +3,7 @@ package dev.hatchery.server.host;
 import dev.hatchery.server.host.context.HostContext;
 import dev.hatchery.server.host.writer.WorldInstance;
 import dev.hatchery.server.store.WorldStore;
+import dev.hatchery.server.store.messages.Channel;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -40,6 +41,11 @@ public final class MessageWorlds {
   /** Whether this server answers for a world, though it may not be serving it. */
   public boolean owns(String name) {
     return owned.test(name);
+  }
+
+  /** Whether a lone server has that world, in either store. In a cluster only the store knows. */
+  public boolean isKnownHere(String name, long id) {
+    return id != Channel.UNKNOWN && context.outboxes().idOf(name) == id;
   }
 
   /** The world of that name and id, if it is being served here. */

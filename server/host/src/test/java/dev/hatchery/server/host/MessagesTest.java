@@ -27,7 +27,10 @@ import dev.hatchery.server.host.model.PrintedLine;
 import dev.hatchery.server.host.model.RoomListing;
 import dev.hatchery.server.host.rooms.RoomService;
 import dev.hatchery.server.host.writer.Write;
+import dev.hatchery.server.store.Append;
 import dev.hatchery.server.store.RawSql;
+import dev.hatchery.server.store.StoredWorld;
+import dev.hatchery.server.store.messages.Channel;
 import dev.hatchery.server.store.messages.StoredMessage;
 import java.nio.file.Path;
 import java.util.List;
@@ -235,6 +238,75 @@ class MessagesTest {
         .map(PrintedLine::text)
         .containsExactly("a message to 'board' was refused: it was damaged in the store");
     assertThat(get(game.messagesOut())).isTrue();
+  }
+
+  @Test
+  void aMessageThatCannotBeReadIsRefusedAndTheNextGoesOn() {
+    test.create("board", ACCEPTS);
+    HostedWorld game = test.create("game", SENDS_ITS_TICK);
+    StoredWorld head = test.store().find("game").orElseThrow();
+    StoredMessage unreadable =
+        new StoredMessage(
+            new Channel(head.id(), Channel.UNKNOWN), 0, "game", "board", new byte[] {1}, "");
+    test.store()
+        .append(
+            List.of(
+                new Append(
+                    head.lease(),
+                    head.seq(),
+                    head.status(),
+                    List.of(),
+                    List.of(),
+                    List.of(unreadable),
+                    List.of())));
+    tick(game, 1);
+
+    awaitDelivery();
+
+    assertThat(heard("board")).isEqualTo(upTo(1));
+    assertThat(game.log(0))
+        .map(PrintedLine::text)
+        .containsExactly("a message to 'board' was refused: it was damaged in the store");
+  }
+
+  @Test
+  void aMessageToADamagedWorldInTheOtherStoreHoldsUpNoOther(@TempDir Path folder) {
+    Storage storage = new Storage.Folder(folder);
+    replaceHost(new TestHost(storage, ServerLimits.DEFAULTS));
+    test.create("board", ACCEPTS);
+    test.create("damaged", ACCEPTS);
+    RawSql.update(storage, "UPDATE hatchery_worlds SET checksum = 0 WHERE name = 'damaged'");
+    crashAndRestart();
+    HostedWorld game = test.create("game", "\"durable\": false");
+    eval(game, "world.send('damaged', 'n', 1) world.send('board', 'n', 1)");
+
+    awaitDelivery();
+
+    assertThat(heard("board")).isEqualTo(upTo(1));
+    assertThat(game.log(0))
+        .singleElement()
+        .extracting(PrintedLine::text)
+        .asString()
+        .startsWith("world.send('damaged', 'n') was refused");
+  }
+
+  @Test
+  void aRoomPastTheLimitIsRefusedBeforeAnyOfItIsStored() {
+    replaceHost(new TestHost(Limit.MAX_ROOMS, 1));
+    test.create("match", ACCEPTS + ", " + PATTERN);
+    HostedWorld game = test.create("game", "");
+    AtomicInteger chunks = new AtomicInteger();
+    test.faults.fail(
+        call -> call.equals("putChunk") && chunks.incrementAndGet() < 0, FaultyStore.Timing.BEFORE);
+    eval(game, "for i = 1, 3 do world.open('match') end");
+
+    awaitDelivery();
+
+    assertThat(game.log(0))
+        .map(PrintedLine::text)
+        .hasSize(2)
+        .allMatch(line -> line.contains("--max-rooms"));
+    assertThat(chunks).hasValue(1);
   }
 
   @Test

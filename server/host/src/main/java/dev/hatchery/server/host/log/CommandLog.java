@@ -1,6 +1,7 @@
 package dev.hatchery.server.host.log;
 
 import dev.hatchery.engine.error.HatcheryException;
+import dev.hatchery.server.host.model.CloseReason;
 import dev.hatchery.server.host.model.WorldHead;
 import dev.hatchery.server.store.Lease;
 import java.util.ArrayDeque;
@@ -29,7 +30,7 @@ public final class CommandLog {
     /** The writer may go on. */
     void hasRoom();
 
-    /** The log has failed: by a failure of the store, or else by losing its lease. */
+    /** The log has ended: by a failure, or with null by losing its lease. */
     void lost(@Nullable Throwable failure);
   }
 
@@ -102,11 +103,18 @@ public final class CommandLog {
       wasFull = full;
       share.batches().forEach(batch -> resize(-undelivered.remove().bytes()));
     }
-    owner.publish(share.head());
-    if (wasFull) {
-      owner.hasRoom();
+    try {
+      owner.publish(share.head());
+      if (wasFull) {
+        owner.hasRoom();
+      }
+      share.batches().forEach(CommitBatch::deliver);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      // Listeners may have missed a commit. The other worlds of this one must still hear of it.
+      lose(e);
+      HatcheryException refusal = CloseReason.RELOADING.refusal(storage.name());
+      share.batches().forEach(batch -> batch.fail(refusal));
     }
-    share.batches().forEach(CommitBatch::deliver);
   }
 
   void lose(@Nullable Throwable failure) {

@@ -80,18 +80,21 @@ public final class GroupCommit implements AutoCloseable {
     if (shares.isEmpty()) {
       return;
     }
+    List<CommandLog.Share> durable = new ArrayList<>(shares.size());
     try {
       Set<Lease> fenced = fencedOff.get();
       for (CommandLog.Share share : shares) {
         if (fenced.contains(share.lease())) {
           share.commandLog().lose(null);
+        } else {
+          durable.add(share);
         }
       }
     } catch (RuntimeException | OutOfMemoryError e) {
       shares.forEach(share -> share.commandLog().lose(e));
       return;
     }
-    context.threads().delivery().execute(() -> shares.forEach(it -> it.commandLog().deliver(it)));
+    context.threads().delivery().execute(() -> durable.forEach(it -> it.commandLog().deliver(it)));
   }
 
   private static Set<Lease> leases(List<CommandLog.Share> shares) {

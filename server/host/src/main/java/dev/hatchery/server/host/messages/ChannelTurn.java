@@ -58,7 +58,9 @@ final class ChannelTurn {
     this.backlog = backlog;
     channel = backlog.channel();
     hasSender = backlog.hasSender();
-    undeliverable = backlog.refused() || !(backlog.hasReceiver() || receiverIsInOtherStore());
+    boolean hasReceiver =
+        backlog.hasReceiver() || worlds.isKnownHere(backlog.receiver(), channel.receiverId());
+    undeliverable = backlog.refused() || !hasReceiver;
   }
 
   /** The world whose owner takes this turn. */
@@ -232,15 +234,12 @@ final class ChannelTurn {
     return !settlements.isEmpty();
   }
 
-  private boolean receiverIsInOtherStore() {
-    return worlds.stores().stream()
-        .filter(other -> other != store)
-        .flatMap(other -> other.find(backlog.receiver()).stream())
-        .anyMatch(world -> world.id() == channel.receiverId());
-  }
-
-  /** Null if it is damaged. */
+  /** Null if it is damaged. To throw would hold up its channel for good. */
   private static @Nullable Message decode(StoredMessage stored) {
-    return stored.content().length == 0 ? null : MessageCodec.decode(stored.content());
+    try {
+      return stored.content().length == 0 ? null : MessageCodec.decode(stored.content());
+    } catch (HatcheryException unreadable) {
+      return null;
+    }
   }
 }

@@ -27,7 +27,8 @@ public final class Outboxes {
     return List.copyOf(occupied);
   }
 
-  long idOf(String world) {
+  /** The id to which a message for that name goes, or {@link Channel#UNKNOWN}. */
+  public long idOf(String world) {
     return worldIds.applyAsLong(world);
   }
 

@@ -21,6 +21,7 @@ import dev.hatchery.server.host.threads.Futures;
 import dev.hatchery.server.host.threads.HostThreads;
 import dev.hatchery.server.store.Receipt;
 import dev.hatchery.server.store.StoreException;
+import dev.hatchery.server.store.rooms.RoomTable;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -140,11 +141,19 @@ public final class RoomService implements AutoCloseable {
           PatternKey table = new PatternKey(worlds.storeOf(pattern), pattern);
           // No caller has the empty subject, so no request's key is mistaken for this.
           Receipt.Id id = new Receipt.Id(pattern, "", plan.name());
-          return table.store().receipt(id).isPresent()
-              ? CompletableFuture.completedFuture(plan.name())
-              : worlds
-                  .read(pattern)
-                  .thenCompose(state -> makeOnce(plan, table, id, state, resources));
+          // Counted before the receipt is sought, so that a room is never refused for itself.
+          int rooms = table.store().readRooms(pattern, RoomTable::count);
+          if (table.store().receipt(id).isPresent()) {
+            return CompletableFuture.completedFuture(plan.name());
+          }
+          // A refusal by the transaction would leave a snapshot staged, for minutes.
+          ServerLimits limits = worlds.context().limits();
+          if (rooms >= limits.get(Limit.MAX_ROOMS)) {
+            throw RoomPlan.tooMany(limits);
+          }
+          return worlds
+              .read(pattern)
+              .thenCompose(state -> makeOnce(plan, table, id, state, resources));
         });
   }
 
