@@ -137,7 +137,7 @@ public final class JsonInput {
   /** A whole number within ±2^53, however it is spelt: {@code 3.0} and {@code 3e2} will do. */
   public long whole() {
     double number = tokens.current().isNumeric() ? tokens.number() : Double.NaN;
-    if (number != Math.rint(number) || Math.abs(number) > Values.MAX_EXACT) {
+    if (!Values.isExactWhole(number)) {
       throw tokens.expected("a whole number");
     }
     return (long) number;

@@ -148,10 +148,9 @@ public final class JsonOutput {
   }
 
   private void writeNumber(double number) throws IOException {
-    boolean whole = number == Math.rint(number);
-    if (whole && Math.abs(number) <= Values.MAX_EXACT) {
+    if (Values.isExactWhole(number)) {
       generator.writeNumber((long) number);
-    } else if (whole && generator instanceof JsonGeneratorImpl) {
+    } else if (number == Math.rint(number) && generator instanceof JsonGeneratorImpl) {
       // An integer literal this large would be refused; with an exponent it reads as a float.
       BigDecimal digits = new BigDecimal(NumberOutput.toString(number, true)).stripTrailingZeros();
       generator.writeNumber(digits.unscaledValue() + "e" + -digits.scale());

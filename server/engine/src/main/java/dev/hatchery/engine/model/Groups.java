@@ -27,9 +27,7 @@ public record Groups(List<Object> labels) {
   private static Object label(Object plain) {
     Object value = Values.of(plain);
     if (value instanceof String
-        || (value instanceof Double number
-            && number == Math.rint(number)
-            && Math.abs(number) <= Values.MAX_EXACT)) {
+        || (value instanceof Double number && Values.isExactWhole(number))) {
       return value;
     }
     throw HatcheryException.invalid(

@@ -91,7 +91,7 @@ final class Arguments {
     if (value instanceof EntityHandle entity) {
       return entity.id();
     }
-    if (value instanceof Double id && id == id.longValue() && Math.abs(id) <= Values.MAX_EXACT) {
+    if (value instanceof Double id && Values.isExactWhole(id)) {
       return id.longValue();
     }
     throw new LuaError("'" + role + "' must be an entity or an id");

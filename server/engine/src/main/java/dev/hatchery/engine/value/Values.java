@@ -45,6 +45,11 @@ public final class Values {
     throw HatcheryException.invalid("a " + plain.getClass().getName() + " cannot be stored");
   }
 
+  /** Whether it is whole and within ±2^53. Every encoding writes just these as integers. */
+  public static boolean isExactWhole(double number) {
+    return number == Math.rint(number) && Math.abs(number) <= MAX_EXACT;
+  }
+
   /** The number as it is stored: -0 becomes 0, and NaN and the infinities are refused. */
   public static double number(double value) {
     if (!Double.isFinite(value)) {
@@ -85,9 +90,7 @@ public final class Values {
     if (value instanceof String text) {
       return "the string " + Wording.quote(text);
     }
-    if (value instanceof Double number
-        && number == Math.rint(number)
-        && Math.abs(number) <= MAX_EXACT) {
+    if (value instanceof Double number && isExactWhole(number)) {
       return Long.toString(number.longValue());
     }
     return value instanceof JsonObject

@@ -60,11 +60,11 @@ final class JsonNumberChange {
 
   @SuppressWarnings("deprecation") // That getBytes is right for ASCII, and makes no array.
   private int number(double number, int at) {
+    if (Values.isExactWhole(number)) {
+      return NumberOutput.outputLong((long) number, out, at);
+    }
     if (Math.abs(number) > Values.MAX_EXACT) {
       return copy(Encoding.JSON.encode(json -> json.value(number)), at);
-    }
-    if (number == Math.rint(number)) {
-      return NumberOutput.outputLong((long) number, out, at);
     }
     String digits = NumberOutput.toString(number, true);
     digits.getBytes(0, digits.length(), out, at);

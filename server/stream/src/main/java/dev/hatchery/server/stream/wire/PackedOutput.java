@@ -92,7 +92,7 @@ public final class PackedOutput {
 
   /** Any stored number, as a {@code JsonOutput} would write it. */
   public void number(double number) {
-    if (number == Math.rint(number) && Math.abs(number) <= Values.MAX_EXACT) {
+    if (Values.isExactWhole(number)) {
       whole((long) number);
     } else {
       fraction(number);
