@@ -131,9 +131,15 @@ final class LocalTables {
   }
 
   private static boolean mentions(Object part, Variable variable) {
-    return part instanceof List<?> parts
-        ? parts.stream().anyMatch(each -> mentions(each, variable))
-        : part.equals(variable);
+    if (!(part instanceof List<?> parts)) {
+      return part.equals(variable);
+    }
+    for (Object each : parts) {
+      if (mentions(each, variable)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean startsWith(List<Object> place, List<Object> start) {

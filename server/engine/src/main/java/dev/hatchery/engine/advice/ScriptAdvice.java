@@ -104,7 +104,9 @@ public record ScriptAdvice(
           Chunk module = scripts.module(name);
           if (module != null && seen.add(module)) {
             outlines.addAll(Outline.allIn(module));
-            variables.addMarks(requireNonNull(world.modules().get(name)).script(), true);
+            // The script may have composed the name otherwise than the definition has it.
+            String defined = requireNonNull(CompiledScripts.moduleOf(module.name()));
+            variables.addMarks(requireNonNull(world.modules().get(defined)).script(), true);
           }
         };
     if (invokes) {

@@ -8,7 +8,9 @@ import java.util.stream.Stream;
 /** Names places in stored values by how the source reaches them, so that two can be compared. */
 final class StoredPlaces {
   private static final int MAX_DEPTH = 8;
-  private static final int MAX_LENGTH = 16;
+
+  /** Every assignment searches the places of all locals, and keys may hold places in turn. */
+  private static final int MAX_PARTS = 32;
 
   private StoredPlaces() {}
 
@@ -19,7 +21,7 @@ final class StoredPlaces {
 
   /** The place under a key of another. */
   static List<Object> under(List<Object> place, List<Object> key) {
-    return place.isEmpty() || key.isEmpty() || place.size() == MAX_LENGTH
+    return place.isEmpty() || key.isEmpty() || parts(place) + parts(key) > MAX_PARTS
         ? List.of()
         : Stream.concat(place.stream(), Stream.of(key)).toList();
   }
@@ -30,14 +32,11 @@ final class StoredPlaces {
   }
 
   private static List<Object> length(List<Object> array) {
-    // Keys within keys would let a place double in size with each local.
-    return array.isEmpty() || array.stream().anyMatch(StoredPlaces::isCompound)
-        ? List.of()
-        : List.of("#", array);
+    return array.isEmpty() ? List.of() : List.of("#", array);
   }
 
-  private static boolean isCompound(Object part) {
-    return part instanceof List<?> key && key.size() > 1;
+  private static int parts(Object part) {
+    return part instanceof List<?> list ? list.stream().mapToInt(StoredPlaces::parts).sum() : 1;
   }
 
   /** An expression as a key; empty if its value may change unseen. */

@@ -21,6 +21,7 @@ public final class UndoneVariables {
   private static final String ALL = "*";
   private static final int MAX_LISTED = 8;
   private static final int MAX_NAME_PARTS = 8;
+  private static final int MAX_SEARCHED_PARTS = 16;
 
   private final Set<String> scratch = new HashSet<>();
 
@@ -85,9 +86,16 @@ public final class UndoneVariables {
 
   /** Whether a mark names the variable, or any part of its dotted name. */
   public boolean isScratch(String variable) {
-    String dotted = "." + variable + ".";
-    return scratch.contains(ALL)
-        || scratch.stream().anyMatch(name -> dotted.contains("." + name + "."));
+    // Every run asks this, so its time must not follow the number of marks.
+    List<String> parts = List.of(variable.split("\\.", MAX_SEARCHED_PARTS));
+    for (int from = 0; from < parts.size(); from++) {
+      for (int to = from + 1; to <= parts.size(); to++) {
+        if (scratch.contains(String.join(".", parts.subList(from, to)))) {
+          return true;
+        }
+      }
+    }
+    return scratch.contains(ALL);
   }
 
   public String warning(String system, List<String> variables) {

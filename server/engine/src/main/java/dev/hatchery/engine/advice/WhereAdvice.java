@@ -1,6 +1,7 @@
 package dev.hatchery.engine.advice;
 
 import dev.hatchery.engine.code.ScriptCompiler;
+import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.model.Filter;
 import dev.hatchery.engine.model.Near;
@@ -8,6 +9,7 @@ import dev.hatchery.engine.model.ViewDef;
 import dev.hatchery.lua.Lua;
 import dev.hatchery.lua.error.OmittedGlobals;
 import dev.hatchery.lua.syntax.Expr;
+import dev.hatchery.lua.syntax.FunctionNode;
 import dev.hatchery.lua.syntax.TreeWalk;
 import dev.hatchery.lua.syntax.Variable;
 import java.util.ArrayList;
@@ -31,7 +33,7 @@ public final class WhereAdvice {
 
   private WhereAdvice() {}
 
-  /** Of an expression that is no part of a view. It must have been found to compile. */
+  /** Of an expression that is no part of a view. */
   public static List<String> of(@Nullable String where) {
     return warnings(where, null, false).toList();
   }
@@ -60,11 +62,19 @@ public final class WhereAdvice {
     if (where == null || where.isBlank()) {
       return Stream.empty();
     }
+    String start = view == null ? "" : "view '" + view + "', ";
+    FunctionNode tree;
+    try {
+      tree = ScriptCompiler.where(where, () -> {}).tree();
+    } catch (HatcheryException malformed) {
+      // A world takes the views of an export as they are.
+      return Stream.of(start + malformed.problem().detail());
+    }
     // The first is the entity; only a view gives the others.
     List<Variable> parameters = new ArrayList<>();
     Map<String, Integer> lines = new LinkedHashMap<>();
     TreeWalk.expressions(
-        ScriptCompiler.where(where, () -> {}).tree(),
+        tree,
         expr -> {
           if (expr instanceof Expr.Closure whole && parameters.isEmpty()) {
             parameters.addAll(whole.function().parameters());
@@ -82,10 +92,9 @@ public final class WhereAdvice {
           }
           return lines.size() < MAX_WARNINGS;
         });
-    String start = view == null ? "where:" : "view '" + view + "', where:";
     return lines.entrySet().stream()
         .limit(MAX_WARNINGS)
-        .map(named -> start + named.getValue() + ": " + named.getKey());
+        .map(named -> start + "where:" + named.getValue() + ": " + named.getKey());
   }
 
   private static String explain(String name) {

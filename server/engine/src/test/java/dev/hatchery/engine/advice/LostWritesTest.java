@@ -104,6 +104,14 @@ class LostWritesTest {
     assertThat(run("local b = {} " + nested + " e.bag = b")).isEmpty();
   }
 
+  @Test
+  void aPlaceOfTooManyPartsIsNotFollowed() {
+    String body = "local k = 1 local c = e.deck[%1$s] e.deck[%1$s] = {} c.n = 777";
+    assertThat(run(body.formatted("k * k"))).hasSize(1);
+    String wide = "(k * k * k * k * k)";
+    assertThat(run(body.formatted(wide + (" * " + wide).repeat(3)))).isEmpty();
+  }
+
   private List<String> run(String body) {
     world.system("s", "query: 'a'", "function(e) " + body + " end");
     return world.tick().warnings();

@@ -3,6 +3,7 @@ package dev.hatchery.engine.advice;
 import static dev.hatchery.engine.TestWorld.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hatchery.engine.SourceWarnings;
 import dev.hatchery.engine.TestWorld;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.model.Definition;
@@ -141,6 +142,9 @@ class WarningsTest {
         .contains("'calls'")
         .doesNotContain("depth", "buffer");
 
+    counting("---@scratch lib.depth calls", "---@scratch buffer");
+    assertThat(world.tick().warnings()).isEmpty();
+
     counting("---@scratch *", "");
     assertThat(world.tick().warnings()).isEmpty();
     assertThat(world.resource("calls")).isEqualTo(1.0);
@@ -202,6 +206,20 @@ class WarningsTest {
           .asString()
           .contains("'viewer' has no value here");
     }
+  }
+
+  @Test
+  void aModuleIsReadHoweverItsNameIsComposed() {
+    world.module("caf\u00e9", "---@scratch n\nlocal n = 0 return function() n += 1 end");
+    world.system("s", "", "return require('cafe\u0301')");
+    assertThat(world.tick().warnings()).isEmpty();
+  }
+
+  @Test
+  void aMalformedViewOfAnExportIsAWarning() {
+    TestWorld imported = new TestWorld("{tick: 1, views: {v: {where: 'e.'}}}");
+    assertThat(SourceWarnings.of(imported.world.definitions()))
+        .containsExactly("view 'v', where:1: <name> expected near <eof>");
   }
 
   @Test
