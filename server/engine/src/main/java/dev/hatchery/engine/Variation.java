@@ -18,6 +18,19 @@ import org.jspecify.annotations.Nullable;
 public record Variation(@Nullable Long seed, JsonObject resources, JsonObject set) {
   public static final Variation NONE = new Variation(null, JsonObject.EMPTY, JsonObject.EMPTY);
 
+  public Variation {
+    for (String path : set.keys()) {
+      if (path.length() > ValuePaths.MAX_LENGTH) {
+        throw refusal(
+            "names "
+                + Wording.quote(path)
+                + ", which is longer than "
+                + ValuePaths.MAX_LENGTH
+                + " characters");
+      }
+    }
+  }
+
   /** Changes a state whose scripts have yet to be loaded. */
   void applyTo(WorldState state) {
     if (equals(NONE)) {

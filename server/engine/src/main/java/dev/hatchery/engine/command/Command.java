@@ -10,6 +10,7 @@ import dev.hatchery.engine.model.Spawn;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,7 @@ public sealed interface Command {
   record SetResource(String name, @Nullable Object value) implements Command {
     public SetResource {
       name = Names.check("resource", name);
+      value = Values.of(value);
     }
   }
 
@@ -111,6 +113,7 @@ public sealed interface Command {
       implements Command {
     public PostEvent {
       name = Names.event(name);
+      data = Values.of(data);
     }
 
     public PostEvent(String name, @Nullable Object data, @Nullable String sender) {
@@ -126,6 +129,7 @@ public sealed interface Command {
     public Receive {
       world = Names.check("world", world);
       name = Names.event(name);
+      data = Values.of(data);
     }
   }
 

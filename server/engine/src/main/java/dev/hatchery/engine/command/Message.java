@@ -22,6 +22,7 @@ public sealed interface Message {
     public Send {
       to = Names.check("world", to);
       event = Names.event(event);
+      data = Values.of(data);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.hatchery.engine.model.Spawn;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.value.Cells;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /** One step of a batch. */
@@ -54,6 +55,7 @@ public sealed interface Op {
   record SetResource(String name, @Nullable Object value) implements Op {
     public SetResource {
       name = Names.check("resource", name);
+      value = Values.of(value);
     }
   }
 
@@ -68,6 +70,7 @@ public sealed interface Op {
   record Emit(String name, @Nullable Object data, @Nullable String sender) implements Op {
     public Emit {
       name = Names.event(name);
+      data = Values.of(data);
     }
   }
 

@@ -58,6 +58,7 @@ public record ComponentDef(
 
   public ComponentDef {
     name = Names.tag(name);
+    defaultValue = Values.of(defaultValue);
     fields = Collections.unmodifiableSortedMap(new TreeMap<>(fields));
     if ((type == null) == fields.isEmpty()) {
       throw HatcheryException.invalid(
@@ -301,7 +302,7 @@ public record ComponentDef(
     }
 
     public Builder defaultValue(Object value) {
-      defaultValue = Values.of(value);
+      defaultValue = value;
       return this;
     }
 

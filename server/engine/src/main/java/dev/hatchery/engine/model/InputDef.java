@@ -47,6 +47,7 @@ public record InputDef(
       @Nullable Long maxLength,
       @Nullable Object defaultValue) {
     public Rule {
+      defaultValue = Values.of(defaultValue);
       require(type != FieldType.TAG, "an input's field cannot be of type 'tag'; use 'bool'");
       require(
           type.isNumber() || (min == null && max == null), "only a number takes 'min' and 'max'");

@@ -14,13 +14,11 @@ public sealed interface Amount {
 
   /** The number at a path such as {@code p.size}. */
   record OfResource(String path) implements Amount {
-    private static final int MAX_LENGTH = 1024;
-
     public OfResource {
-      if (path.isEmpty() || path.length() > MAX_LENGTH) {
+      if (path.isEmpty() || path.length() > ValuePaths.MAX_LENGTH) {
         throw HatcheryException.invalid(
             "'resource' must be a path such as \"p.size\", of at most "
-                + MAX_LENGTH
+                + ValuePaths.MAX_LENGTH
                 + " characters");
       }
     }

@@ -4,10 +4,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Paths such as {@code p.size}, which reach into objects. Names may have dots, so at each level the
- * exact name wins, and then the longest that leads to a value.
+ * Internal, and no part of the API: paths such as {@code p.size}, which reach into objects. Names
+ * may have dots, so at each level the exact name wins, and then the longest that leads to a value.
  */
 public final class ValuePaths {
+  /** The most characters in a path that a user gives, since each dot costs a copy of it. */
+  public static final int MAX_LENGTH = 1024;
+
   private ValuePaths() {}
 
   /** The value at a path, or null. */
@@ -46,9 +49,8 @@ public final class ValuePaths {
     for (int dot = path.lastIndexOf('.'); dot >= 0; dot = path.lastIndexOf('.', dot - 1)) {
       String name = path.substring(0, dot);
       if (root.get(name) instanceof JsonObject inner) {
-        return beside(inner, path.substring(dot + 1)).stream()
-            .map(rest -> name + "." + rest)
-            .toList();
+        List<String> rest = beside(inner, path.substring(dot + 1));
+        return new IndexedList<>(rest.size(), i -> name + "." + rest.get(i));
       }
     }
     return root.keys();

@@ -4,6 +4,7 @@ import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.model.Names;
+import dev.hatchery.engine.value.ValuePaths;
 import java.text.Normalizer;
 import java.util.List;
 
@@ -14,8 +15,6 @@ import java.util.List;
  * @param collect paths into the resources
  */
 record TickPlan(long count, Command.Tick tick, List<String> collect) {
-  private static final int MAX_PATH_CHARS = 1024;
-
   TickPlan {
     if (count < 0) {
       throw HatcheryException.invalid("'count' must not be negative");
@@ -35,9 +34,13 @@ record TickPlan(long count, Command.Tick tick, List<String> collect) {
     if (dot <= 0) {
       return Names.check("resource", path);
     }
-    if (path.length() > MAX_PATH_CHARS) {
+    if (path.length() > ValuePaths.MAX_LENGTH) {
       throw HatcheryException.invalid(
-          "the path " + Wording.quote(path) + " is longer than " + MAX_PATH_CHARS + " characters");
+          "the path "
+              + Wording.quote(path)
+              + " is longer than "
+              + ValuePaths.MAX_LENGTH
+              + " characters");
     }
     Names.check("resource", path.substring(0, dot));
     return Normalizer.normalize(path, Normalizer.Form.NFC);
