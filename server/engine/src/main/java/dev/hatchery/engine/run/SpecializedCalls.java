@@ -64,7 +64,7 @@ final class SpecializedCalls {
     int[] order = MatchLoops.shuffled(matches.members().toArray(), runKey);
     int[] rows = new int[Math.min(matchesPerCall, order.length)];
     run.takeRows(rows, matches);
-    run.world().store.trackRetags(order.length);
+    run.tracker().trackRetags(order.length);
     for (int next = 0; next < order.length; next += count) {
       count = Math.min(rows.length, order.length - next);
       System.arraycopy(order, next, rows, 0, count);

@@ -6,7 +6,6 @@ import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
-import dev.hatchery.engine.storage.NextField;
 import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.value.LuaStrings;
 import org.jspecify.annotations.Nullable;

@@ -7,7 +7,6 @@ import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
-import dev.hatchery.engine.storage.NextField;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.runtime.LuaError;
 import org.jspecify.annotations.Nullable;

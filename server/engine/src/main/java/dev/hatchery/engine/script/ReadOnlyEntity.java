@@ -4,7 +4,6 @@ import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Tags;
-import dev.hatchery.engine.storage.NextField;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.value.LuaStrings;

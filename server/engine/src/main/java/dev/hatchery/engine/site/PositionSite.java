@@ -42,7 +42,7 @@ public final class PositionSite extends Site {
       width = geometry.period(0);
       height = geometry.period(1);
     }
-    access.store.attachAlso(xs, ys);
+    access.store.tracker.attachAlso(xs, ys);
   }
 
   /** Whether the two columns have all there is to say of the rows with numbers in them. */

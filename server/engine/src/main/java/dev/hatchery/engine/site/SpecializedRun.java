@@ -9,6 +9,7 @@ import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.storage.RunTracker;
 import dev.hatchery.engine.storage.Selection;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.lua.runtime.LuaFunction;
@@ -50,6 +51,7 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
 
   private final WorldAccess world;
   private final EntityStore store;
+  private final RunTracker tracker;
   private final LuaState lua;
   private final Parts parts;
 
@@ -74,8 +76,9 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     this.dt = dt;
     world = new WorldAccess(context, this);
     store = world.store;
+    tracker = store.tracker;
     lua = world.lua;
-    store.attach(parts.columns);
+    tracker.attach(parts.columns);
     for (Site site : parts.sites) {
       site.begin(world);
     }
@@ -86,7 +89,7 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     for (Site site : parts.sites) {
       site.end();
     }
-    store.detach();
+    tracker.detach();
   }
 
   @Override
@@ -163,8 +166,8 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     return lua;
   }
 
-  public EntityStore store() {
-    return store;
+  public RunTracker tracker() {
+    return tracker;
   }
 
   public int[] rows() {
@@ -172,7 +175,7 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   }
 
   public boolean matches(int row) {
-    return !store.mayBeRetagged(row) || (selection != null && selection.matches(row));
+    return !tracker.mayBeRetagged(row) || (selection != null && selection.matches(row));
   }
 
   /** Starts the random stream of the call on that row. */
@@ -244,7 +247,7 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   /** The live row with that id, or {@link Rows#NONE}. */
   public int rowOfId(double id) {
     int small = Checks.position(id);
-    int row = store.peekRowOf(small);
+    int row = tracker.peekRowOf(small);
     if (row != Rows.NONE) {
       return row;
     }

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One field's column in each page, looked up once, so that a cell of any row is two array reads
- * away. It may be used only while it is {@link EntityStore#attach attached}: the store then tells
- * it of each column that is replaced, frozen or in need of undo again. Owned by the writer.
+ * away. It may be used only while it is {@link RunTracker#attach attached}: the store then tells it
+ * of each column that is replaced, frozen or in need of undo again. Owned by the writer.
  *
  * <p>The methods that {@code peek} and {@code try} call nothing, which lets the JIT keep their
  * arrays in registers, and may give up for any reason. A loop that goes a page at a time can hold
@@ -69,7 +69,7 @@ public final class ColumnCache {
 
   /**
    * The cells of the rows that the row's page has now, or else NaNs that are none. They are good
-   * until {@link EntityStore#columnChanges} moves on, as are the next two answers.
+   * until {@link RunTracker#columnChanges} moves on, as are the next two answers.
    */
   public double[] cellsAround(int row) {
     int page = row >> Page.BITS;

@@ -110,7 +110,7 @@ final class ColumnUndoLog {
   void freeze() {
     frozenAt = store.clock++;
     layout++;
-    store.forgetCachedColumns();
+    store.tracker.forgetColumns();
     ownsPageArray = false;
   }
 
@@ -118,7 +118,7 @@ final class ColumnUndoLog {
   void freeze(Column column) {
     if (!isFrozen(column)) {
       column.born = frozenAt;
-      store.lastPageChanges++;
+      store.tracker.lastPageChanges++;
       // A wide row is changed in place for as long as the clock stands still.
       store.clock++;
       layout++;
@@ -162,7 +162,7 @@ final class ColumnUndoLog {
   }
 
   private void enter(@Nullable Savepoint savepoint) {
-    store.forgetCachedColumns();
+    store.tracker.forgetColumns();
     current = savepoint;
     stamp = savepoint == null ? 0 : savepoint.stamp;
     end = savepoint == null ? 0 : savepoint.end;
@@ -246,7 +246,7 @@ final class ColumnUndoLog {
     }
     if (!target.tryPut(slot, cell, reference)) {
       ownPage(row >> Page.BITS).put(target, slot, cell, reference, type);
-      store.columnsChanged(row >> Page.BITS);
+      store.tracker.columnsChanged(row >> Page.BITS);
       store.slackBytes += (long) Double.BYTES * Page.capacityFor(slot + 1);
     }
   }
@@ -298,7 +298,7 @@ final class ColumnUndoLog {
   /**
    * Gives a column the values of its draft. Unless it is frozen, the two swap arrays and the draft
    * is the undo: the page stays as it is, and so does the {@link #layout}. Whatever keeps a
-   * column's array must therefore follow {@link EntityStore#columnsChanged}.
+   * column's array must therefore follow {@link RunTracker#columnChanges}.
    */
   void install(int page, Column column, Column draft) {
     if (isFrozen(column)) {
@@ -312,13 +312,13 @@ final class ColumnUndoLog {
     draft.born = column.born;
     draft.savedFor = column.savedFor;
     supersede(page, draft, column);
-    store.columnsChanged(page);
+    store.tracker.columnsChanged(page);
   }
 
   private void swap(int page, @Nullable Column old, Column replacement) {
     supersede(page, old, replacement);
     ownPage(page).put(replacement);
-    store.columnReplaced(page, old);
+    store.tracker.columnReplaced(page, old);
   }
 
   /** Keeps the old column for as long as an undo needs it. */

@@ -8,7 +8,6 @@ import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
-import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,16 +24,9 @@ public final class EntityStore extends Rows {
 
   private static final int MIN_SLACK_BYTES = 32 * 1024;
 
-  private static final ColumnCache[] NO_CACHES = {};
+  /** What code that keeps columns at hand must follow. */
+  public final RunTracker tracker = new RunTracker(this);
 
-  /**
-   * Moves on whenever a column is added, replaced, frozen, given another array or in need of undo
-   * again. Generated code reads it at each field, where a call would use up what the JIT will
-   * inline.
-   */
-  public int columnChanges;
-
-  private ColumnCache[] caches = NO_CACHES;
   private final Selections selections = new Selections(this);
   private final ArchetypeTable table;
   private final ColumnUndoLog undoLog;
@@ -45,21 +37,9 @@ public final class EntityStore extends Rows {
   /** The most room that columns may have gained, or been left with, since they were trimmed. */
   long slackBytes;
 
-  /** Goes up whenever new rows may need other columns or tallies than the last did. */
-  long lastPageChanges;
-
   private long growths;
   private boolean rowsPinned;
   private long gapsCrossed;
-  private int lastRetagged;
-
-  /** A bit for each row that was retagged or deleted, which several rows may share. */
-  private long @Nullable [] retagged;
-
-  // While caches are attached: how many of the first rows are live with consecutive ids, and from
-  // which.
-  private int unbrokenRows;
-  private long firstId;
 
   /** The row whose fields were last counted, since a savepoint was last closed. */
   private int countedRow = NONE;
@@ -134,10 +114,7 @@ public final class EntityStore extends Rows {
   private void addPage(long firstId) {
     undoLog.setPage(pageCount, new Page(clock, firstId));
     pageCount++;
-    lastPageChanges++;
-    for (ColumnCache cache : caches) {
-      cache.makeRoom(pageCount);
-    }
+    tracker.pageAdded();
   }
 
   /**
@@ -149,7 +126,7 @@ public final class EntityStore extends Rows {
     Page page = undoLog.ownPage(pageCount - 1);
     int copies = (int) Math.min(wanted, Page.SIZE - page.size());
     page.repeatLast(copies, components);
-    columnsChanged(pageCount - 1);
+    tracker.columnsChanged(pageCount - 1);
     for (int i = 1; i <= copies; i++) {
       selections.changed(row + i);
     }
@@ -165,8 +142,7 @@ public final class EntityStore extends Rows {
     census.prepare();
     census.countRow(row, -1);
     liveCount--;
-    noteRetagged(row);
-    unbrokenRows = Math.min(unbrokenRows, row);
+    tracker.deleted(row);
     setArchetype(row, ArchetypeTable.DEAD);
   }
 
@@ -192,16 +168,9 @@ public final class EntityStore extends Rows {
     census.countArchetype(edge.enters, 1);
     growths += edge.adds ? 1 : 0;
     bytes += edge.enters.bytes - edge.leaves.bytes;
-    noteRetagged(row);
+    tracker.retagged(row);
     setArchetype(row, edge.to);
     return true;
-  }
-
-  private void noteRetagged(int row) {
-    lastRetagged = Math.max(lastRetagged, row);
-    if (retagged != null) {
-      retagged[(row >> 6) & (retagged.length - 1)] |= 1L << row;
-    }
   }
 
   private void archetypesChanged() {
@@ -285,83 +254,6 @@ public final class EntityStore extends Rows {
     return new ColumnCache(this, undoLog, key.interned());
   }
 
-  /** Keeps those caches right until {@link #detach}, which must come before the store commits. */
-  public void attach(ColumnCache[] inUse) {
-    caches = inUse;
-    lastRetagged = NONE;
-    firstId = liveCount == 0 ? 0 : id(0);
-    boolean unbroken = liveCount > 0 && liveCount == end() && id(end() - 1) - firstId == end() - 1;
-    unbrokenRows = unbroken ? liveCount : 0;
-    for (ColumnCache cache : caches) {
-      cache.begin(pageCount);
-    }
-  }
-
-  /** Adds some caches to those attached. */
-  public void attachAlso(ColumnCache... more) {
-    caches = Arrays.copyOf(caches, caches.length + more.length);
-    System.arraycopy(more, 0, caches, caches.length - more.length, more.length);
-    for (ColumnCache cache : more) {
-      cache.begin(pageCount);
-    }
-  }
-
-  public void detach() {
-    forgetCachedColumns();
-    caches = NO_CACHES;
-    retagged = null;
-    unbrokenRows = 0;
-  }
-
-  void forgetCachedColumns() {
-    lastPageChanges++;
-    columnChanges++;
-    for (ColumnCache cache : caches) {
-      cache.forgetAll();
-    }
-  }
-
-  void columnsChanged(int page) {
-    columnReplaced(page, null);
-  }
-
-  /** The same when no other column of the page has changed than that one, if it is given. */
-  void columnReplaced(int page, @Nullable Column old) {
-    lastPageChanges += page == pageCount - 1 ? 1 : 0;
-    columnChanges++;
-    for (ColumnCache cache : caches) {
-      cache.refresh(page, old);
-    }
-  }
-
-  /** The row of a live entity if that needs no look at its page, and otherwise {@link #NONE}. */
-  public int peekRowOf(long id) {
-    long row = id - firstId;
-    return row >= 0 && row < unbrokenRows ? (int) row : NONE;
-  }
-
-  /** The archetypes in the row's page, or numbers that are none, until {@link #columnChanges}. */
-  public int[] archetypesAround(int row) {
-    return pages[row >> Page.BITS].archetypes.wholePage();
-  }
-
-  /** The highest row that was retagged or deleted since {@link #attach}. */
-  public int lastRetagged() {
-    return lastRetagged;
-  }
-
-  /**
-   * Makes {@link #mayBeRetagged} worth asking of that many rows, from now until {@link #detach}.
-   */
-  public void trackRetags(int rows) {
-    retagged = new long[2 * Integer.highestOneBit(Math.min(rows, end() >> 6) + 1)];
-  }
-
-  /** False only if the row was neither retagged nor deleted since {@link #trackRetags}. */
-  public boolean mayBeRetagged(int row) {
-    return retagged == null || (retagged[(row >> 6) & (retagged.length - 1)] & (1L << row)) != 0;
-  }
-
   /** Goes up whenever a row may have changed its tags. */
   public long tagChanges() {
     return selections.count();
@@ -373,7 +265,7 @@ public final class EntityStore extends Rows {
 
   /**
    * Changes whenever a page or a column is added, replaced or frozen, or a row overflows. A column
-   * may get another array without that, which only {@link #columnChanges} shows.
+   * may get another array without that, which only {@link RunTracker#columnChanges} shows.
    */
   public long layout() {
     return undoLog.layout;

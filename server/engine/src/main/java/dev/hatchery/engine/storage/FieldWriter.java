@@ -220,7 +220,7 @@ final class FieldWriter {
   }
 
   void fill(int row, SpawnFields fields, Map<String, ComponentDef> components) {
-    if (!fields.isPlacedAt(store.lastPageChanges)) {
+    if (!fields.isPlacedAt(store.tracker.lastPageChanges)) {
       findPlaces(store.page(row >> Page.BITS), fields);
     }
     int slot = row & Page.MASK;
@@ -317,7 +317,7 @@ final class FieldWriter {
       fields.spreads[i] = null;
       fields.tallies[i] = store.census.tally(fields.name(i));
     }
-    fields.placed(store.lastPageChanges);
+    fields.placed(store.tracker.lastPageChanges);
   }
 
   private void fill(int row, String field, Object value, Map<String, ComponentDef> components) {

@@ -240,7 +240,7 @@ public final class Page {
     return overflows;
   }
 
-  int columnCount() {
+  public int columnCount() {
     return places.length;
   }
 
@@ -252,6 +252,14 @@ public final class Page {
   /** One of the {@link #columnCount} columns, which are in no useful order. */
   Column columnAt(int index) {
     return requireNonNull(columns[places[index]]);
+  }
+
+  /** The name of such a column, if it is a whole field's and the slot has that field. */
+  public @Nullable String fieldAt(int index, int slot) {
+    Column column = columnAt(index);
+    return column.key.member() == null && !Cell.isAbsent(column.cell(slot))
+        ? column.key.field()
+        : null;
   }
 
   /** The columns in no useful order, among nulls. */

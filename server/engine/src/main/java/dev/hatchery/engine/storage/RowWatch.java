@@ -38,7 +38,7 @@ public final class RowWatch {
     watch.summarize();
     // Caches must give up the arrays that they would write to directly.
     for (int page = 0; page < store.pageCount; page++) {
-      store.columnsChanged(page);
+      store.tracker.columnsChanged(page);
     }
     return watch;
   }

@@ -31,7 +31,7 @@ public final class Assembler {
   static final int RUN = 1;
   public static final int CALLS = 2;
   public static final int LUA = 3;
-  public static final int STORE = 4;
+  public static final int TRACKER = 4;
   private static final int STEPS = 5;
   private static final int BYTES = 6;
   private static final String NAME = Type.getInternalName(SpecializedCode.class) + "Impl";
@@ -91,8 +91,8 @@ public final class Assembler {
     call(SpecializedRun.class, "begin");
     store(ASTORE, LUA);
     run();
-    call(SpecializedRun.class, "store");
-    store(ASTORE, STORE);
+    call(SpecializedRun.class, "tracker");
+    store(ASTORE, TRACKER);
     clearCounts();
   }
 

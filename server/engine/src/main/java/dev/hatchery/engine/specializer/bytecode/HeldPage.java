@@ -6,9 +6,9 @@ import dev.hatchery.engine.script.MatchCursor;
 import dev.hatchery.engine.site.SiteTable;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.ColumnKey;
-import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.storage.RunTracker;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -19,7 +19,7 @@ import java.util.Set;
  * The arrays of the page that a loop over rows is in, held in JVM locals. The JIT would not keep
  * them there by itself in a loop that ever makes a call.
  *
- * <p>Any call may replace a column. So each use first compares {@link EntityStore#columnChanges}
+ * <p>Any call may replace a column. So each use first compares {@link RunTracker#columnChanges}
  * with what it was, and the JIT drops all but the first comparison after each call.
  */
 public final class HeldPage {
@@ -108,9 +108,9 @@ public final class HeldPage {
           code.store(held.part.store, local);
         });
     if (archetypes != NONE) {
-      code.load(ALOAD, Assembler.STORE);
+      code.load(ALOAD, Assembler.TRACKER);
       code.load(ILOAD, row);
-      code.call(EntityStore.class, "archetypesAround");
+      code.call(RunTracker.class, "archetypesAround");
       code.store(ASTORE, archetypes);
     }
     pushChanges();
@@ -174,8 +174,8 @@ public final class HeldPage {
   /** Jumps if it is sure, without a look, that the row has kept its tags all through the run. */
   public void jumpIfNotRetagged(Assembler.Target target) {
     code.load(ILOAD, row);
-    code.load(ALOAD, Assembler.STORE);
-    code.call(EntityStore.class, "lastRetagged");
+    code.load(ALOAD, Assembler.TRACKER);
+    code.call(RunTracker.class, "lastRetagged");
     code.jump(IF_ICMPGT, target);
   }
 
@@ -192,7 +192,7 @@ public final class HeldPage {
   }
 
   private void pushChanges() {
-    code.load(ALOAD, Assembler.STORE);
-    code.getField(EntityStore.class, "columnChanges", int.class);
+    code.load(ALOAD, Assembler.TRACKER);
+    code.getField(RunTracker.class, "columnChanges", int.class);
   }
 }

@@ -1,5 +1,7 @@
-package dev.hatchery.engine.storage;
+package dev.hatchery.engine.script;
 
+import dev.hatchery.engine.storage.Page;
+import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonObject;
 import org.jspecify.annotations.Nullable;
 
@@ -9,25 +11,23 @@ import org.jspecify.annotations.Nullable;
  * @param name null at the end
  * @param fields how many the entity has
  */
-public record NextField(@Nullable String name, int fields) {
+record NextField(@Nullable String name, int fields) {
   /** The first member after that name, or after none. */
-  public static NextField in(JsonObject data, @Nullable String after) {
+  static NextField in(JsonObject data, @Nullable String after) {
     int index = after == null ? -1 : data.indexOf(after);
     int next = index < 0 ? ~index : index + 1;
     return new NextField(next < data.size() ? data.key(next) : null, data.size());
   }
 
   /** The same among a row's fields. */
-  public static NextField in(Rows rows, int row, @Nullable String after) {
+  static NextField in(Rows rows, int row, @Nullable String after) {
     Page page = rows.page(row >> Page.BITS);
     NextField inOverflow = in(page.overflow(row & Page.MASK), after);
     String least = inOverflow.name;
     int count = inOverflow.fields;
-    for (Column column : page.table()) {
-      if (column != null
-          && column.key.member() == null
-          && !Cell.isAbsent(column.cell(row & Page.MASK))) {
-        String field = column.key.field();
+    for (int i = 0; i < page.columnCount(); i++) {
+      String field = page.fieldAt(i, row & Page.MASK);
+      if (field != null) {
         count++;
         if ((after == null || field.compareTo(after) > 0)
             && (least == null || field.compareTo(least) < 0)) {
