@@ -17,7 +17,6 @@ import dev.hatchery.engine.specializer.speculation.Uses;
 import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.ColumnKey;
-import dev.hatchery.lua.syntax.BinaryOp;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -170,8 +169,7 @@ final class FieldCompiler {
       pass.shortCuts.writeNumber(key, row, settled, 0, () -> callSetter(name, row, settled));
       pass.writes.under(name);
       if (Coercions.isNumber(settled)) {
-        // A stored zero has no sign.
-        remember(row, name, pass.operators.compute(BinaryOp.ADD, settled, new Value.Constant(0.0)));
+        remember(row, name, pass.operators.asStored(settled));
       }
       return true;
     }

@@ -74,7 +74,24 @@ final class OperatorCompiler {
           }
         },
         false,
-        floorOf(op, a, b));
+        originOf(op, a, b));
+  }
+
+  /** The number as a write stores it, with no sign if it is zero. */
+  Value asStored(Value number) {
+    return Coercions.mayBeNegativeZero(number)
+        ? compute(BinaryOp.ADD, number, new Value.Constant(0.0))
+        : number;
+  }
+
+  private Value.@Nullable Origin originOf(BinaryOp op, Value a, Value b) {
+    Value.Floor floor = floorOf(op, a, b);
+    // Only -0 + -0 and -0 - 0 give -0.
+    boolean signless =
+        op == BinaryOp.ADD
+            ? !Coercions.mayBeNegativeZero(a) || !Coercions.mayBeNegativeZero(b)
+            : op == BinaryOp.SUBTRACT && !Coercions.mayBeNegativeZero(a);
+    return floor == null && signless ? new Value.NoNegativeZero() : floor;
   }
 
   private Value.@Nullable Floor floorOf(BinaryOp op, Value a, Value b) {

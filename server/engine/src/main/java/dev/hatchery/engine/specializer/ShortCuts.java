@@ -7,6 +7,7 @@ import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.engine.specializer.bytecode.HeldPage;
+import dev.hatchery.engine.specializer.operand.Coercions;
 import dev.hatchery.engine.specializer.operand.Facts;
 import dev.hatchery.engine.specializer.operand.StoredPath;
 import dev.hatchery.engine.specializer.operand.Value;
@@ -173,7 +174,7 @@ final class ShortCuts {
     otherwise.run();
     pass.code.store(DSTORE, cell);
     pass.code.place(end);
-    return pass.coerce.inLocal(cell);
+    return Coercions.withNoNegativeZero(pass.coerce.inLocal(cell));
   }
 
   /**
@@ -202,7 +203,7 @@ final class ShortCuts {
     if (cells == HeldPage.NONE || writable == HeldPage.NONE) {
       jumpIfViewed(key, missed);
       pushColumn(key, row);
-      pass.coerce.pushNumber(number);
+      pass.coerce.pushNumber(pass.operators.asStored(number));
       code.call(ColumnCache.class, "tryNumber");
     } else {
       if (key.member() == null && pass.numbers.get(row, key.field()) != null) {
@@ -214,7 +215,7 @@ final class ShortCuts {
       code.load(ILOAD, writable);
       code.jump(IFEQ, missed);
       page(row).pushPlace(cells);
-      pass.coerce.pushNumber(number);
+      pass.coerce.pushNumber(pass.operators.asStored(number));
       code.call(ColumnCache.class, "tryStore");
     }
     chargeOrElse(steps, missed, otherwise);

@@ -116,19 +116,19 @@ public final class ColumnCache {
     return reference instanceof Shape ? null : reference;
   }
 
-  /** Replaces a number by any that can be stored. */
+  /** Replaces a number by any that can be stored, other than -0. */
   public boolean tryNumber(int row, double number) {
     double[] cells = writable[row >> Page.BITS];
     int slot = row & Page.MASK;
     return slot < cells.length && Cell.isNumber(cells[slot]) && tryStore(cells, slot, number);
   }
 
-  /** Puts a number in a writable cell, unless it cannot be stored. */
+  /** Puts a number other than -0 in a writable cell, unless it cannot be stored. */
   public static boolean tryStore(double[] cells, int slot, double number) {
     if (!Cell.isStorable(number)) {
       return false;
     }
-    cells[slot] = number + 0.0;
+    cells[slot] = number;
     return true;
   }
 

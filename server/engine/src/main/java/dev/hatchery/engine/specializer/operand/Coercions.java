@@ -44,6 +44,16 @@ public final class Coercions {
         : null;
   }
 
+  public static boolean mayBeNegativeZero(Value number) {
+    return constant(number) instanceof Double known
+        ? known.equals(-0.0)
+        : !(number instanceof Value.Num num && num.origin() instanceof Value.NoNegativeZero);
+  }
+
+  public static Value.Num withNoNegativeZero(Value.Num number) {
+    return new Value.Num(number.push(), number.settled(), new Value.NoNegativeZero());
+  }
+
   /** Its value if it is a constant, and otherwise null. */
   public static @Nullable Object constant(Value value) {
     return value instanceof Value.Constant constant ? constant.value() : null;
@@ -87,9 +97,10 @@ public final class Coercions {
       number.push().run();
       Value.Num kept = keepNumber();
       Value.Floor floor = floorOf(number);
-      return floor == null
-          ? kept
-          : new Value.Num(kept.push(), true, new Value.Floor(settle(floor.of()), floor.plus()));
+      if (floor != null) {
+        return new Value.Num(kept.push(), true, new Value.Floor(settle(floor.of()), floor.plus()));
+      }
+      return mayBeNegativeZero(number) ? kept : withNoNegativeZero(kept);
     }
     return value;
   }

@@ -31,7 +31,7 @@ public sealed interface Value
    *
    * @param push emits code with no effects that pushes it
    * @param settled whether that only reads a local which stays as it is
-   * @param origin how it came about, which spares an index some conversions
+   * @param origin how it came about, which spares an index or a write some conversions
    */
   record Num(Runnable push, boolean settled, @Nullable Origin origin) implements Value {
     public Num(Runnable push, boolean settled) {
@@ -39,8 +39,11 @@ public sealed interface Value
     }
   }
 
-  /** What is known of a whole number. */
+  /** What is known of a number. */
   sealed interface Origin {}
+
+  /** Says that a number is not -0, as no stored one is. */
+  record NoNegativeZero() implements Origin {}
 
   /** Says that a number is a position from 1, which that local has as an int. */
   record Position(int local) implements Origin {}
