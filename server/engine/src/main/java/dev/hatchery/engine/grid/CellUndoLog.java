@@ -85,7 +85,14 @@ public final class CellUndoLog {
     if (size == indexes.length && !grow(grids)) {
       return false;
     }
-    if (grids.at(number) != latest && !beginStretch(grids, number)) {
+    GridCells version = grids.at(number);
+    return (version == latest || beginStretch(grids, number)) && extend(version, index, old);
+  }
+
+  /** The same if the last cell was of that version too and the log need not grow; else false. */
+  @SuppressWarnings("ReferenceEquality") // Versions are told apart by identity.
+  public boolean extend(GridCells version, int index, double old) {
+    if (version != latest || size == indexes.length) {
       return false;
     }
     indexes[size] = index;

@@ -197,6 +197,23 @@ public final class GridCells implements Cells {
         : countInChunks(index, index + count, wanted);
   }
 
+  /** The same for a rectangle, from the index of its top left cell. */
+  int countInRectangle(int index, int columns, int rows, long wanted) {
+    int width = width();
+    int length = columns << codec.shift;
+    long inRow = -1L >>> (Long.SIZE - Byte.SIZE * length);
+    int found = 0;
+    for (int at = index, end = index + rows * width; at < end; at += width) {
+      byte[] chunk = chunk(at >> CHUNK_BITS);
+      int offset = (at & (CHUNK - 1)) << codec.shift;
+      found +=
+          length <= Long.BYTES && offset <= chunk.length - Long.BYTES
+              ? Long.bitCount(codec.equalCells(CellBytes.word(chunk, offset), wanted) & inRow)
+              : countInChunks(at, at + columns, wanted);
+    }
+    return found;
+  }
+
   private int countInChunks(int from, int to, long wanted) {
     int found = 0;
     for (int at = from; at < to; ) {

@@ -28,16 +28,21 @@ public final class Neighbourhoods {
       return 0;
     }
     int width = grid.width();
-    if (!(diagonal && x >= reach && x < width - reach && y >= reach && y < grid.height() - reach)) {
+    int height = grid.height();
+    // A square is cut off at an edge, unless it wraps around that.
+    int margin = grid.shape().wraps() ? reach : 0;
+    if (!(diagonal && x >= margin && x < width - margin && y >= margin && y < height - margin)) {
       return total(grid, true, cell, x, y, reach, diagonal);
     }
+    int column = (int) x;
+    int row = (int) y;
+    int left = Math.max(0, column - reach);
+    int top = Math.max(0, row - reach);
+    int columns = Math.min(width, column + reach + 1) - left;
+    int rows = Math.min(height, row + reach + 1) - top;
     long wanted = grid.codec.repeated(cell);
-    int centre = ((int) y) * width + (int) x;
-    int count = -grid.countIn(centre, 1, wanted);
-    for (int dy = -reach; dy <= reach; dy++) {
-      count += grid.countIn(centre + dy * width - reach, 2 * reach + 1, wanted);
-    }
-    return count;
+    return grid.countInRectangle(top * width + left, columns, rows, wanted)
+        - grid.countIn(row * width + column, 1, wanted);
   }
 
   public static double sum(GridCells grid, double x, double y, int reach, boolean diagonal) {

@@ -15,7 +15,7 @@ import dev.hatchery.engine.model.Definitions;
 import dev.hatchery.engine.model.GridDef;
 import dev.hatchery.engine.value.Cells;
 import dev.hatchery.engine.value.JsonObject;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,15 +42,21 @@ public final class LiveGrids {
   /** Whether grids have been given other numbers since the outermost savepoint began. */
   private boolean renumbered;
 
-  private @Nullable ValueCounts[] counts;
+  /** By their numbers. */
+  private final List<LiveGrid> live = new ArrayList<>();
 
   LiveGrids(WorldState state) {
     this.state = state;
-    counts = new ValueCounts[all().names().size()];
+    follow();
   }
 
   public Grids all() {
     return state.properties().grids;
+  }
+
+  /** Good until grids are declared again, or that is undone. */
+  public LiveGrid at(int number) {
+    return live.get(number);
   }
 
   /** Says that the present versions are shared from now on. No logged write may be undone then. */
@@ -69,16 +75,14 @@ public final class LiveGrids {
   }
 
   void rollBack() {
-    if (renumbered) {
-      Arrays.fill(counts, null);
-    }
+    follow();
     undoLog.rollBack(this::putBack);
     // Counts may still refer to a later version, which has some of the present ones' chunks.
     share();
   }
 
   private void putBack(int number, GridCells version, int index, double old) {
-    ValueCounts counted = counts[number];
+    ValueCounts counted = renumbered ? null : live.get(number).counts;
     if (counted != null) {
       counted.follow(version);
       counted.changed(version, version, index, version.at(index), old);
@@ -86,26 +90,16 @@ public final class LiveGrids {
     version.set(index, old);
   }
 
-  /** Takes a cell that fits. A savepoint must be open. */
-  public void set(int number, int index, double cell) {
-    Grids grids = all();
-    GridCells before = grids.at(number);
-    double old = before.at(index);
-    if (old == cell) {
-      return;
+  /** Readies a cell of a grid's present version to be set, and gives the version to set it in. */
+  GridCells beginWrite(int number, GridCells present, int index, double old) {
+    if (!present.isOwnedBy(owner)) {
+      return copy(number);
     }
-    GridCells after = before;
-    if (!before.isOwnedBy(owner)) {
-      after = copy(number);
-    } else if (logs && !undoLog.add(grids, number, index, old)) {
+    if (logs && !undoLog.extend(present, index, old) && !undoLog.add(all(), number, index, old)) {
       share();
-      after = copy(number);
+      return copy(number);
     }
-    after.set(index, cell);
-    ValueCounts counted = counts[number];
-    if (counted != null) {
-      counted.changed(before, after, index, old, cell);
-    }
+    return present;
   }
 
   /** Puts a version that may be written in the place of the present one. */
@@ -119,33 +113,39 @@ public final class LiveGrids {
     return copy;
   }
 
-  /** Takes a version of the same shape. */
-  public void replace(int number, GridCells version) {
+  void replace(int number, GridCells version) {
     state.properties().grids = all().with(number, version);
+    live.get(number).cells = version;
   }
 
-  public ValueCounts counts(int number) {
-    ValueCounts counted = counts[number];
-    if (counted == null) {
-      counted = new ValueCounts(all().at(number));
-      counts[number] = counted;
+  /** Takes up the versions that the world's properties now have. */
+  private void follow() {
+    Grids all = all();
+    int count = all.names().size();
+    while (live.size() > count) {
+      live.remove(live.size() - 1);
     }
-    return counted;
+    for (int number = 0; number < count; number++) {
+      if (number == live.size()) {
+        live.add(new LiveGrid(this, number, all.at(number)));
+      }
+      LiveGrid grid = live.get(number);
+      grid.cells = all.at(number);
+      grid.counts = renumbered ? null : grid.counts;
+    }
   }
 
   /** Writes a rectangle. */
   public void write(String name, Cells.Patch patch) {
-    int number = all().numberOf(name);
-    GridShape shape = all().at(number).shape();
+    LiveGrid grid = at(all().numberOf(name));
+    GridShape shape = grid.cells.shape();
     Cells cells = patch.cells();
     GridContents.checkInside(shape, patch.x(), patch.y(), cells.width(), cells.height());
     for (int y = patch.y(); y < patch.y() + cells.height(); y++) {
       for (int x = patch.x(); x < patch.x() + cells.width(); x++) {
         Object value = cells.get(x - patch.x(), y - patch.y());
-        set(
-            number,
-            y * shape.width() + x,
-            GridContents.fit(value, x, y, shape, ErrorCode.TYPE_MISMATCH));
+        grid.set(
+            y * shape.width() + x, GridContents.fit(value, x, y, shape, ErrorCode.TYPE_MISMATCH));
       }
     }
   }
@@ -211,9 +211,8 @@ public final class LiveGrids {
     shapes.forEach(
         (grid, shape) -> grids.put(grid.name(), about(grid, () -> contents.apply(grid, shape))));
     renumbered = true;
-    // If this is undone, there are as many grids as before.
-    counts = new ValueCounts[Math.max(counts.length, grids.size())];
     state.properties().grids = Grids.of(grids);
+    follow();
   }
 
   private static <T> T about(GridDef grid, Supplier<T> work) {

@@ -4,7 +4,7 @@ import dev.hatchery.engine.grid.GridCells;
 import dev.hatchery.engine.grid.GridShape;
 import dev.hatchery.engine.grid.Neighbourhoods;
 import dev.hatchery.engine.rules.GridCosts;
-import dev.hatchery.engine.state.LiveGrids;
+import dev.hatchery.engine.state.LiveGrid;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaValues;
@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class GridAccess {
   final RunGrids run;
   private final String name;
-  private final int number;
-  private final LiveGrids live;
+  private final LiveGrid live;
   private final GridShape shape;
 
   /** The values whose scan this run has paid for, whether or not one was needed. */
@@ -31,8 +30,7 @@ public final class GridAccess {
   GridAccess(RunGrids run, String name, int number) {
     this.run = run;
     this.name = name;
-    this.number = number;
-    live = run.live;
+    live = run.live.at(number);
     shape = cells().shape();
   }
 
@@ -41,7 +39,7 @@ public final class GridAccess {
   }
 
   public GridCells cells() {
-    return live.all().at(number);
+    return live.cells();
   }
 
   /** NaN outside the grid. */
@@ -66,7 +64,7 @@ public final class GridAccess {
               + " and counts from 0");
     }
     beginWrite();
-    live.set(number, index, cell);
+    live.set(index, cell);
   }
 
   void fill(double cell, LuaState lua) {
@@ -78,7 +76,7 @@ public final class GridAccess {
   public void replace(GridCells version) {
     beginWrite();
     paidFor.clear();
-    live.replace(number, version);
+    live.replace(version);
   }
 
   private void beginWrite() {
@@ -142,7 +140,7 @@ public final class GridAccess {
         paidFor.add(cell);
       }
     }
-    return live.counts(number).count(cells(), cell);
+    return live.counts().count(cells(), cell);
   }
 
   /** The index of a cell that holds it, or {@link GridShape#OUTSIDE}. */
@@ -151,7 +149,7 @@ public final class GridAccess {
     double count = count(cell, lua);
     return count == 0
         ? GridShape.OUTSIDE
-        : live.counts(number).nth(cells(), cell, (int) (lua.nextRandom() * count));
+        : live.counts().nth(cells(), cell, (int) (lua.nextRandom() * count));
   }
 
   public CellCursor loop(double cell, LuaState lua) {
@@ -159,7 +157,7 @@ public final class GridAccess {
     lua.charge(GridCosts.list(shape, count));
     lua.allocate(GridCosts.listBytes(count));
     return new CellCursor(
-        count == 0 ? new int[0] : live.counts(number).all(cells(), cell), shape.width());
+        count == 0 ? new int[0] : live.counts().all(cells(), cell), shape.width());
   }
 
   /** Takes a finite point, and a radius of 0 or more; as does {@link #sumAround}. */
