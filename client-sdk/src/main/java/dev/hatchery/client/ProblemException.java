@@ -11,8 +11,9 @@ public class ProblemException extends HatcheryException {
   /** What the server said. */
   private final Problem problem;
 
-  /** Set before it is thrown, if at all. */
+  // Set before it is thrown, if at all.
   private transient @Nullable List<JsonNode> rows;
+  private transient @Nullable List<String> logs;
 
   ProblemException(Problem problem) {
     super(problem.code() + ": " + problem.detail(), null);
@@ -49,8 +50,15 @@ public class ProblemException extends HatcheryException {
     return rows == null ? List.of() : rows;
   }
 
-  ProblemException withRows(List<JsonNode> collected) {
-    rows = collected;
+  /** Likewise, what scripts printed in those ticks. */
+  public List<String> logs() {
+    return logs == null ? List.of() : logs;
+  }
+
+  /** Takes what the reply says of the ticks that stand. */
+  ProblemException withTicksOf(JsonNode reply) {
+    rows = Json.list(reply.path("rows"), JsonNode.class);
+    logs = Json.list(reply.path("logs"), String.class);
     return this;
   }
 }

@@ -44,7 +44,6 @@ final class Response {
           Problem.of(status, "http_" + status, "the server answered " + reason));
     }
     JsonNode reply = json();
-    return ProblemException.of(Json.reply(reply, Problem.class))
-        .withRows(Json.list(reply.path("rows"), JsonNode.class));
+    return ProblemException.of(Json.reply(reply, Problem.class)).withTicksOf(reply);
   }
 }

@@ -11,12 +11,15 @@ import dev.hatchery.client.Problem;
 import dev.hatchery.client.ProblemException;
 import dev.hatchery.client.UnavailableException;
 import dev.hatchery.client.UnknownOutcomeException;
+import dev.hatchery.server.worldfile.TextFiles;
 import dev.hatchery.server.worldfile.WorldFileException;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -50,12 +53,19 @@ abstract class ClientCommand implements Callable<Integer> {
   abstract void run(Hatchery hatchery) throws IOException, InterruptedException;
 
   @Override
-  public final Integer call() throws IOException {
-    try (Hatchery hatchery = connect()) {
+  public final Integer call() {
+    try (Hatchery hatchery = connection.connect(url, Duration.ofSeconds(1))) {
       run(hatchery);
       return ExitCode.OK;
     } catch (HatcheryException | WorldFileException e) {
       return report(e);
+    } catch (IOException e) {
+      return report(e);
+    } catch (UncheckedIOException e) {
+      return report(Objects.requireNonNull(e.getCause()));
+    } catch (IllegalArgumentException e) {
+      // The SDK refuses an address, a name or a setting that it cannot use.
+      throw misuse(String.valueOf(e.getMessage()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return ExitCode.OK;
@@ -66,13 +76,22 @@ abstract class ClientCommand implements Callable<Integer> {
   final int report(RuntimeException failure) {
     if (failure instanceof ProblemException refusal) {
       Problem problem = refusal.problem();
+      printNotes(refusal.logs(), List.of());
       note(json ? toJson(problem) : "hatchery: " + describe(problem));
     } else {
-      String detail = String.valueOf(failure.getMessage());
       String prefix = failure instanceof WorldFileException ? "" : "hatchery: ";
-      note(json ? toJson(Map.of("detail", detail)) : prefix + detail);
+      noteFailure(prefix, String.valueOf(failure.getMessage()));
     }
     return exitCodeOf(failure);
+  }
+
+  private int report(IOException trouble) {
+    noteFailure("hatchery: ", TextFiles.describeWithName(trouble));
+    return ExitCode.FAILED;
+  }
+
+  private void noteFailure(String prefix, String detail) {
+    note(json ? toJson(Map.of("detail", detail)) : prefix + detail);
   }
 
   static int exitCodeOf(RuntimeException failure) {
@@ -119,13 +138,5 @@ abstract class ClientCommand implements Callable<Integer> {
   static String describe(Problem problem) {
     String remedy = problem.status() == 401 ? "; pass --token or set HATCHERY_TOKEN" : "";
     return RemoteRuns.faultOf(problem).describe() + remedy;
-  }
-
-  private Hatchery connect() {
-    try {
-      return connection.connect(url, Duration.ofSeconds(1));
-    } catch (IllegalArgumentException e) {
-      throw misuse(String.valueOf(e.getMessage()));
-    }
   }
 }

@@ -7,7 +7,6 @@ import dev.hatchery.server.worldfile.TextFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -52,6 +51,8 @@ public final class Main {
   public static void main(String[] args) {
     // No flag has one of these types, whose classes picocli would load to find their converters.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    // Netty would look for a hardware address to name its channels by, and warn if there is none.
+    System.setProperty("io.netty.machineId", "02:00:00:00:00:01");
     System.exit(
         commandLine(args)
             .setOut(new PrintWriter(System.out, true, UTF_8))
@@ -94,8 +95,7 @@ public final class Main {
     if (!(cause instanceof IOException trouble)) {
       throw failure;
     }
-    String file = trouble instanceof FileSystemException about ? about.getFile() + ": " : "";
-    Terminal.line(command.getErr(), "hatchery: " + file + TextFiles.describe(trouble));
+    Terminal.line(command.getErr(), "hatchery: " + TextFiles.describeWithName(trouble));
     return ExitCode.FAILED;
   }
 

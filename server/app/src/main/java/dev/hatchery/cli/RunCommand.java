@@ -1,6 +1,5 @@
 package dev.hatchery.cli;
 
-import dev.hatchery.cli.sweep.CsvTable;
 import dev.hatchery.cli.sweep.LocalRuns;
 import dev.hatchery.cli.sweep.RemoteRuns;
 import dev.hatchery.cli.sweep.Runs;
@@ -11,24 +10,16 @@ import dev.hatchery.cli.sweep.Trials;
 import dev.hatchery.client.Hatchery;
 import dev.hatchery.client.ProblemException;
 import dev.hatchery.engine.EngineOptions;
-import dev.hatchery.engine.World;
-import dev.hatchery.engine.command.Command.Tick;
-import dev.hatchery.engine.command.Outcome;
 import dev.hatchery.engine.error.HatcheryException;
-import dev.hatchery.engine.model.WorldDocument;
-import dev.hatchery.engine.value.ValuePaths;
-import dev.hatchery.lua.runtime.LuaThreads;
 import dev.hatchery.server.Plugins;
 import dev.hatchery.server.StartupException;
-import dev.hatchery.server.worldfile.Fault;
 import dev.hatchery.server.worldfile.WorldFile;
 import dev.hatchery.server.worldfile.WorldFileException;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ForkJoinPool;
@@ -118,24 +109,23 @@ final class RunCommand implements Callable<Integer> {
     ProgressLine progress = new ProgressLine(spec.commandLine().getErr());
     try (Plugins plugins = new Plugins(pluginFolder)) {
       EngineOptions engine = EngineOptions.standard().withNatives(plugins.systems());
-      WorldFile source = WorldFile.read(file);
+      WorldFile source = WorldFile.read(file, this::checkNotOverwritten);
       source.warnings().forEach(warning -> progress.note("warning: " + warning));
       boolean done = true;
       if (sweep.anyGiven() || url != null) {
         done = runSweep(source, engine, out, progress);
       } else {
-        // On any other thread, each deep call of a script would have to move to one of these.
-        LuaThreads.call(() -> runOnce(source, withCores(engine, 1), out, progress));
+        new SingleRun(source, ticks, collect, progress).run(seed, withCores(engine, 1), csv, out);
       }
       if (out.checkError()) {
         throw new IOException("cannot write to standard output");
       }
       return done ? ExitCode.OK : ExitCode.FAILED;
-    } catch (WorldFileException | StartupException e) {
+    } catch (WorldFileException e) {
       progress.note(String.valueOf(e.getMessage()));
       return ExitCode.FAILED;
-    } catch (HatcheryException e) {
-      progress.note("hatchery: " + e.problem().detail());
+    } catch (StartupException | HatcheryException e) {
+      progress.note("hatchery: " + e.getMessage());
       return ExitCode.FAILED;
     } catch (dev.hatchery.client.HatcheryException e) {
       progress.note(
@@ -154,13 +144,23 @@ final class RunCommand implements Callable<Integer> {
         jobs == null || (jobs >= 1 && jobs <= MAX_JOBS), "--jobs must be from 1 to " + MAX_JOBS);
     require(
         url == null || pluginFolder == null, "with --url, it is the server that needs --plugins");
+    require(!isSame(csv, sweep.entitiesCsv), "--csv and --entities-csv must be different files");
+  }
+
+  private void checkNotOverwritten(Path source) {
     require(
-        csv == null
-            || sweep.entitiesCsv == null
-            || !csv.toAbsolutePath()
-                .normalize()
-                .equals(sweep.entitiesCsv.toAbsolutePath().normalize()),
-        "--csv and --entities-csv must be different files");
+        !isSame(source, csv) && !isSame(source, sweep.entitiesCsv),
+        "the world is read from " + source + "; write the table to another file");
+  }
+
+  private static boolean isSame(@Nullable Path one, @Nullable Path other) {
+    try {
+      return one != null
+          && other != null
+          && Files.isSameFile(one.toAbsolutePath().normalize(), other.toAbsolutePath().normalize());
+    } catch (IOException absent) {
+      return false;
+    }
   }
 
   private void require(boolean condition, String otherwise) {
@@ -208,72 +208,5 @@ final class RunCommand implements Callable<Integer> {
       first.worlds();
     }
     return connection.connect(server, RETRY_WINDOW);
-  }
-
-  private World runOnce(
-      WorldFile source, EngineOptions engine, PrintWriter out, ProgressLine progress) {
-    WorldDocument document = source.document();
-    try {
-      World world =
-          World.create(
-              seed == null ? document : document.withSettings(document.settings().withSeed(seed)),
-              engine);
-      if (collect.isEmpty()) {
-        tick(world, source, progress, null);
-      } else {
-        tickAndCollect(world, source, progress, out);
-      }
-      if (collect.isEmpty() || csv != null) {
-        progress.clear();
-        SweepReport.printExport(world.snapshot().toDocument(document.name()), out);
-      }
-      return world;
-    } catch (HatcheryException e) {
-      throw source.explain(Fault.of(e.problem()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  /** If a tick fails, the rows of the ticks before it are still written. */
-  private void tickAndCollect(World world, WorldFile source, ProgressLine progress, PrintWriter out)
-      throws IOException {
-    CsvTable rows = new CsvTable(List.of("tick"), collect, csv, out);
-    try (rows) {
-      try {
-        tick(world, source, progress, rows);
-      } finally {
-        progress.clear();
-      }
-    }
-    rows.neverSeen()
-        .forEach(path -> progress.note(SweepReport.neverCollected(path, world.resources())));
-  }
-
-  private void tick(World world, WorldFile source, ProgressLine progress, @Nullable CsvTable rows) {
-    List<String> warned = List.of();
-    for (long done = 1; done <= ticks; done++) {
-      Outcome outcome = world.apply(new Tick(null));
-      outcome.logs().stream().flatMap(String::lines).forEach(progress::note);
-      outcome
-          .errors()
-          .forEach(p -> progress.note("skipped: " + source.explain(Fault.of(p)).getMessage()));
-      outcome
-          .truncated()
-          .forEach(list -> progress.note("There were more " + list + " than are shown."));
-      if (!outcome.warnings().isEmpty() && !outcome.warnings().equals(warned)) {
-        warned = outcome.warnings();
-        warned.forEach(warning -> progress.note("warning: " + warning));
-      }
-      if (rows != null) {
-        List<@Nullable Object> values = new ArrayList<>();
-        collect.forEach(path -> values.add(ValuePaths.get(world.resources(), path)));
-        rows.add(List.of(Long.toString(outcome.tick())), values);
-      }
-      progress.show(done, ticks, world.entityCount());
-      if (outcome.stop()) {
-        return;
-      }
-    }
   }
 }

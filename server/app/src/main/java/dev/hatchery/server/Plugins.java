@@ -1,6 +1,7 @@
 package dev.hatchery.server;
 
 import dev.hatchery.engine.plugin.NativeSystem;
+import dev.hatchery.server.worldfile.TextFiles;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -53,7 +54,8 @@ public final class Plugins implements AutoCloseable {
         jars.add(file.toUri().toURL());
       }
     } catch (IOException e) {
-      throw new StartupException("--plugins needs a folder of sound jars: " + folder + ": " + e, e);
+      throw new StartupException(
+          "--plugins needs a folder of sound jars: " + TextFiles.describeWithName(e), e);
     }
     jars.sort(Comparator.comparing(URL::toString));
     return jars;

@@ -219,6 +219,24 @@ class ClientCommandsTest {
   }
 
   @Test
+  void whatTicksPrintedComesBeforeTheirFailure() throws IOException {
+    Files.writeString(script, "function(e) e.x += 1 assert(e.x < 3, 'tired') print(e.x) end");
+    command("apply", file).exits(0);
+
+    assertThat(command("tick", "yard", 5).exits(1).errors().lines())
+        .containsExactly("1", "2", "hatchery: tired (system walk, line 1, entity 1, tick 3)");
+  }
+
+  @Test
+  void anEmptyNameOrAnUnwritableFileGetsOneLine() {
+    assertThat(command("tick", "").exits(2).errors()).hasLineCount(1).contains("'' is not a name");
+    Path absent = file.resolveSibling("absent/yard.json");
+    Invocation export = command("export", "yard", "-o", absent, "--json").exits(1);
+    assertThat(Invocation.parse(export.errors()).get("detail").asText())
+        .isEqualTo(absent + ": no such file or folder");
+  }
+
+  @Test
   void exitsWithACodeForEachKindOfFailure() {
     assertThat(command("tick", "yardd").exits(1).errors()).contains("'yardd'");
     assertThat(new Invocation("worlds", "--url", server.url(), "--token=").exits(1).errors())

@@ -178,6 +178,33 @@ class SweepTest {
         .isEqualTo(run("--ticks 3").exits(0).json());
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", " --every 2", " --every 32"})
+  void aFailingRunEndsWithItsLastGoodTickAndWhatItPrinted(String every) throws IOException {
+    Files.writeString(
+        folder.resolve("w.yaml"), WORLD.replace("c.n += p.rate", "c.n += p.rate print(c.n)"));
+    for (String where : List.of("", " --url " + server.url())) {
+      Invocation sweep =
+          run("--ticks 9 --set p.rate=13,39 --final --collect census.n" + every + where).exits(1);
+
+      assertThat(sweep.lines())
+          .containsExactly("p.rate,seed,tick,census.n", "13,4,2,26", "39,4,0,0");
+      assertThat(sweep.errors().lines()).startsWith("p.rate=13 seed=4: 13", "p.rate=13 seed=4: 26");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"--csv, w.yaml", "--entities-csv, ./agents.csv"})
+  void aTableIsNotWrittenOverTheWorldsOwnFiles(String flag, String name) throws IOException {
+    Files.writeString(folder.resolve("w.yaml"), "{name: w, entities: [{file: agents.csv}]}");
+    Files.writeString(folder.resolve("agents.csv"), "x\n1\n");
+    String before = Files.readString(folder.resolve(name));
+
+    assertThat(run("--ticks 1 --collect n " + flag, folder.resolve(name)).exits(2).errors())
+        .contains("write the table to another file");
+    assertThat(folder.resolve(name)).hasContent(before);
+  }
+
   @Test
   void rowsComeAsRunsEndAndAnInterruptedSweepLeavesNoFork() {
     try (Invocation sweep =

@@ -44,6 +44,8 @@ final class Recording implements Run.Listener, Closeable {
   /** Whether rows are taken as ticks are reported, rather than by pausing at each. */
   private final boolean dense;
 
+  private long lastRowTick = -1;
+
   Recording(Trials.Trial trial, Sampling sampling, WorldFile source, LongAdder ticksDone) {
     this.trial = trial;
     this.sampling = sampling;
@@ -56,27 +58,34 @@ final class Recording implements Run.Listener, Closeable {
   void record(Run run, Runnable check) {
     long start = run.tick();
     try {
-      long recorded = -1;
-      for (boolean going = true; going && run.tick() - start < sampling.ticks(); ) {
-        check.run();
-        long before = run.tick();
-        long most = sampling.ticks() - (before - start);
-        if (!dense && sampling.every() > 0) {
-          most = Math.min(most, sampling.every() - before % sampling.every());
-        }
-        going = run.advance(most, dense ? sampling.collect() : List.of(), this);
-        if (run.tick() > before && sampling.keeps(run.tick())) {
-          recorded = run.tick();
-          if (!dense) {
-            recordPresent(run);
-          }
-        }
-      }
-      if (sampling.last() && recorded != run.tick()) {
-        recordPresent(run);
-      }
+      advance(run, start, check);
+    } catch (Run.Failure e) {
+      recordLast(run);
+      throw e;
     } finally {
       ticksDone.add(sampling.ticks() - (run.tick() - start));
+    }
+    recordLast(run);
+  }
+
+  private void advance(Run run, long start, Runnable check) {
+    for (boolean going = true; going && run.tick() - start < sampling.ticks(); ) {
+      check.run();
+      long before = run.tick();
+      long most = sampling.ticks() - (before - start);
+      if (!dense && sampling.every() > 0) {
+        most = Math.min(most, sampling.every() - before % sampling.every());
+      }
+      going = run.advance(most, dense ? sampling.collect() : List.of(), this);
+      if (!dense && run.tick() > before && sampling.keeps(run.tick())) {
+        recordPresent(run);
+      }
+    }
+  }
+
+  private void recordLast(Run run) {
+    if (sampling.last() && lastRowTick != run.tick()) {
+      recordPresent(run);
     }
   }
 
@@ -120,6 +129,7 @@ final class Recording implements Run.Listener, Closeable {
     List<@Nullable Object> row = new ArrayList<>(List.of(tick));
     sampling.collect().forEach(path -> row.add(ValuePaths.get(resources, path)));
     rows.add(row);
+    lastRowTick = tick;
   }
 
   @Override

@@ -76,6 +76,7 @@ final class RemoteRun implements Run {
     } catch (ProblemException e) {
       RuntimeException failure = RemoteRuns.translated(e);
       if (failure instanceof Failure) {
+        listener.reported(new Notes(e.logs(), List.of(), List.of(), List.of()));
         report(world.summary().tick(), collect.isEmpty() ? null : e.rows(), listener);
       }
       if (!e.code().equals(TOO_LARGE) || count == 1) {

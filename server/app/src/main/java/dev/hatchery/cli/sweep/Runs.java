@@ -16,10 +16,6 @@ public abstract sealed class Runs implements AutoCloseable permits LocalRuns, Re
     cancelled = true;
   }
 
-  final boolean isCancelled() {
-    return cancelled;
-  }
-
   final void checkWanted() {
     if (cancelled) {
       throw new CancellationException();

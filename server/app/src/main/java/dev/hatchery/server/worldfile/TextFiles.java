@@ -8,9 +8,11 @@ import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
@@ -40,10 +42,20 @@ public final class TextFiles {
     return text.toString().replaceAll("\r\n?", "\n");
   }
 
+  /** As {@link #describe}, after the file's name if the failure has one. */
+  public static String describeWithName(IOException failure) {
+    String name = failure instanceof FileSystemException named ? named.getFile() + ": " : "";
+    return name + describe(failure);
+  }
+
   /** Why a file could not be used. The JDK's own messages often give only its name. */
-  public static String describe(IOException failure) {
+  static String describe(IOException failure) {
     if (failure instanceof NoSuchFileException) {
       return "no such file or folder";
+    }
+    // The second is how making a folder fails where a file has its name.
+    if (failure instanceof NotDirectoryException || failure instanceof FileAlreadyExistsException) {
+      return "not a folder";
     }
     if (failure instanceof AccessDeniedException) {
       return "permission denied";
