@@ -1,4 +1,4 @@
-// Peers that stop answering. The tests move the timers themselves.
+// Peers that stop answering, or are too busy. The tests move the timers themselves.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
@@ -9,19 +9,32 @@ import { admin, url } from "./server.js";
 
 /** @import { TestContext } from "node:test" */
 
-/** A connection to a peer that says nothing. @param {TestContext} t */
+/** A connection to a peer that says nothing by itself. @param {TestContext} t */
 function unanswered(t) {
   t.mock.timers.enable({ apis: ["setTimeout", "setInterval"] });
   /** @type {Socket[]} */
   const sockets = [];
   class Socket {
     protocol = "hatchery.json";
+    OPEN = 1;
+    readyState = 1;
     closed = false;
+    /** @type {{type: string, sub?: string, cursor?: string}[]} */
+    sent = [];
     onopen = () => {};
+    onclose = (/** @type {{code: number}} */ _event) => {};
+    onmessage = (/** @type {{data: string}} */ _event) => {};
     constructor() {
       sockets.push(this);
     }
-    send() {}
+    /** @param {string} text */
+    send(text) {
+      this.sent.push(JSON.parse(text));
+    }
+    /** @param {object} message */
+    say(message) {
+      this.onmessage({ data: JSON.stringify(message) });
+    }
     close() {
       this.closed = true;
     }
@@ -51,9 +64,48 @@ test("a silent socket is given up, but not during a tick", async (t) => {
 
   t.mock.timers.tick(200);
   sockets[1]?.onopen();
-  void connection.tick(1e6);
+  const ticking = connection.tick(1e6);
   t.mock.timers.tick(600_000);
   assert.deepEqual(closed(), [true, false]);
+  connection.close();
+  await assert.rejects(ticking, /lost before the server answered/);
+});
+
+test("a mirror that a busy server refuses resumes, and only once", (t) => {
+  const { connection, sockets } = unanswered(t);
+  const cursors = () => sockets.map(({ sent }) => sent.map(({ cursor }) => cursor));
+  connection.mirror({ view: "play" }, { onError: assert.fail });
+  sockets[0]?.onopen();
+  const sub = sockets[0]?.sent[0]?.sub;
+  sockets[0]?.say({ type: "snapshot", sub, cursor: "c", last: true });
+  sockets[0]?.say({ type: "error", sub, code: "rate_limited" });
+  t.mock.timers.tick(1000);
+  assert.deepEqual(cursors(), [[undefined, "c"]]);
+
+  sockets[0]?.say({ type: "error", sub, code: "unavailable" });
+  sockets[0]?.onclose({ code: 1012 });
+  t.mock.timers.tick(200);
+  sockets[1]?.onopen();
+  t.mock.timers.tick(1000);
+  assert.deepEqual(cursors(), [[undefined, "c"], ["c"]]);
+});
+
+test("a write that gets a 503 is not said to be unsent", async (t) => {
+  const { connection, sockets } = unanswered(t);
+  sockets[0]?.onopen();
+  const sent = connection.emit("move");
+  sockets[0]?.say({ type: "error", ref: sent.ref, code: "unavailable", detail: "No store." });
+  const { problem } = await sent.catch((error) => error);
+  assert.deepEqual([problem.code, problem.detail], ["outcome_unknown", "No store."]);
+});
+
+test("a socket that cannot be made closes the connection", async () => {
+  class Socket {
+    constructor() {
+      throw new Error("insecure");
+    }
+  }
+  await assert.rejects(connect({ url, world: "any", WebSocket: Socket }).ready(), /insecure/);
 });
 
 test("a server with nothing to say keeps its socket", async (t) => {

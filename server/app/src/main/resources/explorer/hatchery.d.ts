@@ -22,6 +22,8 @@ export interface WorldEvent {
 /** What to mirror. A player may give only `view`, `maxHz`, `skipEmpty` and `ack`. */
 export interface Subscription {
   view?: string;
+  /** With `view`, lets a reader see what this player sees. */
+  player?: string;
   query?: string;
   where?: string;
   fields?: string[];
@@ -54,7 +56,10 @@ export interface Update {
 
 export interface MirrorListener {
   onUpdate?(update: Update, mirror: Mirror): void;
-  /** The server refused or ended the subscription. Without this, the error goes to the console. */
+  /**
+   * The server refused or ended the subscription for good; if it is only busy, it is asked again.
+   * Without this, the error goes to the console.
+   */
   onError?(error: HatcheryError): void;
 }
 
@@ -113,14 +118,14 @@ export type Sent<T> = Promise<T> & { readonly ref: number };
  * A socket to one world that reconnects by itself and resumes its mirrors.
  *
  * A write is sent at most once. It rejects with code `unavailable` if the socket is down, and with
- * `outcome_unknown` if the socket is lost before the answer arrives.
+ * `outcome_unknown` if the socket is lost before the answer arrives, or the server cannot tell.
  */
 export interface Connection {
   readonly status: Status;
   /**
    * While `connecting`, why the last socket or attempt failed. Once `closed`, its code is one of:
    *
-   * - `closed`: `close` was called;
+   * - `closed`: `close` was called, no socket could be made, or a frame could not be read;
    * - `unauthorized`: the token has expired, or is not valid;
    * - `forbidden`: the token is not for this world, or an admin disconnected or barred its subject;
    * - `not_found`: the world does not exist, or no longer does;

@@ -30,6 +30,7 @@ const DECODERS = {
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 5000;
+const RESUBSCRIBE_MS = 1000;
 const LONGEST_DIAGNOSIS_MS = 5000;
 const LONGEST_HANDSHAKE_MS = 10_000;
 const SILENCE_CHECK_MS = 10_000;
@@ -103,6 +104,9 @@ async function request(address, token, init) {
 /** @param {string} detail @param {ErrorOptions} [options] */
 const unavailable = (detail, options) =>
   new HatcheryError({ code: "unavailable", detail }, options);
+
+/** @param {string} detail @param {ErrorOptions} [options] */
+const closed = (detail, options) => new HatcheryError({ code: "closed", detail }, options);
 
 /** Closes a socket whose peer may never answer, and hears no more of it. @param {WebSocket} socket */
 function abandon(socket) {
@@ -312,7 +316,7 @@ class Connection {
       if (this.#mirrors.delete(sub)) this.#send({ type: "unsubscribe", sub });
     });
     this.#mirrors.set(sub, mirror);
-    this.#send({ type: "subscribe", sub, ...mirror.resume() });
+    this.#subscribe(sub);
     return mirror;
   }
 
@@ -337,11 +341,11 @@ class Connection {
   }
 
   close() {
-    this.#end(new HatcheryError({ code: "closed", detail: "The client closed the connection." }));
+    this.#end(closed("The client closed the connection."));
   }
 
   async #dial() {
-    const { token, WebSocket: Socket = WebSocket } = this.#options;
+    const { token } = this.#options;
     const tokenIsNew = this.#token === undefined;
     if (tokenIsNew && typeof token === "function") {
       try {
@@ -353,10 +357,15 @@ class Connection {
       }
       if (this.status === "closed") return;
     }
-    const address = new URL(this.#address.href.replace(/^http/, "ws"));
-    if (this.#token) address.searchParams.set("token", this.#token);
-    const socket = /** @type {WebSocket} */ (new Socket(address.href, Object.keys(DECODERS)));
-    socket.binaryType = "arraybuffer";
+    /** @type {WebSocket} */
+    let socket;
+    try {
+      socket = this.#newSocket();
+    } catch (cause) {
+      // As when an https page asks for ws://. Deferred, like the token above.
+      const detail = `No WebSocket can be made: ${cause}`;
+      return queueMicrotask(() => this.#end(closed(detail, { cause })));
+    }
     const deadline = setTimeout(() => {
       abandon(socket);
       this.#failed(unavailable("The WebSocket did not open in time."), tokenIsNew);
@@ -373,6 +382,15 @@ class Connection {
     };
   }
 
+  #newSocket() {
+    const { WebSocket: Socket = WebSocket } = this.#options;
+    const address = new URL(this.#address.href.replace(/^http/, "ws"));
+    if (this.#token) address.searchParams.set("token", this.#token);
+    const socket = /** @type {WebSocket} */ (new Socket(address.href, Object.keys(DECODERS)));
+    socket.binaryType = "arraybuffer";
+    return socket;
+  }
+
   /** @param {WebSocket} socket */
   #opened(socket) {
     socket.onerror = socket.onclose = () => {};
@@ -387,12 +405,7 @@ class Connection {
         message = decode(data, (sub) => this.#mirrors.get(sub)?.held());
       } catch (cause) {
         // Later deltas build on this one, so none of them can be trusted.
-        this.#end(
-          new HatcheryError(
-            { code: "closed", detail: `The server's message cannot be read: ${cause}` },
-            { cause },
-          ),
-        );
+        this.#end(closed(`The server's message cannot be read: ${cause}`, { cause }));
         return;
       }
       this.#receive(message);
@@ -405,10 +418,14 @@ class Connection {
     this.#socket = socket;
     this.#checksSinceHeard = 0;
     this.#silenceTimer = setInterval(() => this.#checkSilence(socket), SILENCE_CHECK_MS);
-    for (const [sub, mirror] of this.#mirrors) {
-      this.#send({ type: "subscribe", sub, ...mirror.resume() });
-    }
+    for (const sub of this.#mirrors.keys()) this.#subscribe(sub);
     this.#setStatus("open", undefined);
+  }
+
+  /** @param {string} sub */
+  #subscribe(sub) {
+    const mirror = this.#mirrors.get(sub);
+    if (mirror) this.#send({ type: "subscribe", sub, ...mirror.resume() });
   }
 
   /**
@@ -456,23 +473,43 @@ class Connection {
     } else if (message.type === "result") {
       this.#take(message.ref)?.resolve(message);
     } else if (message.type === "error" && message.ref !== undefined) {
-      this.#take(message.ref)?.reject(new HatcheryError(message));
+      // From the server, `unavailable` does not rule out that the write has happened.
+      const code = message.code === "unavailable" ? "outcome_unknown" : message.code;
+      this.#take(message.ref)?.reject(new HatcheryError({ ...message, code }));
     } else if (message.type === "error" && message.sub !== undefined) {
-      const mirror = this.#mirrors.get(message.sub);
-      this.#mirrors.delete(message.sub);
-      mirror?.fail(new HatcheryError(message));
+      this.#subscriptionEnded(message.sub, message);
     }
+  }
+
+  /** @param {string} sub @param {Api.Problem} problem */
+  #subscriptionEnded(sub, problem) {
+    if (problem.code === "rate_limited" || problem.code === "unavailable") {
+      const socket = this.#socket;
+      setTimeout(() => {
+        // A new socket has subscribed already, and doing so twice would repeat events.
+        if (this.#socket === socket) this.#subscribe(sub);
+      }, RESUBSCRIBE_MS);
+      return;
+    }
+    const mirror = this.#mirrors.get(sub);
+    this.#mirrors.delete(sub);
+    mirror?.fail(new HatcheryError(problem));
   }
 
   /** @param {HatcheryError} reason */
   #lost(reason) {
+    this.#release();
+    this.#failed(reason, false);
+  }
+
+  /** Forgets the socket, and the answers that it still owes. */
+  #release() {
     clearInterval(this.#silenceTimer);
     this.#socket = undefined;
     const detail = "The connection was lost before the server answered.";
     for (const ref of this.#unanswered.keys()) {
       this.#take(ref)?.reject(new HatcheryError({ code: "outcome_unknown", detail }));
     }
-    this.#failed(reason, false);
   }
 
   /**
@@ -499,9 +536,8 @@ class Connection {
   #end(reason) {
     if (this.status === "closed") return;
     clearTimeout(this.#retryTimer);
-    clearInterval(this.#silenceTimer);
     this.#socket?.close(1000);
-    this.#socket = undefined;
+    this.#release();
     this.#setStatus("closed", reason);
   }
 

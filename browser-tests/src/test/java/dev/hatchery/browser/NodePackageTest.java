@@ -58,7 +58,7 @@ class NodePackageTest {
     assertThat(run("node", "--test-reporter=tap", "package.test.js")).contains("# pass 5");
     assertThat(run("node", "--test-reporter=tap", "packed.test.js")).contains("# pass 4");
     assertThat(run("node", "--test-reporter=tap", "netcode.test.js")).contains("# pass 4");
-    assertThat(run("node", "--test-reporter=tap", "silence.test.js")).contains("# pass 3");
+    assertThat(run("node", "--test-reporter=tap", "silence.test.js")).contains("# pass 6");
   }
 
   private String run(String... command) throws IOException, InterruptedException {
