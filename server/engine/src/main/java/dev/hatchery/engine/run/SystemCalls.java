@@ -31,11 +31,13 @@ final class SystemCalls {
 
   /** What keys the random streams of the events of one name. */
   private static final class EventStream {
+    final String name;
     final long key;
     int count;
 
-    EventStream(long key) {
-      this.key = key;
+    EventStream(String name, long runKey) {
+      this.name = name;
+      key = LoadedSystem.keyOf(runKey, name);
     }
   }
 
@@ -50,6 +52,10 @@ final class SystemCalls {
   private final long runKey;
   private final Double dt;
   private final Map<String, EventStream> eventStreams = new HashMap<>();
+
+  /** That of the latest event. */
+  private @Nullable EventStream stream;
+
   private boolean outOfSteps;
   private boolean overran;
 
@@ -149,9 +155,9 @@ final class SystemCalls {
       runner.report().answer(event, new Answer(null, skipped.withSystem(system.name())));
       return;
     }
-    EventStream stream =
-        eventStreams.computeIfAbsent(
-            event.name(), name -> new EventStream(LoadedSystem.keyOf(runKey, name)));
+    if (stream == null || !stream.name.equals(event.name())) {
+      stream = eventStreams.computeIfAbsent(event.name(), name -> new EventStream(name, runKey));
+    }
     long key = LuaRandom.key(stream.key, ++stream.count);
     if (senders == null) {
       call(key, NO_ENTITY, event, null, null, null);

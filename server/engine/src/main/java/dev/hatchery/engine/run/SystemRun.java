@@ -181,9 +181,22 @@ final class SystemRun implements RunContext.Host {
 
   private static List<Event> handledBy(SystemDef definition, List<Event> events) {
     List<String> on = definition.on();
-    return on.isEmpty()
-        ? List.of()
-        : events.stream().filter(event -> on.contains(event.name())).toList();
+    if (on.isEmpty()) {
+      return List.of();
+    }
+    List<Event> handled = new ArrayList<>();
+    String name = "";
+    boolean wanted = false;
+    for (Event event : events) {
+      if (!event.name().equals(name)) {
+        name = event.name();
+        wanted = on.contains(name);
+      }
+      if (wanted) {
+        handled.add(event);
+      }
+    }
+    return handled;
   }
 
   private void runScript(List<Event> events, List<Entity> removed) {

@@ -2,6 +2,7 @@ package dev.hatchery.engine.site;
 
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueInternals;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,12 +11,16 @@ public final class EmitSite extends Site {
   private static final String DATA = "data";
 
   private final String name;
-  private final String[] keys;
+
+  /** A record with its keys, whose size serves for any that holds only numbers. */
+  private final JsonObject zeros;
 
   /** Takes an event's name that was checked, and the sorted keys of a record, if it gets one. */
   public EmitSite(String name, List<String> keys) {
     this.name = name;
-    this.keys = keys.toArray(new String[0]);
+    zeros =
+        ValueInternals.object(
+            keys.toArray(new String[0]), Collections.nCopies(keys.size(), (Object) 0.0).toArray());
   }
 
   /** Takes any Lua value. */
@@ -32,7 +37,7 @@ public final class EmitSite extends Site {
       }
       values[i] = stored;
     }
-    return queue(keys.length == 0 ? JsonObject.EMPTY : ValueInternals.object(keys, values));
+    return queue(ValueInternals.withValues(zeros, values));
   }
 
   private double queue(@Nullable Object data) {

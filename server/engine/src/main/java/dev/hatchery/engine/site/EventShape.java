@@ -3,10 +3,10 @@ package dev.hatchery.engine.site;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.script.DirectSpawns;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ public final class EventShape extends Site {
   private final long bytes;
 
   /** Those of the latest event: one for each key, and then one for each member. */
-  private final @Nullable Object[] values;
+  private @Nullable Object[] values = LuaFunction.NONE;
 
   /**
    * The shape of one event.
@@ -63,7 +63,6 @@ public final class EventShape extends Site {
     dataModel = members == null ? null : tableWith(members(), scratch);
     steps = stepsBefore - scratch.stepsLeft();
     bytes = bytesBefore - scratch.bytesLeft();
-    values = new Object[keys.size() + members().size()];
   }
 
   private void addIf(boolean present, String key) {
@@ -119,6 +118,8 @@ public final class EventShape extends Site {
     world.lua.charge(steps);
     world.lua.allocate(bytes);
     world.lua.skipBirth();
+    // Storing into an old array would cost the collector's barrier for each value.
+    values = new Object[keys.size() + (members == null ? 0 : members.length)];
     int next = 0;
     values[next++] = world.toLuaString(event.name());
     if (members != null) {
@@ -151,6 +152,6 @@ public final class EventShape extends Site {
   @Override
   void end() {
     super.end();
-    Arrays.fill(values, null);
+    values = LuaFunction.NONE;
   }
 }

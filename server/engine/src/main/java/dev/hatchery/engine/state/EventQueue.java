@@ -1,12 +1,15 @@
 package dev.hatchery.engine.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.value.ValueInternals;
+import it.unimi.dsi.fastutil.objects.ObjectArrayList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +20,17 @@ public final class EventQueue {
   static final EventQueue EMPTY = new EventQueue(null, null, Sums.NONE, SenderTotals.NONE);
   private static final int MAX_LISTED = 64;
 
-  /** The latest events, from the highest id down. */
-  private record Listed(Event event, @Nullable Listed earlier, int count) {}
+  /**
+   * The latest events, from the highest id down.
+   *
+   * @param inRun how many of them make one run of the tree with this one
+   */
+  private record Listed(Event event, @Nullable Listed earlier, int count, int inRun) {
+    Listed followedBy(Event next) {
+      boolean sameRun = next.id() == event.id() + 1 && next.tick() == event.tick();
+      return new Listed(next, this, count + 1, sameRun ? inRun + 1 : 1);
+    }
+  }
 
   /** Over all the events; no id is above {@code lastId}. */
   private record Sums(
@@ -86,8 +98,8 @@ public final class EventQueue {
       return new EventQueue(EventTree.with(all(), event), null, more, totals);
     }
     return latest == null || latest.count == MAX_LISTED
-        ? new EventQueue(all(), new Listed(event, null, 1), more, totals)
-        : new EventQueue(tree, new Listed(event, latest, latest.count + 1), more, totals);
+        ? new EventQueue(all(), new Listed(event, null, 1, 1), more, totals)
+        : new EventQueue(tree, latest.followedBy(event), more, totals);
   }
 
   /** The event of that id, if it is here. */
@@ -120,7 +132,7 @@ public final class EventQueue {
       return this;
     }
     EventTree rest =
-        EventTree.withLast(EventTree.after(tree, tick), listed(event -> event.tick() > tick));
+        EventTree.withLast(EventTree.after(tree, tick), listed(happens -> happens > tick));
     if (rest == null) {
       return EMPTY;
     }
@@ -136,26 +148,35 @@ public final class EventQueue {
     if (tree == null && latest == null) {
       return List.of();
     }
-    List<Event> events = new ArrayList<>();
-    EventTree.collect(tree, tick, events);
-    events.addAll(listed(event -> event.tick() <= tick));
-    events.sort(Comparator.comparingLong(Event::tick));
+    List<Event[]> runs = new ArrayList<>();
+    EventTree.collect(tree, tick, runs);
+    runs.addAll(listed(happens -> happens <= tick));
+    runs.sort(Comparator.comparingLong(run -> run[0].tick()));
+    ObjectArrayList<Event> events = new ObjectArrayList<>();
+    for (Event[] run : runs) {
+      events.addElements(events.size(), run);
+    }
     return Collections.unmodifiableList(events);
   }
 
   private @Nullable EventTree all() {
-    return latest == null ? tree : EventTree.withLast(tree, listed(event -> true));
+    return latest == null ? tree : EventTree.withLast(tree, listed(happens -> true));
   }
 
-  /** By id. */
-  private List<Event> listed(Predicate<Event> wanted) {
-    List<Event> events = new ArrayList<>();
-    for (Listed next = latest; next != null; next = next.earlier) {
-      if (wanted.test(next.event)) {
-        events.add(next.event);
+  /** The runs on the list whose ticks are wanted, by id. */
+  private List<Event[]> listed(LongPredicate wanted) {
+    List<Event[]> runs = new ArrayList<>();
+    for (Listed next = latest; next != null; ) {
+      Event[] run = new Event[next.inRun];
+      for (int i = run.length - 1; i >= 0; i--) {
+        run[i] = requireNonNull(next).event;
+        next = next.earlier;
+      }
+      if (wanted.test(run[0].tick())) {
+        runs.add(run);
       }
     }
-    Collections.reverse(events);
-    return events;
+    Collections.reverse(runs);
+    return runs;
   }
 }

@@ -1,26 +1,28 @@
 package dev.hatchery.engine.state;
 
 import dev.hatchery.engine.model.Event;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Events by id: a persistent AVL tree, in which null is the empty one. Each node knows the earliest
- * tick below it, so those that are due are found without visiting the rest.
+ * Events by id: a persistent AVL tree, in which null is the empty one. A node holds a <em>run</em>:
+ * a few events of one tick with consecutive ids, in an array that never changes. Each node knows
+ * the earliest tick below it, so those that are due are found without visiting the rest.
  */
 final class EventTree {
-  private final Event event;
+  private final Event[] run;
   private final @Nullable EventTree left;
   private final @Nullable EventTree right;
   private final int height;
   private final long firstTick;
 
-  private EventTree(@Nullable EventTree left, Event event, @Nullable EventTree right) {
-    this.event = event;
+  private EventTree(@Nullable EventTree left, Event[] run, @Nullable EventTree right) {
+    this.run = run;
     this.left = left;
     this.right = right;
     height = Math.max(height(left), height(right)) + 1;
-    firstTick = Math.min(event.tick(), Math.min(firstTick(left), firstTick(right)));
+    firstTick = Math.min(run[0].tick(), Math.min(firstTick(left), firstTick(right)));
   }
 
   private static int height(@Nullable EventTree tree) {
@@ -33,53 +35,78 @@ final class EventTree {
 
   static @Nullable Event find(@Nullable EventTree tree, long id) {
     EventTree node = tree;
-    while (node != null && node.event.id() != id) {
-      node = id < node.event.id() ? node.left : node.right;
+    while (node != null && !node.holds(id)) {
+      node = id < node.firstId() ? node.left : node.right;
     }
-    return node == null ? null : node.event;
+    return node == null ? null : node.run[(int) (id - node.firstId())];
   }
 
-  /** Lists those that happen up to that tick, by id. */
-  static void collect(@Nullable EventTree tree, long tick, List<Event> into) {
+  private long firstId() {
+    return run[0].id();
+  }
+
+  private boolean holds(long id) {
+    return id >= firstId() && id <= run[run.length - 1].id();
+  }
+
+  /** Lists the runs that happen up to that tick, by id. */
+  static void collect(@Nullable EventTree tree, long tick, List<Event[]> into) {
     if (tree != null && tree.firstTick <= tick) {
       collect(tree.left, tick, into);
-      if (tree.event.tick() <= tick) {
-        into.add(tree.event);
+      if (tree.run[0].tick() <= tick) {
+        into.add(tree.run);
       }
       collect(tree.right, tick, into);
     }
   }
 
-  static EventTree with(@Nullable EventTree tree, Event event) {
+  /** Adds a single event. One whose id is taken comes after the other. */
+  static EventTree with(@Nullable EventTree tree, Event added) {
     if (tree == null) {
-      return new EventTree(null, event, null);
+      return new EventTree(null, new Event[] {added}, null);
     }
-    return event.id() < tree.event.id()
-        ? join(with(tree.left, event), tree.event, tree.right)
-        : join(tree.left, tree.event, with(tree.right, event));
+    if (added.id() < tree.firstId()) {
+      return join(with(tree.left, added), tree.run, tree.right);
+    }
+    int end = tree.holds(added.id()) ? (int) (added.id() - tree.firstId()) + 1 : tree.run.length;
+    return join(tree.left, Arrays.copyOf(tree.run, end), with(tree.from(end), added));
   }
 
-  /** Adds events whose ids ascend from above all that it has. */
-  static @Nullable EventTree withLast(@Nullable EventTree tree, List<Event> events) {
-    return events.isEmpty() ? tree : join(tree, events.get(0), balanced(events, 1, events.size()));
+  /** Adds runs whose ids ascend from above all that it has. */
+  static @Nullable EventTree withLast(@Nullable EventTree tree, List<Event[]> runs) {
+    return runs.isEmpty() ? tree : join(tree, runs.get(0), balanced(runs, 1, runs.size()));
   }
 
-  private static @Nullable EventTree balanced(List<Event> events, int from, int to) {
+  private static @Nullable EventTree balanced(List<Event[]> runs, int from, int to) {
     int middle = (from + to) >>> 1;
     return from == to
         ? null
         : new EventTree(
-            balanced(events, from, middle), events.get(middle), balanced(events, middle + 1, to));
+            balanced(runs, from, middle), runs.get(middle), balanced(runs, middle + 1, to));
   }
 
   /** Without the event that {@link #find} gives. */
   static @Nullable EventTree without(@Nullable EventTree tree, long id) {
-    if (tree == null || tree.event.id() == id) {
-      return tree == null ? null : join(tree.left, tree.right);
+    if (tree == null) {
+      return null;
     }
-    return id < tree.event.id()
-        ? join(without(tree.left, id), tree.event, tree.right)
-        : join(tree.left, tree.event, without(tree.right, id));
+    if (!tree.holds(id)) {
+      return id < tree.firstId()
+          ? join(without(tree.left, id), tree.run, tree.right)
+          : join(tree.left, tree.run, without(tree.right, id));
+    }
+    int index = (int) (id - tree.firstId());
+    EventTree high = tree.from(index + 1);
+    return index == 0
+        ? join(tree.left, high)
+        : join(tree.left, Arrays.copyOf(tree.run, index), high);
+  }
+
+  /** The events from that index of its run on. */
+  private @Nullable EventTree from(int index) {
+    return index == run.length
+        ? right
+        : join(null, Arrays.copyOfRange(run, index, run.length), right);
   }
 
   /** Without those that happen up to that tick. */
@@ -89,7 +116,7 @@ final class EventTree {
     }
     EventTree low = after(tree.left, tick);
     EventTree high = after(tree.right, tick);
-    return tree.event.tick() > tick ? join(low, tree.event, high) : join(low, high);
+    return tree.run[0].tick() > tick ? join(low, tree.run, high) : join(low, high);
   }
 
   private static @Nullable EventTree join(@Nullable EventTree low, @Nullable EventTree high) {
@@ -100,44 +127,44 @@ final class EventTree {
     while (first.left != null) {
       first = first.left;
     }
-    return join(low, first.event, withoutFirst(high));
+    return join(low, first.run, withoutFirst(high));
   }
 
   private static @Nullable EventTree withoutFirst(EventTree tree) {
-    return tree.left == null ? tree.right : join(withoutFirst(tree.left), tree.event, tree.right);
+    return tree.left == null ? tree.right : join(withoutFirst(tree.left), tree.run, tree.right);
   }
 
-  /** Two trees of any heights, and an event that goes between them. */
-  private static EventTree join(@Nullable EventTree low, Event event, @Nullable EventTree high) {
+  /** Two trees of any heights, and a run that goes between them. */
+  private static EventTree join(@Nullable EventTree low, Event[] run, @Nullable EventTree high) {
     if (low != null && low.height > height(high) + 1) {
-      return rotated(low.left, low.event, join(low.right, event, high));
+      return rotated(low.left, low.run, join(low.right, run, high));
     }
     if (high != null && high.height > height(low) + 1) {
-      return rotated(join(low, event, high.left), high.event, high.right);
+      return rotated(join(low, run, high.left), high.run, high.right);
     }
-    return new EventTree(low, event, high);
+    return new EventTree(low, run, high);
   }
 
   /** The same for heights that differ by at most two. */
-  private static EventTree rotated(@Nullable EventTree low, Event event, @Nullable EventTree high) {
+  private static EventTree rotated(@Nullable EventTree low, Event[] run, @Nullable EventTree high) {
     if (low != null && low.height > height(high) + 1) {
       EventTree inner = low.right;
       return inner != null && inner.height > height(low.left)
           ? new EventTree(
-              new EventTree(low.left, low.event, inner.left),
-              inner.event,
-              new EventTree(inner.right, event, high))
-          : new EventTree(low.left, low.event, new EventTree(inner, event, high));
+              new EventTree(low.left, low.run, inner.left),
+              inner.run,
+              new EventTree(inner.right, run, high))
+          : new EventTree(low.left, low.run, new EventTree(inner, run, high));
     }
     if (high != null && high.height > height(low) + 1) {
       EventTree inner = high.left;
       return inner != null && inner.height > height(high.right)
           ? new EventTree(
-              new EventTree(low, event, inner.left),
-              inner.event,
-              new EventTree(inner.right, high.event, high.right))
-          : new EventTree(new EventTree(low, event, inner), high.event, high.right);
+              new EventTree(low, run, inner.left),
+              inner.run,
+              new EventTree(inner.right, high.run, high.right))
+          : new EventTree(new EventTree(low, run, inner), high.run, high.right);
     }
-    return new EventTree(low, event, high);
+    return new EventTree(low, run, high);
   }
 }
