@@ -30,8 +30,12 @@ import dev.hatchery.server.host.model.StoredReply;
 import dev.hatchery.server.host.model.Summary;
 import dev.hatchery.server.host.model.TickResult;
 import dev.hatchery.server.host.writer.Write;
+import dev.hatchery.server.store.WorldStore;
+import dev.hatchery.server.store.messages.Channel;
+import dev.hatchery.server.store.messages.StoredMessage;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -98,6 +102,39 @@ class IdempotencyTest {
     assertThat(text(world.submit(ticksOf(1000, "n"), keyed("k"), rows)))
         .isEqualTo(IntStream.rangeClosed(1, 1000).asDoubleStream().boxed().toList().toString());
     assertThat(summary(world).tick()).isEqualTo(1000);
+  }
+
+  @Test
+  void aRunThatOthersHaveTickedIntoDoesNotReportTheirTicks() {
+    try (TestHost small = new TestHost(Limit.MAX_OUTBOX, 2)) {
+      define(
+          small.create("a", COUNTER), system("tell").script("function() world.send('b', 'n') end"));
+      Function<TickResult, StoredReply> render =
+          ticked ->
+              reply(
+                  ticked.rows().stream().map(row -> row.get("n")).toList()
+                      + " "
+                      + ticked.truncated().contains("rows"));
+      Supplier<CompletableFuture<StoredReply>> run =
+          () -> small.host.world("a").submit(ticksOf(4, "n"), keyed("k"), render);
+
+      cutShortAt(2, small, run.get());
+      tick(small.host.world("a"), 1);
+      cutShortAt(4, small, run.get());
+
+      assertThat(text(run.get())).isEqualTo("[5.0] true");
+    }
+  }
+
+  /** Restarts the host while a run waits for its full outbox, and empties that meanwhile. */
+  private static void cutShortAt(long tick, TestHost small, CompletableFuture<StoredReply> run) {
+    eventually(() -> summary(small.host.world("a")).tick() == tick);
+    small.host.close();
+    assertRefused(run, ErrorCode.UNAVAILABLE, "");
+    WorldStore store = small.store();
+    Channel channel = store.backlogs().get(0).channel();
+    store.settle(store.messages(channel, false).stream().map(StoredMessage::removed).toList());
+    small.start();
   }
 
   @Test

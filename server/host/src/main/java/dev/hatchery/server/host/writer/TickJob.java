@@ -25,6 +25,11 @@ final class TickJob extends Job<TickResult> {
   /** How long it waits for a full outbox to make any room. */
   private static final long MAX_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+  /**
+   * Stands for the first tick once others lie between a run's own, which no replay can pick out.
+   */
+  private static final long INTERLEAVED = 0;
+
   private final TickRun run;
   private final LoggedCommand first;
   private final LoggedCommand later;
@@ -68,7 +73,10 @@ final class TickJob extends Job<TickResult> {
       return Step.PAUSED;
     }
     if (firstTick < 0) {
-      firstTick = resumed == null ? logged.world().tick() + 1 : resumed.firstTick();
+      long unbroken = logged.world().tick() + 1 - run.done();
+      boolean interleaved =
+          resumed != null && resumed.ticks() > 0 && resumed.firstTick() != unbroken;
+      firstTick = interleaved ? INTERLEAVED : unbroken;
     }
     logged.flush();
     HatcheryException shed = runSlice(logged);
@@ -123,6 +131,9 @@ final class TickJob extends Job<TickResult> {
 
   /** Replays the ticks of the attempt that was cut short, so that the reply covers them too. */
   private CompletableFuture<?> retrace(WorldHistory history, ReceiptIssuer.RunProgress resumed) {
+    if (resumed.firstTick() == INTERLEAVED) {
+      return CompletableFuture.completedFuture(run);
+    }
     return history.replay(
         Moment.tick(resumed.firstTick() - 1),
         Moment.tick(resumed.firstTick() - 1 + resumed.ticks()),
