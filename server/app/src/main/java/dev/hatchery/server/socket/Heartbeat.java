@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
@@ -28,9 +29,12 @@ final class Heartbeat {
   private final Runnable onDead;
   private final AtomicBoolean pongUnwritten = new AtomicBoolean();
   private final AtomicBoolean pongScheduled = new AtomicBoolean();
+
+  /** Counted rather than timed, so that a pause of this process is not taken for silence. */
+  private final AtomicInteger beatsSinceHeard = new AtomicInteger(1);
+
   private volatile @Nullable CoreSession session;
   private volatile @Nullable Future<?> next;
-  private volatile long heardNanos = System.nanoTime();
   private volatile boolean leaving;
   private volatile boolean stopped;
 
@@ -52,7 +56,7 @@ final class Heartbeat {
 
   void heard() {
     if (!leaving) {
-      heardNanos = System.nanoTime();
+      beatsSinceHeard.set(0);
     }
   }
 
@@ -109,7 +113,7 @@ final class Heartbeat {
       // The server is not reading, so the peer's silence does not count.
       heard();
     }
-    if (Duration.ofNanos(System.nanoTime() - heardNanos).compareTo(context.longestSilence()) >= 0) {
+    if (beatsSinceHeard.incrementAndGet() > BEATS_OF_SILENCE) {
       onDead.run();
       return;
     }

@@ -2,6 +2,7 @@ package dev.hatchery.server.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -117,6 +118,13 @@ public record Api(String url, String prefix, Map<String, String> headers) {
   /** Asserts success, and gives the body. */
   public JsonNode read(String path) {
     return get(path).is(200);
+  }
+
+  void awaitRequestsInProgress(int count) {
+    String gauge = "hatchery_http_requests_active " + count + ".0";
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> root().get("/metrics").response().body().contains(gauge));
   }
 
   public Answer get(String path) {

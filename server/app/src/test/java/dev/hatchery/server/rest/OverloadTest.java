@@ -12,9 +12,11 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -33,24 +35,15 @@ class OverloadTest {
   private Api api;
 
   private void start(Limit limit, long value) {
-    server = HatcheryServer.start(ServerConfig.builder().limit(limit, value).build());
+    // Connections that a test leaves stalled must outlast a slow machine.
+    ServerConfig.Builder config = ServerConfig.builder().limit(Limit.MAX_IDLE_SECONDS, 3600);
+    server = HatcheryServer.start(config.limit(limit, value).build());
     api = Api.of(server.url());
   }
 
   @AfterEach
   void stop() {
     server.close();
-  }
-
-  private void awaitRequestsInProgress(int count) {
-    await()
-        .atMost(PATIENCE)
-        .until(
-            () ->
-                api.get("/metrics")
-                    .response()
-                    .body()
-                    .contains("hatchery_http_requests_active " + count + ".0"));
   }
 
   private static Api.Answer firstRefusal(Supplier<Api.Answer> request) {
@@ -72,24 +65,33 @@ class OverloadTest {
     start(limit, value);
     Api world = api.newWorld("");
     String padding = " ".repeat(400_000);
-    awaitRequestsInProgress(0);
+    Api.Answer busy =
+        await()
+            .atMost(PATIENCE)
+            .until(() -> refusalBesideAStalledUpload(world, padding), Objects::nonNull);
+
+    busy.refused("unavailable", limit.flag());
+    assertThat(busy.header("Retry-After")).isEqualTo("1");
+    api.awaitRequestsInProgress(0);
+    world.raw("POST", "/apply", padding + "{}").is(200);
+  }
+
+  /** Null if the other request came before the upload had taken its share. */
+  private Api.@Nullable Answer refusalBesideAStalledUpload(Api world, String padding)
+      throws IOException {
+    api.awaitRequestsInProgress(0);
     try (Wire stalled = new Wire(server.port())) {
       stalled.head(
           "POST " + world.prefix() + "/apply HTTP/1.1",
           "Host: localhost",
-          "Content-Length: 400002");
+          "Content-Length: " + (padding.length() + 2));
       stalled.send(padding);
-      awaitRequestsInProgress(1);
-
-      Api.Answer busy = firstRefusal(() -> world.raw("POST", "/apply", padding + "{}"));
-
-      busy.refused("unavailable", limit.flag());
-      assertThat(busy.header("Retry-After")).isEqualTo("1");
+      api.awaitRequestsInProgress(1);
+      Api.Answer other = world.raw("POST", "/apply", padding + "{}");
       api.get("/healthz").is(200);
       stalled.send("{}").reply();
+      return other.status() == 200 ? null : other;
     }
-    awaitRequestsInProgress(0);
-    world.raw("POST", "/apply", padding + "{}").is(200);
   }
 
   @Test
@@ -104,7 +106,7 @@ class OverloadTest {
       world.get("/entities?limit=10").is(200);
       world.post("/tick", "").is(200);
     }
-    awaitRequestsInProgress(0);
+    api.awaitRequestsInProgress(0);
     world.get("/entities").is(200);
   }
 
@@ -141,7 +143,7 @@ class OverloadTest {
                 () -> busy.start("POST", "/tick", BodyPublishers.ofString("{\"count\": 1000000}")))
             .limit(CROWD)
             .toList();
-    awaitRequestsInProgress(CROWD);
+    api.awaitRequestsInProgress(CROWD);
 
     api.newWorld("").post("/tick", "").is(200);
 
@@ -206,7 +208,7 @@ class OverloadTest {
         api.newWorld("systems: [{name: 'spin', script: 'function() for i = 1, 1e7 do end end'}]");
     CompletableFuture<Api.Answer> ticking =
         busy.start("POST", "/tick", BodyPublishers.ofString("{\"count\": 1000000}"));
-    awaitRequestsInProgress(1);
+    api.awaitRequestsInProgress(1);
     try (Wire idle = new Wire(server.port())) {
       assertThatIOException().isThrownBy(idle::reply).withMessageContaining("ended");
     }

@@ -1,13 +1,11 @@
 package dev.hatchery.server.rest;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.hatchery.server.HatcheryServer;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerConfig;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -17,7 +15,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** One world's requests leave room for every other's. */
 class WorldSharesTest {
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final String ENDLESS = "{\"count\": 1000000}";
   private static final String SLOW =
       "systems: [{name: 'spin', script: 'function() for i = 1, 1e7 do end end'}]";
@@ -55,43 +52,32 @@ class WorldSharesTest {
         .send(body);
   }
 
-  private void awaitRequestsInProgress(int count) {
-    await()
-        .atMost(PATIENCE)
-        .until(
-            () ->
-                api.get("/metrics")
-                    .response()
-                    .body()
-                    .contains("hatchery_http_requests_active " + count + ".0"));
-  }
-
   @ParameterizedTest
   @CsvSource({"MAX_REQUESTS, 16", "MAX_CONNECTIONS, 17"})
   void aBusyWorldGetsHalfAndCanStillBeDeleted(Limit limit, long value) throws IOException {
     start(limit, value);
     Api busy = api.newWorld(SLOW);
     Api other = api.newWorld("");
-    awaitRequestsInProgress(0);
+    api.awaitRequestsInProgress(0);
     for (int i = 0; i < 8; i++) {
       send("POST", busy.prefix() + "/tick", ENDLESS);
     }
-    awaitRequestsInProgress(8);
+    api.awaitRequestsInProgress(8);
 
     busy.get("").refused("unavailable", "its share", limit.flag());
     other.post("/tick", "").is(200);
     api.get("/v1/worlds").is(200);
     busy.delete("").is(204);
-    awaitRequestsInProgress(0);
+    api.awaitRequestsInProgress(0);
   }
 
   @Test
   void silentConnectionsMakeWayForAHealthCheckButAWaitingRequestDoesNot() throws IOException {
     start(Limit.MAX_CONNECTIONS, 8);
     Api busy = api.newWorld(SLOW);
-    awaitRequestsInProgress(0);
+    api.awaitRequestsInProgress(0);
     Wire ticking = send("POST", busy.prefix() + "/tick", ENDLESS);
-    awaitRequestsInProgress(1);
+    api.awaitRequestsInProgress(1);
     for (int i = 0; i < 7; i++) {
       wires.add(new Wire(server.port()));
     }
@@ -118,7 +104,7 @@ class WorldSharesTest {
 
     assertThat(waiting.reply()).contains("\"count\":1");
     assertThat(waiting.reply()).startsWith("HTTP/1.1 200");
-    awaitRequestsInProgress(0);
+    api.awaitRequestsInProgress(0);
     assertThat(api.get("/metrics").response().body())
         .containsPattern("hatchery_http_errors_total\\{code=\"unavailable\"} [23]\\d\\d");
   }

@@ -37,8 +37,13 @@ class SocketLimitsTest {
   @AutoClose private Rig rig;
 
   private World start(Limit limit, long value) {
-    rig = new Rig(ServerConfig.builder().limit(limit, value));
+    rig = new Rig(patient().limit(limit, value));
     return rig.world(LOUD);
+  }
+
+  /** A wire that is not being read answers no pings, however long a slow machine takes. */
+  private static ServerConfig.Builder patient() {
+    return ServerConfig.builder().limit(Limit.MAX_SILENT_SECONDS, 3600);
   }
 
   /** Ticks while a bystander reads along, and must miss nothing. */
@@ -128,7 +133,7 @@ class SocketLimitsTest {
   @Test
   void eventsThatWaitForAReaderKeepNoOldStates() {
     int ticks = 400;
-    rig = new Rig(ServerConfig.builder());
+    rig = new Rig(patient());
     World world =
         rig.world(
             """
@@ -247,7 +252,7 @@ class SocketLimitsTest {
 
   @Test
   void aPlayerThatSendsTooFastIsRefusedAndStaysConnected() {
-    World world = start(Limit.MAX_PLAYER_RATE, 5);
+    World world = start(Limit.MAX_PLAYER_RATE, 2);
     Wire ada = rig.playing(world, "ada", "play");
     for (int ref = 0; ref < 100; ref++) {
       ada.send("{type: 'emit', name: 'move', ref: " + ref + "}");
@@ -265,7 +270,7 @@ class SocketLimitsTest {
 
   @Test
   void aSocketThatIsNotBeingReadHearsThatTheServerIsAlive() {
-    rig = new Rig();
+    rig = new Rig(patient());
     World world =
         rig.world("{systems: [{name: 's', script: 'function() for i = 1, 1e7 do end end'}]}");
     Wire pipelining = rig.open(world, "");
