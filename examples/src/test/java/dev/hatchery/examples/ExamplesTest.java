@@ -67,7 +67,7 @@ class ExamplesTest {
               path -> {
                 WorldFile file = WorldFile.read(path);
                 assertThat(file.warnings()).isEmpty();
-                assertThat(SourceWarnings.of(file.document().definitions())).isEmpty();
+                assertThat(SourceWarnings.of(file.document())).isEmpty();
               });
     }
   }

@@ -205,7 +205,7 @@ final class ServeCommand implements Callable<Integer> {
     for (WorldFile world : worlds) {
       // A pattern that ran would start each room in the middle of a match.
       apply(server, world, start && world.document().settings().rooms() == null);
-      warn(SourceWarnings.of(world.document().definitions()));
+      warn(SourceWarnings.of(world.document()));
     }
   }
 

@@ -123,8 +123,7 @@ final class TestCommand implements Callable<Integer> {
       throws IOException {
     WorldFile source = WorldFile.read(file, files::add);
     TestRunner runner = new TestRunner(source, engine, Duration.ofSeconds(timeoutSeconds));
-    Stream.concat(
-            source.warnings().stream(), SourceWarnings.of(source.document().definitions()).stream())
+    Stream.concat(source.warnings().stream(), SourceWarnings.of(source.document()).stream())
         .forEach(warning -> note("warning: " + warning));
     List<Path> places = tests.isEmpty() ? List.of(file.resolveSibling(".")) : tests;
     places.forEach(place -> files.add(place, () -> TestFiles.find(List.of(place))));

@@ -100,8 +100,7 @@ public final class HatcheryServer implements AutoCloseable {
     api =
         own(
             new RestApi(
-                new ApiContext(host, rooms, streams, others, access, engine, limits, meters),
-                origins));
+                new ApiContext(host, rooms, streams, others, access, limits, meters), origins));
     if (cluster != null) {
       cluster.attach(host, () -> access.bars().refresh(streams::disconnect), meters);
     }

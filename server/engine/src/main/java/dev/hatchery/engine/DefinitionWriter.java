@@ -1,5 +1,6 @@
 package dev.hatchery.engine;
 
+import dev.hatchery.engine.advice.ViewAdvice;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.command.Result;
 import dev.hatchery.engine.error.ErrorCode;
@@ -86,6 +87,7 @@ final class DefinitionWriter {
             .durable(old.durable())
             .wrap(given.wrap().readFrom(resourcesOr(document.resources()), old.wrap()))
             .build());
+    ViewAdvice.ofGuests(given, document.definitions()).forEach(runner.report()::warn);
     replace(document.definitions(), all(document.definitions()), document.resources());
     state.setResources(
         document.resources().only(name -> present.get(Names.check("resource", name)) == null));

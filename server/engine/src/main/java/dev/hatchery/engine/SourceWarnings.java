@@ -7,12 +7,22 @@ import dev.hatchery.engine.model.Definitions;
 import dev.hatchery.engine.model.Filter;
 import dev.hatchery.engine.model.Near;
 import dev.hatchery.engine.model.ViewDef;
+import dev.hatchery.engine.model.WorldDocument;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What looks like a mistake in Lua that a world has accepted. Thread-safe. */
+/** What looks like a mistake in what a world has accepted. Thread-safe. */
 public final class SourceWarnings {
   private SourceWarnings() {}
+
+  /** In a document's settings, scripts and views. */
+  public static List<String> of(WorldDocument document) {
+    return Stream.concat(
+            ViewAdvice.ofGuests(document.settings(), document.definitions()).stream(),
+            of(document.definitions()).stream())
+        .toList();
+  }
 
   /** In scripts and views. */
   public static List<String> of(Definitions definitions) {

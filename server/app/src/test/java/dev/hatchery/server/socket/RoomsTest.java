@@ -393,6 +393,35 @@ class RoomsTest {
   }
 
   @Test
+  void aGuestsViewThatDoesNotExistIsWarnedOf() {
+    String document = "{" + PLAY + ", guests: {views: ['spy', 'plya']}}";
+    Api world = admin().in("misspelt");
+
+    for (int status : List.of(201, 200)) {
+      assertThat(world.post("/apply", document).is(status).get("warnings"))
+          .map(JsonNode::asText)
+          .containsExactly("guests: there is no view 'plya'; did you mean 'play'?");
+    }
+  }
+
+  @Test
+  void aNameTooLongForRoomsNeverBecomesAPatterns() {
+    Api longest = admin().in("p".repeat(107));
+    Api tooLong = admin().in("p".repeat(108));
+    String pattern = "{" + PAIRS + "}";
+    longest.post("/apply", pattern).is(201);
+    assertThat(world(join(longest, ""))).hasSize(128);
+
+    longest
+        .post("/fork", "{name: '" + tooLong.worldName() + "'}")
+        .refused("invalid_request", "107");
+    List<String> paths = List.of("/apply", "/apply?dryRun=true");
+    paths.forEach(path -> tooLong.post(path, pattern).refused("invalid_request", "107"));
+    tooLong.post("/apply", "{}").is(201);
+    paths.forEach(path -> tooLong.post(path, pattern).refused("invalid_request", "107"));
+  }
+
+  @Test
   void anUnusedSeatIsFreedAndThenItsIdleRoomGoes() {
     ServerConfig.Builder config =
         ServerConfig.builder().limit(Limit.SEAT_SECONDS, 1).limit(Limit.MAX_GUEST_RATE, 2);

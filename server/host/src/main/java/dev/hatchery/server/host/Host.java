@@ -230,6 +230,7 @@ public final class Host implements AutoCloseable {
   /** Builds a world and drops it. It blocks, and needs a stack fit for scripts. */
   public Summary dryRunCreation(WorldDocument document) {
     WorldRegistry.checkNotRoomName(document.name());
+    WorldRegistry.checkPatternName(document.name(), document.settings());
     World world = memory().heap().guard(() -> World.create(document, context.engine()));
     if (!memory().worlds().hasRoomFor(WorldMemory.WORLD_BASE_BYTES + world.bytes())) {
       throw memory().worlds().refusal();

@@ -2,6 +2,7 @@ package dev.hatchery.server.host;
 
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.TickProfile;
+import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Wording;
@@ -121,7 +122,7 @@ public final class HostedWorld {
 
   /** Does a write, with no regard to the caller's key. */
   public <T> CompletableFuture<T> submit(Write<T> write, Caller caller) {
-    return serve(instance -> instance.submit(write, caller, ReceiptIssuer.none()));
+    return serve(instance -> instance.submit(checked(write), caller, ReceiptIssuer.none()));
   }
 
   /**
@@ -136,7 +137,11 @@ public final class HostedWorld {
         instance ->
             instance
                 .receipts()
-                .once(name, caller, render, issuer -> instance.submit(write, caller, issuer)));
+                .once(
+                    name,
+                    caller,
+                    render,
+                    issuer -> instance.submit(checked(write), caller, issuer)));
   }
 
   public <T> CompletableFuture<DryRunResult<T>> dryRun(Write.DryRunnable<T> write) {
@@ -145,7 +150,15 @@ public final class HostedWorld {
 
   public <T> CompletableFuture<DryRunResult<T>> dryRun(
       Write.DryRunnable<T> write, Requester requester) {
-    return serve(instance -> instance.dryRun(write, requester));
+    return serve(instance -> instance.dryRun(checked(write), requester));
+  }
+
+  /** Refuses what only this world's name rules out, since the engine does not know that. */
+  private <W extends Write<?>> W checked(W write) {
+    if (write instanceof Write.Apply apply && apply.command() instanceof Command.Apply document) {
+      WorldRegistry.checkPatternName(name, document.settings());
+    }
+    return write;
   }
 
   /** Tries one tick with a system in place. */

@@ -4,6 +4,7 @@ import dev.hatchery.engine.World;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Wording;
+import dev.hatchery.engine.model.Settings;
 import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.host.context.HostContext;
@@ -93,7 +94,19 @@ final class WorldRegistry {
     }
   }
 
-  /** The same for a room, if there is an entry to write in its pattern's table. */
+  /** A pattern's name must leave space for the rest of its rooms' names. */
+  static void checkPatternName(String name, Settings settings) {
+    if (settings.rooms() != null
+        && name.codePointCount(0, name.length()) > RoomName.MAX_PATTERN_CHARS) {
+      throw HatcheryException.invalid(
+              "a pattern's name may have at most "
+                  + RoomName.MAX_PATTERN_CHARS
+                  + " characters, since its rooms' names start with it")
+          .with(problem -> problem.withField("name"));
+    }
+  }
+
+  /** Creates a world, which is a room if there is an entry to write in its pattern's table. */
   CompletableFuture<Summary> create(
       String name,
       Supplier<World> build,
@@ -105,6 +118,7 @@ final class WorldRegistry {
           try (WorldMemory.Account reserved = context.memory().worlds().open()) {
             admit(name, beingCreated.incrementAndGet());
             World world = context.memory().heap().guard(build);
+            checkPatternName(name, world.settings());
             reserved.set(WorldMemory.WORLD_BASE_BYTES + world.bytes());
             if (!context.memory().worlds().hasRoomFor(0)) {
               throw context.memory().worlds().refusal();

@@ -1,6 +1,5 @@
 package dev.hatchery.server.rest.dispatch;
 
-import dev.hatchery.engine.EngineOptions;
 import dev.hatchery.server.auth.Access;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.host.Host;
@@ -15,6 +14,5 @@ public record ApiContext(
     SocketServer streams,
     OtherNodes otherNodes,
     Access access,
-    EngineOptions engine,
     ServerLimits limits,
     PrometheusMeterRegistry meters) {}

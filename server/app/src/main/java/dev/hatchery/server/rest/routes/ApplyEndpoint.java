@@ -133,7 +133,7 @@ final class ApplyEndpoint {
         added(Definitions.NONE, JsonObject.EMPTY),
         List.of(),
         List.of(),
-        SourceWarnings.of(document.definitions()));
+        SourceWarnings.of(document));
   }
 
   private Response updated(CommandResult applied, Snapshot before) {

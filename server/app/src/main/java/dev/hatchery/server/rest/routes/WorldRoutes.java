@@ -84,7 +84,7 @@ public final class WorldRoutes {
   }
 
   private static Response created(Summary world, WorldDocument document) {
-    List<String> warnings = SourceWarnings.of(document.definitions());
+    List<String> warnings = SourceWarnings.of(document);
     return Response.object(
         Response.CREATED, out -> writeMembers(out, world).putIfAny("warnings", warnings));
   }

@@ -42,14 +42,14 @@ record RoomPlan(
   private static final SecureRandom RANDOM = new SecureRandom();
 
   static RoomPlan of(String pattern, StoredRoom.Entry entry, List<String> subjects) {
-    return new RoomPlan(nameOf(pattern, randomBytes()), newCode(), entry, subjects, false);
+    return new RoomPlan(RoomName.of(pattern, randomBytes()), newCode(), entry, subjects, false);
   }
 
   /** A room whose name follows from a key, and which is public unless it has subjects. */
   static RoomPlan under(String pattern, String key, List<String> subjects) {
     StoredRoom.Entry entry =
         subjects.isEmpty() ? StoredRoom.Entry.PUBLIC : StoredRoom.Entry.PRIVATE;
-    return new RoomPlan(nameOf(pattern, digest(key)), newCode(), entry, subjects, true);
+    return new RoomPlan(RoomName.of(pattern, digest(key)), newCode(), entry, subjects, true);
   }
 
   static boolean isCode(String text) {
@@ -128,17 +128,6 @@ record RoomPlan(
             table.give(new RoomTable.Seat(subject, name, randomLong(), /* claimed= */ false));
           }
         });
-  }
-
-  private static String nameOf(String pattern, byte[] id) {
-    if (pattern.codePointCount(0, pattern.length()) > RoomName.MAX_PATTERN_CHARS) {
-      throw new HatcheryException(
-          ErrorCode.CONFLICT,
-          "a pattern's name may have at most "
-              + RoomName.MAX_PATTERN_CHARS
-              + " characters, since its rooms' names start with it");
-    }
-    return RoomName.of(pattern, id);
   }
 
   private static String newCode() {

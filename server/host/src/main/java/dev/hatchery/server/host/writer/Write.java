@@ -44,6 +44,10 @@ public abstract sealed class Write<T> {
       this.ticket = ticket;
     }
 
+    public Command command() {
+      return command;
+    }
+
     @Override
     Job<CommandResult> toJob(
         Caller caller, ReceiptIssuer<CommandResult> issuer, HostContext context) {
