@@ -10,11 +10,17 @@ import org.jspecify.annotations.Nullable;
  * @param seq the world's {@code seq} afterwards
  * @param diff on a dry run, what would have changed
  * @param warnings what looks like a mistake in a {@code where}
+ * @param events on a dry run, the new events that would be pending
  */
-public record BatchResult(List<Op> results, long seq, @Nullable Diff diff, List<String> warnings) {
-  /** One without warnings. */
+public record BatchResult(
+    List<Op> results,
+    long seq,
+    @Nullable Diff diff,
+    List<String> warnings,
+    List<PendingEvent> events) {
+  /** One without warnings or events. */
   public BatchResult(List<Op> results, long seq, @Nullable Diff diff) {
-    this(results, seq, diff, List.of());
+    this(results, seq, diff, List.of(), List.of());
   }
 
   /**

@@ -17,7 +17,7 @@ public final class Entity {
     this.json = json;
   }
 
-  /** Its id, which its world never gives out again. */
+  /** Its id, which its world gives out again only after {@link Rewind#reuseIds}. */
   public long id() {
     return json.path("id").asLong();
   }

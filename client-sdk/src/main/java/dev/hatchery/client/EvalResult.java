@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param truncated which of those lists were cut at their limit
  * @param seq the world's {@code seq} afterwards
  * @param diff on a dry run, what would have changed
+ * @param events on a dry run, the new events that would be pending
  */
 public record EvalResult(
     JsonNode result,
@@ -20,10 +21,22 @@ public record EvalResult(
     List<String> warnings,
     List<String> truncated,
     long seq,
-    @Nullable Diff diff) {
+    @Nullable Diff diff,
+    List<PendingEvent> events) {
   /** Makes a result that was left out a JSON null. */
   public EvalResult {
     result = Json.tree(result);
+  }
+
+  /** One without events. */
+  public EvalResult(
+      JsonNode result,
+      List<String> logs,
+      List<String> warnings,
+      List<String> truncated,
+      long seq,
+      @Nullable Diff diff) {
+    this(result, logs, warnings, truncated, seq, diff, List.of());
   }
 
   /** The result as a number, string, record or other type. */

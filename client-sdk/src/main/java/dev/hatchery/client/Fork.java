@@ -18,6 +18,11 @@ public final class Fork {
     return new Fork(members.with("at", tick));
   }
 
+  /** Copies the world as it was just after this commit, which may lie between ticks. */
+  public Fork atSeq(long seq) {
+    return new Fork(members.with("atSeq", seq));
+  }
+
   /** Gives the copy other random numbers. */
   public Fork seed(long seed) {
     return new Fork(members.with("seed", seed));

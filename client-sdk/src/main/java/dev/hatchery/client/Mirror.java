@@ -195,11 +195,12 @@ public final class Mirror implements AutoCloseable {
     return resume && cursor != null ? message.with("cursor", cursor) : message;
   }
 
-  /** Handles a message of its subscription, on the callback thread. */
+  /** What a packed delta's edit of this entity applies to. */
   JsonNode dataOf(long id) {
     return replica.held(id).json().path("data");
   }
 
+  /** Handles a message of its subscription, on the callback thread. */
   void receive(JsonNode message) {
     try {
       switch (message.path("type").asText()) {

@@ -40,6 +40,11 @@ public final class Subscription {
     return with("near", Members.of("entity", id).with("radius", radius));
   }
 
+  /** Keeps the entities within a radius of any match of a query. */
+  public Subscription nearAny(double radius, Query centres) {
+    return with("near", centres.filter().with("radius", radius));
+  }
+
   /** Also mirrors these resources. */
   public Subscription resources(String... names) {
     return with("resources", List.of(names));
@@ -65,7 +70,7 @@ public final class Subscription {
    */
   public Subscription sight(String grid) {
     if (!members.json().has("near")) {
-      throw new IllegalStateException("sight needs nearPoint or nearEntity first");
+      throw new IllegalStateException("sight needs nearPoint, nearEntity or nearAny first");
     }
     return new Subscription(members.withInside("near", "sight", grid));
   }

@@ -103,6 +103,11 @@ public final class SystemSpec {
     return with("enabled", enabled);
   }
 
+  /** Makes an error undo the whole tick, whatever the world's {@code onError} says. */
+  public SystemSpec failOnError() {
+    return with("onError", "fail");
+  }
+
   /** Makes an error undo only this system's run, instead of the whole tick. */
   public SystemSpec skipOnError() {
     return with("onError", "skip");

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param diff on a dry run, what would have changed
  * @param stopped whether a script called {@code world.stop()}, which ended the ticks
  * @param results one for each operation of {@link Ticks#ops}, in order
+ * @param events on a dry run, the new events that would be pending
  */
 public record TickResult(
     long tick,
@@ -28,7 +29,8 @@ public record TickResult(
     List<JsonNode> rows,
     @Nullable Diff diff,
     boolean stopped,
-    List<BatchResult.Op> results) {
+    List<BatchResult.Op> results,
+    List<PendingEvent> events) {
   /** Of ticks that had no operations and were not stopped. */
   public TickResult(
       long tick,
@@ -39,7 +41,7 @@ public record TickResult(
       List<String> truncated,
       List<JsonNode> rows,
       @Nullable Diff diff) {
-    this(tick, seq, logs, errors, warnings, truncated, rows, diff, false, List.of());
+    this(tick, seq, logs, errors, warnings, truncated, rows, diff, false, List.of(), List.of());
   }
 
   /** Starts from ticks that ended there and reported nothing. */
@@ -65,6 +67,7 @@ public record TickResult(
     private @Nullable Diff diff;
     private boolean stopped;
     private List<BatchResult.Op> results;
+    private List<PendingEvent> events;
 
     private Builder(TickResult from) {
       tick = from.tick;
@@ -77,6 +80,7 @@ public record TickResult(
       diff = from.diff;
       stopped = from.stopped;
       results = from.results;
+      events = from.events;
     }
 
     /** Sets {@link TickResult#tick()}. */
@@ -139,10 +143,16 @@ public record TickResult(
       return this;
     }
 
+    /** Sets {@link TickResult#events()}. */
+    public Builder events(List<PendingEvent> value) {
+      events = value;
+      return this;
+    }
+
     /** The result. */
     public TickResult build() {
       return new TickResult(
-          tick, seq, logs, errors, warnings, truncated, rows, diff, stopped, results);
+          tick, seq, logs, errors, warnings, truncated, rows, diff, stopped, results, events);
     }
   }
 }

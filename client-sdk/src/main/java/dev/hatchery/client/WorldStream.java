@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Writes are applied in the order of the calls, and need not wait for each other. They are never
  * sent twice: one that a lost connection leaves unanswered fails with an {@link
  * UnknownOutcomeException}, and one made while the stream reconnects with a {@link
- * ConnectionException}. Their futures complete on the thread that calls the mirrors' listeners, so
- * a listener must not wait for one.
+ * ConnectionException}. After the stream has ended, that exception's cause says why. Their futures
+ * complete on the thread that calls the mirrors' listeners, so a listener must not wait for one.
  */
 public final class WorldStream implements AutoCloseable {
   static final int MAX_UNANSWERED = 10_000;
@@ -46,6 +46,7 @@ public final class WorldStream implements AutoCloseable {
   private final Map<String, Mirror> mirrors = new LinkedHashMap<>();
   private final Map<Long, CompletableFuture<JsonNode>> unanswered = new HashMap<>();
   private @Nullable Socket socket;
+  private @Nullable RuntimeException endedBy;
   private long lastRef;
   private long lastSent;
 
@@ -73,9 +74,8 @@ public final class WorldStream implements AutoCloseable {
   public CompletableFuture<Mirror> mirrorAsync(Subscription subscription) {
     Mirror mirror;
     synchronized (this) {
-      if (ended.isDone()) {
-        return CompletableFuture.failedFuture(
-            new ConnectionException("the stream is closed", null));
+      if (endedBy != null) {
+        return refusedAfterEnd(endedBy);
       }
       mirror = new Mirror(this, subscription);
       subscribeAnew(mirror);
@@ -154,6 +154,9 @@ public final class WorldStream implements AutoCloseable {
     CompletableFuture<JsonNode> reply = new CompletableFuture<>();
     long ref;
     synchronized (this) {
+      if (endedBy != null) {
+        return refusedAfterEnd(endedBy);
+      }
       if (socket == null || unanswered.size() >= MAX_UNANSWERED) {
         String why =
             socket == null
@@ -176,6 +179,11 @@ public final class WorldStream implements AutoCloseable {
                     new ConnectionException("no answer in " + timeout.toMillis() + " ms", null)));
     Futures.whenDone(reply, cancelTimer);
     return reply;
+  }
+
+  private static <T> CompletableFuture<T> refusedAfterEnd(RuntimeException cause) {
+    return CompletableFuture.failedFuture(
+        new ConnectionException("not sent: " + cause.getMessage(), cause));
   }
 
   /** Sends if connected. Every subscription is sent again on each new socket. */
@@ -252,14 +260,17 @@ public final class WorldStream implements AutoCloseable {
 
   /** Ends the stream for good: by {@code failure}, or by its user if there is none. */
   private void end(@Nullable RuntimeException failure) {
+    RuntimeException cause =
+        failure != null ? failure : new ConnectionException("the stream is closed", null);
     List<Mirror> open;
     synchronized (this) {
+      if (endedBy == null) {
+        endedBy = cause;
+      }
       ended.complete(null);
       open = new ArrayList<>(mirrors.values());
       mirrors.clear();
     }
-    RuntimeException cause =
-        failure != null ? failure : new ConnectionException("the stream is closed", null);
     disconnect(cause);
     open.forEach(mirror -> mirror.end(failure));
     opened.completeExceptionally(cause);

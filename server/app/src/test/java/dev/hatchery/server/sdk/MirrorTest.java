@@ -269,6 +269,21 @@ class MirrorTest {
   }
 
   @Test
+  void aStreamThatHasEndedSaysWhyToLaterWrites() {
+    WorldStream stream = relayed.stream();
+    Mirror mirror = stream.mirror(Subscription.to("a"));
+    direct.deleteWorld();
+    assertThatThrownBy(mirror.ended()::join).hasCauseInstanceOf(NotFoundException.class);
+    stream.close();
+
+    assertThatThrownBy(stream.emit("poke", 1)::join)
+        .hasCauseInstanceOf(ConnectionException.class)
+        .hasRootCauseInstanceOf(NotFoundException.class);
+    assertThatThrownBy(() -> stream.mirror(Subscription.to("a")))
+        .hasCauseInstanceOf(NotFoundException.class);
+  }
+
+  @Test
   void closingEndsWaitsAndLeavesNoThread() {
     Hatchery brief = clientOf(RIG.url()).build();
     Mirror mirror = brief.world(direct.name()).mirror("a");

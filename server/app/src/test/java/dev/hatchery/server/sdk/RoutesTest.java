@@ -31,6 +31,7 @@ import dev.hatchery.client.ProblemException;
 import dev.hatchery.client.Query;
 import dev.hatchery.client.ScriptException;
 import dev.hatchery.client.Spawn;
+import dev.hatchery.client.Subscription;
 import dev.hatchery.client.SystemSpec;
 import dev.hatchery.client.Ticks;
 import dev.hatchery.client.World;
@@ -269,6 +270,54 @@ class RoutesTest {
     assertThat(trial.apply(Map.of()).removed()).containsExactly("systems/right");
     assertThat(world.hash()).isEqualTo(hash);
     assertThat(world.definitions(Kind.SYSTEM)).containsOnlyKeys("right");
+  }
+
+  @Test
+  void dryRunsListTheEventsThatTheyWouldLeave() {
+    world.system("ring", SystemSpec.script("function() world.emit('bell', 1) end"));
+    World trial = world.dryRun();
+
+    assertThat(
+            List.of(
+                trial.tick().events(),
+                trial.run("ring").events(),
+                trial.eval("world.emit('bell', 1)").events(),
+                trial.batch(new Batch().emit("bell", 1)).events()))
+        .containsOnly(List.of(new PendingEvent("bell", json("1"), null)));
+    assertThat(world.tick().events()).isEmpty();
+  }
+
+  @Test
+  void aSystemCanFailTheTickInAWorldThatSkipsErrors() {
+    SystemSpec bad = SystemSpec.script("function() error('no') end");
+    world.apply(json("{onError: 'skip'}"));
+    world.system("bad", bad);
+    assertThat(world.tick().errors()).hasSize(1);
+
+    world.system("bad", bad.failOnError());
+    assertThatThrownBy(world::tick).isInstanceOf(ScriptException.class);
+  }
+
+  @Test
+  void aForkCanStartBetweenTicks() {
+    long seq = world.batch(new Batch().spawn("a", Map.of())).seq();
+    world.spawn("a", Map.of());
+
+    assertThat(world.fork(Fork.named(world.name() + "-2").atSeq(seq)).count("a")).isEqualTo(1);
+  }
+
+  @Test
+  void aMirrorCanFollowSeveralCentres() {
+    for (int x : new int[] {0, 1, 50, 51, 100, 101}) {
+      world.spawn(x % 2 == 0 ? "scout" : "tree", new Body(x, 0));
+    }
+    Query scouts = Query.of("scout").where("e.x < 99");
+
+    try (Mirror mirror = world.mirror(Subscription.to("tree").nearAny(2, scouts))) {
+      assertThat(mirror.frame().entities())
+          .map(tree -> tree.number("x"))
+          .containsExactly(1.0, 51.0);
+    }
   }
 
   @Test
