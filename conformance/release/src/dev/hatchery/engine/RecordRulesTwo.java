@@ -18,6 +18,7 @@ public final class RecordRulesTwo {
     scenarios.putAll(Scenarios.play("worlds.txt", extras));
     Recordings.write(folder, "scenarios", scenarios.values());
     Recordings.write(folder, "large", Scenarios.play("rules-2/large.txt", extras).values());
+    Recordings.write(folder, "edges", Scenarios.play("rules-2/edges.txt", extras).values());
 
     String field = scenarios.get("field").export();
     String base = scenarios.get("base").export();

@@ -13,9 +13,45 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 /** The recordings of one version of the rules, as tests that replay them. */
-record RecordedRules(int rules, Recording.Extras extras) {
+abstract class RecordedRules {
+  static final EngineOptions STANDARD = EngineOptions.standard();
+
+  private final int rules;
+  private final Recording.Extras extras;
+
+  RecordedRules(int rules, Recording.Extras extras) {
+    this.rules = rules;
+    this.extras = extras;
+  }
+
+  @TestFactory
+  Stream<DynamicTest> scenarios() throws IOException {
+    return replayAll("scenarios", STANDARD);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> snippets() throws IOException {
+    return replayAll("snippets", STANDARD);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> mixedSnippets() throws IOException {
+    return replayAll("mixes", STANDARD);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> generatedPrograms() throws IOException {
+    return replayAll("programs", STANDARD);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> generatedSystems() throws IOException {
+    return replayAll("systems", STANDARD);
+  }
+
   Stream<DynamicTest> replayAll(String file, EngineOptions options) throws IOException {
     List<Recording> recordings;
     try (InputStream in =

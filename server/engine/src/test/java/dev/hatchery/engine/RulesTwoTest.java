@@ -9,42 +9,23 @@ import org.junit.jupiter.api.TestFactory;
  * Rules 2 do exactly what 0.2.0 did: the same hashes, fingerprints, results, errors, messages,
  * steps and bytes after every command. conformance/release/README.md says how that was recorded.
  */
-class RulesTwoTest {
-  private static final EngineOptions STANDARD = EngineOptions.standard();
-  private static final RecordedRules RECORDED = new RecordedRules(2, new RulesTwoExtras());
-
-  @TestFactory
-  Stream<DynamicTest> scenarios() throws IOException {
-    return RECORDED.replayAll("scenarios", STANDARD);
+class RulesTwoTest extends RecordedRules {
+  RulesTwoTest() {
+    super(2, new RulesTwoExtras());
   }
 
   @TestFactory
-  Stream<DynamicTest> snippets() throws IOException {
-    return RECORDED.replayAll("snippets", STANDARD);
-  }
-
-  @TestFactory
-  Stream<DynamicTest> mixedSnippets() throws IOException {
-    return RECORDED.replayAll("mixes", STANDARD);
-  }
-
-  @TestFactory
-  Stream<DynamicTest> generatedPrograms() throws IOException {
-    return RECORDED.replayAll("programs", STANDARD);
-  }
-
-  @TestFactory
-  Stream<DynamicTest> generatedSystems() throws IOException {
-    return RECORDED.replayAll("systems", STANDARD);
+  Stream<DynamicTest> edges() throws IOException {
+    return replayAll("edges", STANDARD);
   }
 
   @TestFactory
   Stream<DynamicTest> largeWorlds() throws IOException {
-    return RECORDED.replayAll("large", STANDARD);
+    return replayAll("large", STANDARD);
   }
 
   @TestFactory
   Stream<DynamicTest> largeWorldsInTheGeneralTier() throws IOException {
-    return RECORDED.replayAll("large", STANDARD.withKernels(false));
+    return replayAll("large", STANDARD.withKernels(false));
   }
 }
