@@ -77,6 +77,16 @@ final class ScriptedWorld implements Contender {
     return this;
   }
 
+  /** Runs that many ticks, here and on a copy that has no fast tier, and compares the results. */
+  boolean agreesWithGeneralTier(int ticks) {
+    World general = World.from(world.snapshot(), options.withKernels(false));
+    for (int tick = 0; tick < ticks; tick++) {
+      tick();
+      general.apply(TICK);
+    }
+    return world.snapshot().hash().equals(general.snapshot().hash());
+  }
+
   private @Nullable Object eval(String script) {
     return ((Result.OfValue) world.apply(new Command.Eval(script, JsonArray.EMPTY)).result())
         .value();

@@ -72,6 +72,11 @@ public final class Suite {
         checksums.put(lua.program(), measured.checksum());
       }
     }
+    if (checksums.size() == 1 || !row.sameChecksum()) {
+      row.contenders().entrySet().stream()
+          .filter(column -> wanted.test(column.getKey()))
+          .forEach(column -> checkAlone(row.id(column.getKey()), column.getValue()));
+    }
     double first = checksums.values().stream().findFirst().orElse(0.0);
     if (row.sameChecksum()
         && checksums.values().stream()
@@ -80,6 +85,15 @@ public final class Suite {
           "the contenders of " + row.id("") + " disagree: " + checksums);
     }
     return nanos;
+  }
+
+  /** With no other contender to compare with, a world is held to the general tier. */
+  private static void checkAlone(String name, Supplier<Contender> supplier) {
+    try (Contender contender = supplier.get()) {
+      if (contender instanceof ScriptedWorld world && !world.agreesWithGeneralTier(CHECKED_TICKS)) {
+        throw new IllegalStateException(name + " ends otherwise in the general tier");
+      }
+    }
   }
 
   private static double checksum(Supplier<Contender> supplier) {
