@@ -249,6 +249,11 @@ final class LoadedSystem {
     }
   }
 
+  /** Whether its kernel is to rest, and specialized code did the last run, and so can do this. */
+  boolean staysSpecialized() {
+    return kernelRest > 0 && ranSpecialized;
+  }
+
   /** Hears that specialized code did a whole run, or could not. */
   void ranSpecialized(boolean kept) {
     ranSpecialized = kept;

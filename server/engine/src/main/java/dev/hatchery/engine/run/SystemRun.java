@@ -403,11 +403,15 @@ final class SystemRun implements RunContext.Host {
         || (outer != null && leftOver.length > 0)) {
       return false;
     }
+    system.kernelLeft(leftOver.length, pass.matches());
+    boolean staysSpecialized = system.staysSpecialized();
     system.kernelGaveWay(
         2 * leftOver.length > pass.matches()
             ? "most of its entities reach an effect, or lack a number in a field that it uses"
             : null);
-    system.kernelLeft(leftOver.length, pass.matches());
+    if (staysSpecialized) {
+      return false;
+    }
     if (leftOver.length > 0) {
       int[] rows = MatchLoops.inRunOrder(leftOver, system.definition, state.store(), key);
       return finishLeftOver(pass, rows, kernel, budget.steps() - steps);

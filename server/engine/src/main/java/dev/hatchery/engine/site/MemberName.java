@@ -24,7 +24,7 @@ public final class MemberName {
 
   /** The member's value, if it is where it last was; otherwise null. */
   @Nullable Object atHintIn(JsonObject object) {
-    return ValueInternals.hasKeyAt(object, hint, lastKey) ? object.value(hint) : null;
+    return ValueInternals.valueIfAt(object, hint, lastKey);
   }
 
   private int search(JsonObject object) {

@@ -66,6 +66,10 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   private @Nullable Selection selection;
 
   private int viewMark;
+
+  /** Not final, so that no compiler takes it for a constant. */
+  private int one = 1;
+
   private @Nullable Object result = LuaFunction.NONE;
 
   public SpecializedRun(
@@ -168,6 +172,10 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
 
   public RunTracker tracker() {
     return tracker;
+  }
+
+  public int one() {
+    return one;
   }
 
   public int[] rows() {

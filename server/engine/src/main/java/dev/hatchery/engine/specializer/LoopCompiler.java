@@ -274,7 +274,7 @@ final class LoopCompiler {
         loop,
         in,
         exit -> {
-          code.increment(position);
+          code.incrementUncounted(position);
           pass.coerce.pushNumber(
               pass.operators.compute(BinaryOp.ADD, key, new Value.Constant(1.0)));
           code.store(DSTORE, number);

@@ -218,7 +218,7 @@ final class PathCompiler {
     boolean optional = uses != null && uses.has(Uses.TESTED);
     int guess = indexed ? 0 : pass.guess(Guess.CONTAINER, at.node());
     int node = StoredPath.NO_LOCAL;
-    if (!path.isAllNames()) {
+    if (!path.isAllNames() || (uses != null && uses.has(Uses.AS_NODE))) {
       push.run();
       if (!indexed) {
         pass.check(StoredNodes.class, optional ? "optionalNode" : "node", guess);
@@ -311,6 +311,7 @@ final class PathCompiler {
     if (hasFreshNode(path)) {
       pass.code.load(ALOAD, path.node());
     } else {
+      pass.use(path, Uses.AS_NODE);
       pushFromRoot(path);
     }
   }

@@ -317,6 +317,11 @@ public final class JsonObject {
   }
 
   @SuppressWarnings("ReferenceEquality") // A miss only sends the caller to indexOf.
+  @Nullable Object valueIfAt(int index, String key) {
+    return index >= 0 && index < keys.length && keys[index] == key ? values[index] : null;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A miss only sends the caller to indexOf.
   boolean hasKeyAt(int index, String key) {
     return index >= 0 && index < size() && key(index) == key;
   }

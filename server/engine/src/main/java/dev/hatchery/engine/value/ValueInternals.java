@@ -114,6 +114,11 @@ public final class ValueInternals {
     return JsonObject.ofSorted(changes.keySet().toArray(new String[0]), changes.values().toArray());
   }
 
+  /** The member's value if {@link #hasKeyAt}, and the object is small; otherwise null. */
+  public static @Nullable Object valueIfAt(JsonObject object, int index, String key) {
+    return object.valueIfAt(index, key);
+  }
+
   /** Whether that very string is the key at the index, which may be out of bounds. */
   public static boolean hasKeyAt(JsonObject object, int index, String key) {
     return object.hasKeyAt(index, key);

@@ -1,6 +1,7 @@
 package dev.hatchery.engine.specializer.bytecode;
 
 import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.IADD;
 
 import dev.hatchery.engine.code.GeneratedClasses;
 import dev.hatchery.engine.site.SpecializedRun;
@@ -117,6 +118,18 @@ public final class Assembler {
 
   public void increment(int local) {
     method.visitIincInsn(local, 1);
+  }
+
+  /**
+   * The same by a 1 that the JIT cannot see. For a loop that it can count it writes three, and a
+   * preamble that takes longer than a few rounds.
+   */
+  public void incrementUncounted(int local) {
+    load(ILOAD, local);
+    run();
+    call(SpecializedRun.class, "one");
+    instruction(IADD);
+    store(ISTORE, local);
   }
 
   public void run() {

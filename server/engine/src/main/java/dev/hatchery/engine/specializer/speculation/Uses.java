@@ -8,6 +8,9 @@ public final class Uses {
   /** It is tested for nil or truth, or compared with what is no number. */
   public static final int TESTED = 4;
 
+  /** It is stored, and is indexed in a way that needs the array or object itself. */
+  public static final int AS_NODE = 8;
+
   private int kinds;
 
   /** Returns whether that is news. */
