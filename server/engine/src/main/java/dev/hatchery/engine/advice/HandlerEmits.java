@@ -3,6 +3,7 @@ package dev.hatchery.engine.advice;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.FunctionNode;
 import dev.hatchery.lua.syntax.Stat;
+import dev.hatchery.lua.syntax.TreeWalk;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -27,7 +28,7 @@ final class HandlerEmits {
     for (Stat stat : block) {
       if (stat instanceof Stat.If || stat instanceof Stat.Do) {
         List<@Nullable String> ways = new ArrayList<>();
-        Outline.blocks(stat).forEach(way -> ways.add(certain(way, handler)));
+        TreeWalk.blocks(stat).forEach(way -> ways.add(certain(way, handler)));
         if (!ways.contains(null)) {
           return ways.get(0);
         }
@@ -98,7 +99,7 @@ final class HandlerEmits {
     if (stat instanceof Stat.Return || stat instanceof Stat.Goto) {
       return true;
     }
-    for (List<Stat> block : Outline.blocks(stat)) {
+    for (List<Stat> block : TreeWalk.blocks(stat)) {
       for (Stat inner : block) {
         if (mayLeave(inner)) {
           return true;

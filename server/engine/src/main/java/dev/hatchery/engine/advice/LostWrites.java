@@ -163,12 +163,12 @@ final class LostWrites {
   private void loop(Stat loop) {
     LocalTables outer = afterLoop;
     afterLoop = LocalTables.unreachable();
-    List<Stat> body = Outline.blocks(loop).get(0);
+    List<Stat> body = TreeWalk.blocks(loop).get(0);
     List<Variable> variables =
         loop instanceof Stat.GenericFor generic
             ? generic.variables()
             : loop instanceof Stat.NumericFor numeric ? List.of(numeric.variable()) : List.of();
-    Outline.operands(loop)
+    TreeWalk.operands(loop)
         .forEach(operand -> visit(operand, variables.isEmpty() ? Use.TEST : Use.KEEP));
     for (int pass = 0; pass < 2; pass++) {
       LocalTables before = known.copy();
@@ -182,7 +182,7 @@ final class LostWrites {
       }
       body.forEach(this::statement);
       if (variables.isEmpty()) {
-        visit(Outline.operands(loop).get(0), Use.TEST);
+        visit(TreeWalk.operands(loop).get(0), Use.TEST);
       } else if (table != null) {
         visit(table, Use.READ);
       }

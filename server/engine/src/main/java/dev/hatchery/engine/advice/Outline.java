@@ -10,7 +10,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +37,7 @@ record Outline(
       if (stat instanceof Stat.LocalFunction local) {
         inner.add(local.function());
       }
-      Deque<Expr> unvisited = new ArrayDeque<>(operands(stat));
+      Deque<Expr> unvisited = new ArrayDeque<>(TreeWalk.operands(stat));
       while (!unvisited.isEmpty()) {
         Expr expr = unvisited.remove();
         if (expr instanceof Expr.Closure closure) {
@@ -48,7 +47,7 @@ record Outline(
         }
         unvisited.addAll(TreeWalk.children(expr));
       }
-      for (List<Stat> nested : blocks(stat)) {
+      for (List<Stat> nested : TreeWalk.blocks(stat)) {
         add(nested, inner);
       }
     }
@@ -57,48 +56,6 @@ record Outline(
   /** A line as messages name it. */
   String place(int line) {
     return chunk.name() + ":" + line;
-  }
-
-  /** The expressions of a statement itself. */
-  static List<Expr> operands(Stat stat) {
-    if (stat instanceof Stat.Local local) {
-      return local.values();
-    } else if (stat instanceof Stat.Assign assign) {
-      return Stream.concat(assign.targets().stream(), assign.values().stream()).toList();
-    } else if (stat instanceof Stat.CompoundAssign assign) {
-      return List.of(assign.target(), assign.value());
-    } else if (stat instanceof Stat.Call call) {
-      return List.of(call.call());
-    } else if (stat instanceof Stat.If choice) {
-      return choice.branches().stream().map(Stat.Branch::condition).toList();
-    } else if (stat instanceof Stat.While loop) {
-      return List.of(loop.condition());
-    } else if (stat instanceof Stat.Repeat loop) {
-      return List.of(loop.condition());
-    } else if (stat instanceof Stat.NumericFor loop) {
-      return List.of(loop.start(), loop.limit(), loop.step());
-    } else if (stat instanceof Stat.GenericFor loop) {
-      return loop.values();
-    }
-    return stat instanceof Stat.Return result ? result.values() : List.of();
-  }
-
-  /** The blocks directly inside a statement. */
-  static List<List<Stat>> blocks(Stat stat) {
-    if (stat instanceof Stat.If choice) {
-      return Stream.concat(
-              choice.branches().stream().map(Stat.Branch::body), Stream.of(choice.otherwise()))
-          .toList();
-    } else if (stat instanceof Stat.While loop) {
-      return List.of(loop.body());
-    } else if (stat instanceof Stat.Repeat loop) {
-      return List.of(loop.body());
-    } else if (stat instanceof Stat.NumericFor loop) {
-      return List.of(loop.body());
-    } else if (stat instanceof Stat.GenericFor loop) {
-      return List.of(loop.body());
-    }
-    return stat instanceof Stat.Do block ? List.of(block.body()) : List.of();
   }
 
   /** The text of a string literal; otherwise null. */

@@ -13,9 +13,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds each sender to the {@code maxHz} of a world's inputs. An event counts at the time when it
- * arrived, so a busy writer makes no burst of a steady stream, and only if its whole command is
- * applied. The caller supplies the times. For one thread, and no part of the world's state.
+ * Internal, and no part of the API: holds each sender to the {@code maxHz} of a world's inputs. An
+ * event counts at the time when it arrived, so a busy writer makes no burst of a steady stream, and
+ * only if its whole command is applied. The caller supplies the times. For one thread, and no part
+ * of the world's state.
  */
 public final class InputRates {
   private static final int MAX_REMEMBERED = 100_000;

@@ -29,7 +29,7 @@ public final class GridJson {
   private GridJson() {}
 
   /** Reads an array of equally long rows, of numbers or of booleans. */
-  public static Cells readCells(JsonInput in) {
+  private static Cells readCells(JsonInput in) {
     CellsBuilder cells = new CellsBuilder(in::hold);
     in.enterArray();
     while (in.nextUnheldItem()) {

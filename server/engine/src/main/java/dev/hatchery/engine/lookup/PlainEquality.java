@@ -39,10 +39,8 @@ public record PlainEquality(String field, Object value) {
   }
 
   private static @Nullable Object constant(Expr expr) {
-    if (expr instanceof Expr.Negate negated && negated.operand() instanceof Expr.Num number) {
-      return 0.0 - number.value();
-    } else if (expr instanceof Expr.Num number) {
-      return Double.isNaN(number.value()) ? null : number.value() + 0.0;
+    if (expr instanceof Expr.Num number) {
+      return number.value() + 0.0;
     } else if (expr instanceof Expr.Bool truth) {
       return truth.value();
     }

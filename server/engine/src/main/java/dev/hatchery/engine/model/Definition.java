@@ -2,7 +2,7 @@ package dev.hatchery.engine.model;
 
 import java.util.Locale;
 
-/** A named part of a world's rules. */
+/** A named part of a world that is not its state. */
 public sealed interface Definition
     permits SystemDef, ComponentDef, TemplateDef, ModuleDef, ViewDef, GridDef, InputDef {
   /** The collection that a definition belongs to. Names are unique within one. */

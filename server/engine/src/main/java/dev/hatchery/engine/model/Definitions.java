@@ -112,11 +112,7 @@ public final class Definitions {
     if (named(Definition.Kind.GRID).isEmpty()) {
       return this;
     }
-    return of(
-        byKind.values().stream()
-            .flatMap(named -> named.values().stream())
-            .map(each -> each instanceof GridDef grid ? change.apply(grid) : each)
-            .toList());
+    return map(each -> each instanceof GridDef grid ? change.apply(grid) : each);
   }
 
   /** With that {@code onError} for the systems that state none. */
@@ -124,11 +120,12 @@ public final class Definitions {
     if (systems().stream().allMatch(system -> system.withDefault(onError).equals(system))) {
       return this;
     }
+    return map(each -> each instanceof SystemDef system ? system.withDefault(onError) : each);
+  }
+
+  private Definitions map(UnaryOperator<Definition> change) {
     return of(
-        byKind.values().stream()
-            .flatMap(named -> named.values().stream())
-            .map(each -> each instanceof SystemDef system ? system.withDefault(onError) : each)
-            .toList());
+        byKind.values().stream().flatMap(named -> named.values().stream()).map(change).toList());
   }
 
   /** With the definition added, or in the place of the one of its name. */

@@ -26,8 +26,7 @@ public final class HeapPrices {
   private static final int TAG = 44;
   private static final int FIELD_NAME = 128;
 
-  // Past a few names, one entity can have too many fields for columns. Past many, any can lack
-  // them.
+  // Past a few names, an entity can have too many for columns. Past many, any can lack columns.
   private static final int FEW_NAMES = 64;
   private static final int NAMES_OF_WIDE_ENTITY = 128;
   private static final int MANY_NAMES = 256;

@@ -1,4 +1,4 @@
-/** Internal: what each version of the rules charges. It uses no other package of the engine. */
+/** Internal: what each version of the rules charges. Of the engine it uses only {@code grid}. */
 @NullMarked
 package dev.hatchery.engine.rules;
 

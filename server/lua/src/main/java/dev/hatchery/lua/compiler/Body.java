@@ -2,10 +2,10 @@ package dev.hatchery.lua.compiler;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.FunctionNode;
+import dev.hatchery.lua.syntax.TableForm;
 import dev.hatchery.lua.syntax.TreeWalk;
 import dev.hatchery.lua.syntax.Variable;
 import java.util.ArrayList;
@@ -141,28 +141,10 @@ final class Body {
   }
 
   boolean isData(Expr expr) {
-    return expr instanceof Expr.Table table && literalFields(table) > Costs.DATA_FIELDS;
+    return expr instanceof Expr.Table table && TableForm.isData(table, literalFields);
   }
 
-  /** How many fields it has, nested ones too, or -1 if any is computed. */
-  private int literalFields(Expr.Table table) {
-    Integer known = literalFields.get(table);
-    if (known != null) {
-      return known;
-    }
-    int total = table.fields().size();
-    for (Expr child : TreeWalk.children(table)) {
-      int inner =
-          child instanceof Expr.Table nested
-              ? literalFields(nested)
-              : Trees.isLiteral(child) ? 0 : -1;
-      if (inner < 0) {
-        total = -1;
-        break;
-      }
-      total += inner;
-    }
-    literalFields.put(table, total);
-    return total;
+  TableForm formOf(Expr.Table table) {
+    return TableForm.of(table, literalFields);
   }
 }

@@ -77,6 +77,6 @@ final class CodeSize {
     } else if (expr instanceof Expr.Binary binary && !binary.op().isArithmetic()) {
       return 2 * OPERATOR;
     }
-    return Trees.isLiteral(expr) ? LIST_ITEM : OPERATOR;
+    return expr.isLiteral() ? LIST_ITEM : OPERATOR;
   }
 }

@@ -110,7 +110,7 @@ final class ConditionEmitter {
   }
 
   private static boolean isPlainLiteral(Expr expr) {
-    return Trees.isLiteral(expr) && !(expr instanceof Expr.Num);
+    return expr.isLiteral() && !(expr instanceof Expr.Num);
   }
 
   private static String method(BinaryOp op) {

@@ -71,7 +71,7 @@ final class ExpressionEmitter {
   void value(Expr expr) {
     if (expr instanceof Expr.Name name) {
       variables.load(name.variable());
-    } else if (Trees.isLiteral(expr)) {
+    } else if (expr.isLiteral()) {
       literal(expr);
     } else if (Trees.computesNumber(expr)) {
       unboxed(expr);

@@ -143,7 +143,7 @@ final class OpEmitter {
     if (source instanceof Source.Value value) {
       valueFor(variable, value.expr());
       if (value.expr() instanceof Expr.Table table && unit.analysis().holdsFreeTable(variable)) {
-        emit.tables.forgive(table, segment == 0);
+        emit.tables.refund(table, segment == 0);
       }
     } else if (source instanceof Source.Bound bound) {
       emit.unboxed(bound.expr());

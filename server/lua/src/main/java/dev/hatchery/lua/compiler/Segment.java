@@ -58,7 +58,7 @@ public abstract class Segment {
   }
 
   /** Gives back the bytes of a table, as rules 1 do only in a function's first segment. */
-  public static void forgive(LuaState state, long negativeBytes) {
+  public static void refund(LuaState state, long negativeBytes) {
     if (!state.underRulesOne()) {
       state.allocate(negativeBytes);
     }

@@ -63,15 +63,15 @@ final class TableEmitter {
 
   void construct(Expr.Table table) {
     List<Expr> values = table.fields().stream().map(Expr.Field::value).toList();
-    List<String> names = TableForm.names(table);
-    if (emit.unit.body().isData(table)) {
+    TableForm form = emit.unit.body().formOf(table);
+    if (form == TableForm.DATA) {
       emit.code.constant(table, Expr.Table.class);
       finish(table, TableBuilder.class, "fromLiterals");
-    } else if (listItems(table) == values.size()) {
+    } else if (form == TableForm.LIST) {
       emit.array(values);
       finish(table, LuaTable.class, "ofElements");
-    } else if (names.size() == values.size()) {
-      emit.code.constant(new TableLayout(names), TableLayout.class);
+    } else if (form == TableForm.NAMES) {
+      emit.code.constant(new TableLayout(TableForm.names(table)), TableLayout.class);
       emit.code.array(values.size(), i -> emit.value(values.get(i)));
       finish(table, TableLayout.class, "newTable");
     } else {
@@ -84,7 +84,7 @@ final class TableEmitter {
   }
 
   /** Gives back the bytes of a table just made; see {@link Analysis#holdsFreeTable}. */
-  void forgive(Expr.Table table, boolean firstSegment) {
+  void refund(Expr.Table table, boolean firstSegment) {
     int fields = table.fields().size();
     int slots = TableForm.names(table).size() == fields ? fields : listItems(table);
     emit.code.state();
@@ -92,7 +92,7 @@ final class TableEmitter {
     if (firstSegment) {
       emit.code.call(Meter.class, "allocate");
     } else {
-      emit.code.call(Segment.class, "forgive");
+      emit.code.call(Segment.class, "refund");
     }
   }
 

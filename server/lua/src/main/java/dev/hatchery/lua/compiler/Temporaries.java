@@ -35,7 +35,7 @@ final class Temporaries {
 
   /** Evaluates an expression now, unless it would give the same value later. */
   Expr hold(Expr expr) {
-    if (expr instanceof Expr.Name name ? !name.variable().reassigned() : Trees.isLiteral(expr)) {
+    if (expr instanceof Expr.Name name ? !name.variable().reassigned() : expr.isLiteral()) {
       return expr;
     }
     return body.standIn(temporary(() -> new Source.Value(fit(expr))), expr);

@@ -71,13 +71,6 @@ final class Trees {
         && MATH_NAMES.contains(nameOf(call.callee()));
   }
 
-  static boolean isLiteral(Expr expr) {
-    return expr instanceof Expr.Num
-        || expr instanceof Expr.Str
-        || expr instanceof Expr.Bool
-        || expr instanceof Expr.Nil;
-  }
-
   /** The constant name of a field or a global, or null. */
   static @Nullable String fieldName(Expr expr) {
     if (expr instanceof Expr.Index index && index.key() instanceof Expr.Str key) {

@@ -27,8 +27,7 @@ final class Buffer {
     return add(string, 0, string.length());
   }
 
-  @SuppressWarnings(
-      "deprecation") // It takes the low byte of each char, which is just what is wanted.
+  @SuppressWarnings("deprecation") // It takes the low byte of each char, as is wanted.
   Buffer add(String string, int from, int to) {
     if (to - from <= 1) {
       return to == from ? this : add(string.charAt(from));

@@ -40,7 +40,7 @@ public final class Libraries {
 
   /** A library's keys are part of the state's rules. */
   public static void install(LuaState state) {
-    (state.rules() == 1 ? RULES_ONE : NEWEST).forEach(installer -> installer.accept(state));
+    (state.underRulesOne() ? RULES_ONE : NEWEST).forEach(installer -> installer.accept(state));
     state.globals().set("_G", state.globals());
     state.stringMetatable().set("__index", state.globals().get("string"));
   }

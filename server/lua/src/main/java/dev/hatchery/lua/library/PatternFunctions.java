@@ -108,7 +108,7 @@ final class PatternFunctions {
         if (code == '0') {
           out.add(matcher.subject, matcher.start, matcher.end);
         } else if (LuaStrings.isDigit(code)) {
-          out.add(requireNonNull(LuaValues.toText(matcher.capture(code - '1'), state)));
+          out.add(requireNonNull(LuaValues.toLuaString(matcher.capture(code - '1'), state)));
         } else if (code == '%') {
           out.add(code);
         } else {
@@ -125,7 +125,7 @@ final class PatternFunctions {
     if (!LuaValues.isTruthy(value)) {
       return false;
     }
-    String text = LuaValues.toText(value, state);
+    String text = LuaValues.toLuaString(value, state);
     if (text == null) {
       throw new LuaError("invalid replacement value (a " + LuaValues.typeName(value) + ")");
     }

@@ -61,7 +61,7 @@ final class TableLibrary {
     for (long i = first; i <= last; i++) {
       state.charge(Costs.CONCAT_ELEMENT_STEPS);
       Object element = table.getAt((int) i);
-      String text = LuaValues.toText(element, state);
+      String text = LuaValues.toLuaString(element, state);
       if (text == null) {
         throw new LuaError(
             "invalid value ("

@@ -47,7 +47,7 @@ public final class Args {
 
   /** A Lua string, from a string or a number. */
   public static String string(@Nullable Object[] arguments, int index, LuaState state) {
-    String string = LuaValues.toText(get(arguments, index), state);
+    String string = LuaValues.toLuaString(get(arguments, index), state);
     if (string == null) {
       throw expected("string", arguments, index);
     }

@@ -109,7 +109,9 @@ public final class Concatenation {
   }
 
   private static String text(@Nullable Object plain, LuaState state) {
-    return plain instanceof String string ? string : requireNonNull(LuaValues.toText(plain, state));
+    return plain instanceof String string
+        ? string
+        : requireNonNull(LuaValues.toLuaString(plain, state));
   }
 
   private static boolean isPlain(@Nullable Object value) {

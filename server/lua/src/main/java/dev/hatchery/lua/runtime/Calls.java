@@ -139,7 +139,9 @@ public final class Calls {
     boolean callsLua(LuaState state) {
       LuaTable metatable = Metamethods.metatable(value, state);
       Object handler =
-          state.rules() == 1 || metatable == null ? handler(state) : metatable.getField("__call");
+          state.underRulesOne() || metatable == null
+              ? handler(state)
+              : metatable.getField("__call");
       return handler instanceof LuaClosure;
     }
 

@@ -36,7 +36,7 @@ public abstract class LuaClosure extends LuaFunction {
   }
 
   /**
-   * What it keeps of an upvalue: a {@link UpvalueCell} if the variable is reassigned, else the
+   * What it keeps of an upvalue: an {@link UpvalueCell} if the variable is reassigned, else the
    * value.
    */
   public final @Nullable Object capture(Variable variable) {

@@ -43,8 +43,8 @@ public final class LuaValues {
     return value instanceof Double number ? number : null;
   }
 
-  /** A string or a number as a string; otherwise null. */
-  public static @Nullable String toText(@Nullable Object value, LuaState state) {
+  /** A string or a number as a Lua string; otherwise null. */
+  public static @Nullable String toLuaString(@Nullable Object value, LuaState state) {
     return value instanceof String string
         ? string
         : value instanceof Double number ? format(number, state) : null;
@@ -64,7 +64,7 @@ public final class LuaValues {
     Object handler = Metamethods.of(value, "__tostring", state);
     Object shown =
         handler == null ? value : LuaFunction.first(Calls.handler(handler).call(state, value));
-    String text = toText(shown, state);
+    String text = toLuaString(shown, state);
     if (text == null && handler != null) {
       if (onlyText) {
         throw new LuaError("'__tostring' must return a string");

@@ -15,6 +15,14 @@ public sealed interface Expr {
     return this instanceof Call || this instanceof MethodCall || this instanceof Vararg;
   }
 
+  /** Whether it is a number, a string, a boolean or nil. */
+  default boolean isLiteral() {
+    return this instanceof Num
+        || this instanceof Str
+        || this instanceof Bool
+        || this instanceof Nil;
+  }
+
   /** {@code nil}. */
   record Nil(int line) implements Expr {}
 

@@ -150,8 +150,7 @@ final class StatementParser {
     int before = scopes.weight();
     Expr condition = expression();
     int conditionWeight = scopes.weight() - before;
-    // The condition counts both outside and inside, since it is tested once more than the body
-    // runs.
+    // The condition counts both outside and inside, as it runs once more than the body.
     int start = scopes.weight();
     List<Stat> body = loopBody(List.of(), Token.WHILE, line);
     return new Stat.While(condition, body, conditionWeight + scopes.endLoop(start, line), line);

@@ -1,6 +1,7 @@
 package dev.hatchery.lua.syntax;
 
 import dev.hatchery.lua.cost.Costs;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,15 +19,25 @@ public enum TableForm {
 
   MIXED;
 
-  /** Takes time in proportion to the literals that the constructor starts with. */
+  /** Takes time in proportion to its fields, nested ones too. */
   public static TableForm of(Expr.Table table) {
-    if (literalFields(table) > Costs.DATA_FIELDS) {
+    return of(table, new IdentityHashMap<>());
+  }
+
+  /** The same, with a record of the constructors counted so far, so that none is counted twice. */
+  public static TableForm of(Expr.Table table, IdentityHashMap<Expr.Table, Integer> counted) {
+    if (isData(table, counted)) {
       return DATA;
     }
     if (table.fields().stream().allMatch(field -> field.key() == null)) {
       return LIST;
     }
     return names(table).size() == table.fields().size() ? NAMES : MIXED;
+  }
+
+  /** Whether it is {@link #DATA}, which takes constant time once it has been counted. */
+  public static boolean isData(Expr.Table table, IdentityHashMap<Expr.Table, Integer> counted) {
+    return literalFields(table, counted) > Costs.DATA_FIELDS;
   }
 
   /** The distinct names among its keys, in order. */
@@ -41,29 +52,24 @@ public enum TableForm {
   }
 
   /** How many fields it has, nested ones too, or -1 if any is computed. */
-  private static int literalFields(Expr.Table table) {
-    int total = 0;
-    for (Expr.Field field : table.fields()) {
-      Expr key = field.key();
-      int inKey = key == null ? 0 : literalsIn(key);
-      int inValue = inKey < 0 ? -1 : literalsIn(field.value());
-      if (inValue < 0) {
-        return -1;
+  private static int literalFields(Expr.Table table, IdentityHashMap<Expr.Table, Integer> counted) {
+    Integer known = counted.get(table);
+    if (known != null) {
+      return known;
+    }
+    int total = table.fields().size();
+    for (Expr child : TreeWalk.children(table)) {
+      int inner =
+          child instanceof Expr.Table nested
+              ? literalFields(nested, counted)
+              : child.isLiteral() ? 0 : -1;
+      if (inner < 0) {
+        total = -1;
+        break;
       }
-      total += 1 + inKey + inValue;
+      total += inner;
     }
+    counted.put(table, total);
     return total;
-  }
-
-  private static int literalsIn(Expr expr) {
-    if (expr instanceof Expr.Table nested) {
-      return literalFields(nested);
-    }
-    boolean literal =
-        expr instanceof Expr.Num
-            || expr instanceof Expr.Str
-            || expr instanceof Expr.Bool
-            || expr instanceof Expr.Nil;
-    return literal ? 0 : -1;
   }
 }

@@ -2,95 +2,85 @@ package dev.hatchery.lua.syntax;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Visits the nodes of a syntax tree. It does not recurse, so any thread's stack will do. */
 public final class TreeWalk {
-  private final Deque<Stat> stats = new ArrayDeque<>();
-  private final Deque<Expr> exprs = new ArrayDeque<>();
-
   private TreeWalk() {}
 
   /**
    * Offers each expression of a function, and of the functions inside it, to a visitor, which says
    * whether to go into it.
-   *
-   * @return false if it met a kind of node that it does not know, and so may have missed some
    */
-  public static boolean expressions(FunctionNode function, Predicate<Expr> enters) {
-    TreeWalk walk = new TreeWalk();
-    walk.stats.addAll(function.body());
-    boolean known = true;
-    while (!walk.stats.isEmpty() || !walk.exprs.isEmpty()) {
-      if (walk.exprs.isEmpty()) {
-        known &= walk.enter(walk.stats.pop());
-      } else {
-        Expr expr = walk.exprs.pop();
-        known &= !enters.test(expr) || walk.enter(expr);
+  public static void expressions(FunctionNode function, Predicate<Expr> enters) {
+    Deque<Stat> stats = new ArrayDeque<>(function.body());
+    Deque<Expr> exprs = new ArrayDeque<>();
+    while (!stats.isEmpty()) {
+      Stat stat = stats.remove();
+      if (stat instanceof Stat.LocalFunction local) {
+        stats.addAll(local.function().body());
+      }
+      blocks(stat).forEach(stats::addAll);
+      exprs.addAll(operands(stat));
+      while (!exprs.isEmpty()) {
+        Expr expr = exprs.remove();
+        if (enters.test(expr)) {
+          if (expr instanceof Expr.Closure closure) {
+            stats.addAll(closure.function().body());
+          }
+          exprs.addAll(children(expr));
+        }
       }
     }
-    return known;
   }
 
-  private boolean enter(Expr expr) {
-    if (expr instanceof Expr.Closure closure) {
-      stats.addAll(closure.function().body());
-      return true;
-    }
-    List<Expr> children = children(expr);
-    exprs.addAll(children);
-    return !children.isEmpty()
-        || expr instanceof Expr.Table
-        || expr instanceof Expr.Name
-        || expr instanceof Expr.Nil
-        || expr instanceof Expr.Bool
-        || expr instanceof Expr.Num
-        || expr instanceof Expr.Str
-        || expr instanceof Expr.Vararg
-        || expr instanceof Expr.Global
-        || expr instanceof Expr.Globals;
-  }
-
-  private boolean enter(Stat stat) {
-    if (stat instanceof Stat.Return result) {
-      exprs.addAll(result.values());
-    } else if (stat instanceof Stat.Local local) {
-      exprs.addAll(local.values());
-    } else if (stat instanceof Stat.LocalFunction local) {
-      stats.addAll(local.function().body());
+  /** The expressions of a statement itself. */
+  public static List<Expr> operands(Stat stat) {
+    if (stat instanceof Stat.Local local) {
+      return local.values();
     } else if (stat instanceof Stat.Assign assign) {
-      exprs.addAll(assign.targets());
-      exprs.addAll(assign.values());
+      return Stream.concat(assign.targets().stream(), assign.values().stream()).toList();
     } else if (stat instanceof Stat.CompoundAssign assign) {
-      Collections.addAll(exprs, assign.target(), assign.value());
+      return List.of(assign.target(), assign.value());
     } else if (stat instanceof Stat.Call call) {
-      exprs.add(call.call());
-    } else if (stat instanceof Stat.Do block) {
-      stats.addAll(block.body());
+      return List.of(call.call());
     } else if (stat instanceof Stat.If choice) {
-      choice.branches().forEach(branch -> add(branch.body(), branch.condition()));
-      stats.addAll(choice.otherwise());
+      return choice.branches().stream().map(Stat.Branch::condition).toList();
     } else if (stat instanceof Stat.While loop) {
-      add(loop.body(), loop.condition());
+      return List.of(loop.condition());
     } else if (stat instanceof Stat.Repeat loop) {
-      add(loop.body(), loop.condition());
+      return List.of(loop.condition());
     } else if (stat instanceof Stat.NumericFor loop) {
-      add(loop.body(), loop.start(), loop.limit(), loop.step());
+      return List.of(loop.start(), loop.limit(), loop.step());
     } else if (stat instanceof Stat.GenericFor loop) {
-      stats.addAll(loop.body());
-      exprs.addAll(loop.values());
-    } else {
-      return stat instanceof Stat.Break || stat instanceof Stat.Goto || stat instanceof Stat.Label;
+      return loop.values();
     }
-    return true;
+    return stat instanceof Stat.Return result ? result.values() : List.of();
   }
 
-  private void add(List<Stat> body, Expr... operands) {
-    stats.addAll(body);
-    Collections.addAll(exprs, operands);
+  public static List<Expr> operands(Expr.Field field) {
+    return field.key() == null ? List.of(field.value()) : List.of(field.key(), field.value());
+  }
+
+  /** The blocks directly inside a statement. */
+  public static List<List<Stat>> blocks(Stat stat) {
+    if (stat instanceof Stat.If choice) {
+      return Stream.concat(
+              choice.branches().stream().map(Stat.Branch::body), Stream.of(choice.otherwise()))
+          .toList();
+    } else if (stat instanceof Stat.While loop) {
+      return List.of(loop.body());
+    } else if (stat instanceof Stat.Repeat loop) {
+      return List.of(loop.body());
+    } else if (stat instanceof Stat.NumericFor loop) {
+      return List.of(loop.body());
+    } else if (stat instanceof Stat.GenericFor loop) {
+      return List.of(loop.body());
+    }
+    return stat instanceof Stat.Do block ? List.of(block.body()) : List.of();
   }
 
   /** Its operands, in the order they are evaluated. */
@@ -121,10 +111,6 @@ public final class TreeWalk {
       return all;
     }
     return List.of();
-  }
-
-  public static List<Expr> operands(Expr.Field field) {
-    return field.key() == null ? List.of(field.value()) : List.of(field.key(), field.value());
   }
 
   public static List<Expr> prepend(Expr first, List<Expr> rest) {

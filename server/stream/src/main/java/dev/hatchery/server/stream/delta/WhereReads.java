@@ -121,9 +121,7 @@ record WhereReads(
     }
 
     WhereReads run() {
-      if (!TreeWalk.expressions(function, this::enters)) {
-        return EVERYTHING;
-      }
+      TreeWalk.expressions(function, this::enters);
       // A function inside it could assign to a parameter before the test.
       Equality equality = hasFunction ? null : equalityIn(returned(function));
       return new WhereReads(readsPlayer, entity.result(), viewer.result(), equality);
