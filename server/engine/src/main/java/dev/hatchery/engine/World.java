@@ -1,17 +1,13 @@
 package dev.hatchery.engine;
 
 import dev.hatchery.engine.code.CompiledScripts;
-import dev.hatchery.engine.columns.Workers;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.command.Message;
-import dev.hatchery.engine.command.Op;
 import dev.hatchery.engine.command.Outcome;
 import dev.hatchery.engine.command.Result;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.lookup.SnapshotIndexes;
 import dev.hatchery.engine.model.Definitions;
-import dev.hatchery.engine.model.Entity;
-import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.model.Progress;
@@ -27,7 +23,6 @@ import dev.hatchery.engine.state.Entities;
 import dev.hatchery.engine.state.EntityLoader;
 import dev.hatchery.engine.state.RecentTicks;
 import dev.hatchery.engine.state.WorldState;
-import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.profile.LineProfile;
 import java.util.Arrays;
@@ -55,8 +50,8 @@ public final class World {
   private final WorldState state;
   private final EngineOptions options;
   private final Runner runner;
+  private final CommandExecutor commands;
   private final SnapshotIndexes snapshotIndexes = new SnapshotIndexes();
-  private WorldObserver observer = WorldObserver.NONE;
   private long seq;
   private List<Message> sent = List.of();
   private @Nullable Snapshot snapshot;
@@ -78,25 +73,9 @@ public final class World {
             compiledScripts,
             new Program.Tools(options.natives(), options.pacer(), options.kernels()),
             restoring);
-    runner =
-        new Runner(
-            state,
-            program,
-            new Workers(options.helpers(), options.threads(), options.pacer()),
-            new RunListener());
+    commands = new CommandExecutor(state, program, options);
+    runner = commands.runner;
     runner.use(program);
-  }
-
-  private final class RunListener implements Runner.Listener {
-    @Override
-    public void ran(String system, long nanos) {
-      observer.ran(system, nanos, World.this::entityNow);
-    }
-
-    @Override
-    public void tickRestarted() {
-      observer.tickRestarted();
-    }
   }
 
   /**
@@ -270,7 +249,7 @@ public final class World {
     state.begin();
     Result result;
     try {
-      result = execute(command);
+      result = commands.execute(command);
       state.release();
       sent = state.takeSent();
     } finally {
@@ -280,14 +259,18 @@ public final class World {
         runner.use(program);
       }
       for (Report.Line line : runner.report().lines()) {
-        observer.printed(tick, line.system(), line.text());
+        observer().printed(tick, line.system(), line.text());
       }
     }
     snapshot = null;
     return runner
         .report()
         .toOutcome(
-            tick(), ++seq, result, streamed(command, firstEvent), state.properties().stopping());
+            tick(),
+            ++seq,
+            result,
+            commands.streamed(command, firstEvent),
+            state.properties().stopping());
   }
 
   /** Runs a tick and undoes it. The systems keep their compiled code, and a record of the run. */
@@ -296,7 +279,7 @@ public final class World {
     runner.beginCommand();
     state.begin();
     try {
-      execute(tick);
+      commands.execute(tick);
     } finally {
       state.rollBackTo(0);
       runner.use(program);
@@ -304,7 +287,7 @@ public final class World {
   }
 
   WorldObserver observer() {
-    return observer;
+    return commands.observer;
   }
 
   Runner runner() {
@@ -326,121 +309,7 @@ public final class World {
   }
 
   void reportDriven() {
-    runner.report().lines().forEach(line -> observer.printed(tick(), line.system(), line.text()));
-  }
-
-  private Result execute(Command command) {
-    if (command instanceof Command.Tick tick) {
-      Result results = runner.tick(dt(tick.dt()), () -> applyOps(tick.ops()));
-      RecentTicks.endTick(state, options.pacer());
-      return results;
-    } else if (command instanceof Command.Batch batch) {
-      return new BatchWriter(state, runner, options.pacer()).apply(batch.ops());
-    } else if (command instanceof Command.Run run) {
-      runner.run(run.system(), dt(run.dt()));
-    } else if (command instanceof Command.Eval eval) {
-      return new Result.OfValue(runner.eval(eval.script(), eval.args(), dt(null)));
-    } else if (command instanceof Command.Define define) {
-      return new DefinitionWriter(state, runner).define(define.definition());
-    } else if (command instanceof Command.Undefine undefine) {
-      new DefinitionWriter(state, runner).undefine(undefine.kind(), undefine.name());
-    } else if (command instanceof Command.Apply document) {
-      new DefinitionWriter(state, runner).apply(document);
-    } else if (command instanceof Command.UpgradeRules upgrade) {
-      upgradeRules(upgrade.rules());
-    } else {
-      return write(command, runner.entities());
-    }
-    return Result.NONE;
-  }
-
-  private Result applyOps(List<Op> ops) {
-    if (ops.isEmpty()) {
-      return Result.NONE;
-    }
-    Result results = new BatchWriter(state, runner, options.pacer()).apply(ops);
-    observer.opsApplied(this::entityNow);
-    runner.renewBudget();
-    return results;
-  }
-
-  private void upgradeRules(int rules) {
-    if (rules > rules()) {
-      state.setRules(rules);
-      Program program = runner.program().rebuild(state.properties(), /* restoring= */ true);
-      state.setLoadedBytes(program.loadedBytes());
-      runner.use(program);
-    }
-  }
-
-  private Result write(Command command, Entities entities) {
-    if (command instanceof Command.Create create) {
-      return entityAt(entities.spawn(entities.plan(create.spawn()), 1));
-    } else if (command instanceof Command.Patch patch) {
-      int row = entities.rowOf(patch.id());
-      entities.patch(row, patch.data());
-      return entityAt(row);
-    } else if (command instanceof Command.Retag retag) {
-      int row = entities.rowOf(retag.id());
-      entities.setTags(row, retag.remove().minus(retag.add()), false);
-      entities.setTags(row, retag.add(), true);
-      return entityAt(row);
-    } else if (command instanceof Command.SetResource resource) {
-      boolean created = resource(resource.name()) == null;
-      state.setResource(resource.name(), resource.value());
-      return new Result.Stored(created);
-    } else if (command instanceof Command.Delete delete) {
-      int row = state.store().rowOf(delete.id());
-      if (row != Rows.NONE) {
-        entities.delete(row);
-      }
-    } else if (command instanceof Command.PostEvent event) {
-      return new Result.Posted(
-          state.receive(event.name(), event.data(), event.sender(), event.call()));
-    } else if (command instanceof Command.Receive event) {
-      state.receiveFrom(event.world(), event.name(), event.data());
-    } else if (command instanceof Command.Presence presence) {
-      state.setPresent(presence.subject(), presence.present());
-    } else if (command instanceof Command.SetHz rate) {
-      state.setSettings(settings().withHz(rate.hz()));
-    } else if (command instanceof Command.ClearEvents) {
-      state.clearEvents();
-    }
-    return Result.NONE;
-  }
-
-  /**
-   * A tick streams all that happened in it; a script between ticks, what it raised without delay.
-   */
-  private List<Event> streamed(Command command, long firstEvent) {
-    if (command instanceof Command.Tick) {
-      List<Event> due = state.properties().events().upTo(tick());
-      // Those of earlier ticks are senders' events that had to wait.
-      return due.isEmpty() || due.get(0).tick() == tick()
-          ? due
-          : due.stream().filter(event -> event.tick() == tick()).toList();
-    }
-    boolean raised =
-        (command instanceof Command.Eval || command instanceof Command.Run)
-            && state.properties().nextEventId() > firstEvent;
-    return raised
-        ? state.properties().events().upTo(tick()).stream()
-            .filter(event -> event.id() >= firstEvent)
-            .toList()
-        : List.of();
-  }
-
-  private double dt(@Nullable Double given) {
-    return given != null ? given : 1 / settings().hz();
-  }
-
-  private Result entityAt(int row) {
-    return new Result.OfEntity(state.store().entity(row));
-  }
-
-  private @Nullable Entity entityNow(long id) {
-    int row = state.store().rowOf(id);
-    return row == Rows.NONE ? null : state.store().entity(row);
+    runner.report().lines().forEach(line -> observer().printed(tick(), line.system(), line.text()));
   }
 
   /**
@@ -479,7 +348,7 @@ public final class World {
 
   /** Tells that observer of what happens from now on, in place of any other. */
   public void observe(WorldObserver newObserver) {
-    observer = newObserver;
+    commands.observer = newObserver;
   }
 
   public long tick() {

@@ -4,35 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.engine.advice.ScriptAdvice;
 import dev.hatchery.engine.code.ScriptErrors;
-import dev.hatchery.engine.columns.BlockPlan;
-import dev.hatchery.engine.columns.CellPass;
-import dev.hatchery.engine.columns.NativeLoop;
-import dev.hatchery.engine.columns.PairPass;
 import dev.hatchery.engine.columns.Pass;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Problem;
-import dev.hatchery.engine.grid.GridCells;
-import dev.hatchery.engine.grid.Grids;
-import dev.hatchery.engine.kernel.Kernel;
 import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.engine.model.SystemDef;
-import dev.hatchery.engine.rules.GridCosts;
 import dev.hatchery.engine.script.RunContext;
 import dev.hatchery.engine.script.Script;
-import dev.hatchery.engine.script.grids.GridAccess;
-import dev.hatchery.engine.script.grids.RunGrids;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.WrongGuess;
-import dev.hatchery.engine.space.Geometry;
-import dev.hatchery.engine.space.Pairs;
 import dev.hatchery.engine.specializer.SpecializedSystem;
 import dev.hatchery.engine.state.WorldState;
-import dev.hatchery.engine.storage.EntityStore;
-import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.Selection;
 import dev.hatchery.lua.cost.Budget;
 import dev.hatchery.lua.error.LuaException;
@@ -54,15 +40,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class SystemRun implements RunContext.Host {
 
-  private final Runner runner;
+  final Runner runner;
   private final WorldState state;
-  private final LoadedSystem system;
-  private final Budget budget;
-  private final long key;
-  private final double dt;
+  final LoadedSystem system;
+  final Budget budget;
+  final long key;
+  final double dt;
 
   /** The run context of the script that asked for this run, if one did. */
-  private final @Nullable RunContext outer;
+  final @Nullable RunContext outer;
 
   private long stepsUsed;
   private int nestedRuns;
@@ -93,8 +79,13 @@ final class SystemRun implements RunContext.Host {
     return stepsUsed;
   }
 
+  /** Hears the steps of a run that made no call. */
+  void used(long steps) {
+    stepsUsed = steps;
+  }
+
   /** Whether each call that fails is undone by itself. A nested run's errors are its caller's. */
-  private boolean skipsCalls() {
+  boolean skipsCalls() {
     return outer == null
         && (system.definition.onError() == SystemDef.OnError.SKIP_ENTITY
             || !system.definition.on().isEmpty());
@@ -102,39 +93,15 @@ final class SystemRun implements RunContext.Host {
 
   /** Plans the pass of a kernel or a native system; null if there is none to try. */
   @Nullable Pass plan() {
-    if (system.loop() == null || system.pairKernel() != null || system.cellKernel() != null) {
-      return null;
-    }
-    if (!(system.loop() instanceof Kernel kernel)) {
-      return new Pass(
-          system.plan(state.store()), new double[] {dt}, Grids.NONE, key, Long.MAX_VALUE);
-    }
-    if (!mayUseKernel() || (outer == null && !system.isKernelDue())) {
-      return null;
-    }
-    BlockPlan plan = system.plan(state.store());
-    long spare = budget.steps() - (long) kernel.weight() * plan.matches();
-    return spare < 0 ? null : new Pass(plan, uniforms(kernel), state.grids().all(), key, spare);
-  }
-
-  private boolean mayUseKernel() {
-    return !runner.gaveWay.contains(system)
-        && !capsCalls()
-        && (outer == null
-            || (!outer.hasEntityViews()
-                && budget.startDepth() <= Budget.MAX_DEPTH - Kernel.MIN_CALL_DEPTH));
+    return system.loop() == null ? null : new KernelTrial(this).plan();
   }
 
   /**
    * Whether a runaway of this tick has left each call fewer steps than the run, which no kernel
    * checks.
    */
-  private boolean capsCalls() {
+  boolean capsCalls() {
     return skipsCalls() && runner.steps().cap() < budget.steps();
-  }
-
-  private double[] uniforms(Kernel kernel) {
-    return kernel.uniforms(dt, state.properties().tick(), state.properties().resources());
   }
 
   /**
@@ -147,26 +114,9 @@ final class SystemRun implements RunContext.Host {
    */
   boolean run(@Nullable Pass pass, List<Event> events, List<Entity> removed) {
     advice().warnings().forEach(runner.report()::warn);
-    if (pass != null) {
-      int[] leftOver = pass.leftOver();
-      if (system.loop() instanceof NativeLoop loop) {
-        pass.install();
-        Arrays.stream(leftOver).forEach(row -> runNativeAlone(loop, row));
-        return leftOver.length == 0;
-      }
-      if (finishKernel(pass, leftOver)) {
-        return leftOver.length == 0;
-      }
-      runner.gaveWay.add(system);
-      system.kernelLeft(pass.matches(), pass.matches());
-    }
-    if (system.loop() instanceof Kernel kernel
-        && (kernel.takesPairs() || system.cellKernel() != null)
-        && mayUseKernel()) {
-      if (kernel.takesPairs() ? runPairs(kernel) : runCells(kernel)) {
-        return false;
-      }
-      runner.gaveWay.add(system);
+    KernelTrial.Verdict verdict = new KernelTrial(this).run(pass);
+    if (verdict != KernelTrial.Verdict.NOT_DONE) {
+      return verdict == KernelTrial.Verdict.DONE_IN_COLUMNS;
     }
     SystemDef definition = system.definition;
     List<Event> handled = handledBy(definition, events);
@@ -301,7 +251,7 @@ final class SystemRun implements RunContext.Host {
    * Opens a savepoint for a fast tier's try at a run that is not nested. Returns what undoes the
    * try, so that the next tier starts as if there had been none.
    */
-  private Runnable beginTrial() {
+  Runnable beginTrial() {
     int depth = state.depth();
     Report.Mark mark = runner.report().mark();
     long cap = runner.steps().cap();
@@ -325,132 +275,6 @@ final class SystemRun implements RunContext.Host {
 
   private RunContext newContext(Script script) {
     return new RunContext(state, runner.entities, runner.positions, script);
-  }
-
-  private boolean runPairs(Kernel kernel) {
-    SystemDef definition = system.definition;
-    EntityStore store = state.store();
-    Query against = definition.against();
-    RowSet firsts = store.select(requireNonNull(system.query).condition()).members();
-    RowSet seconds = against == null ? firsts : store.select(against.condition()).members();
-    int rules = state.properties().rules();
-    Double radius = MatchLoops.radius(definition, state.properties());
-    long setUp = Pairs.setUpSteps(firsts.count(), seconds.count(), radius, rules);
-    if (setUp > budget.steps()) {
-      return false;
-    }
-    PairPass pass = new PairPass(store, kernel, firsts, seconds, runner.program().tools().pacer());
-    Pairs pairs =
-        new Pairs(
-            store,
-            pass.side(firsts),
-            against == null ? null : pass.side(seconds),
-            radius,
-            new Geometry(state.properties().settings()),
-            rules);
-    if (!pass.compute(pairs, uniforms(kernel), key, kernel.weight(), budget.steps() - setUp)) {
-      system.kernelGaveWay("one of its pairs lacks a number in a field that it uses, or fails");
-      return false;
-    }
-    system.kernelGaveWay(null);
-    pass.install();
-    stepsUsed = setUp + pass.steps();
-    return true;
-  }
-
-  private boolean runCells(Kernel kernel) {
-    RunGrids grids = outer != null ? outer.grids() : new RunGrids(state.grids());
-    GridAccess grid = grids.get(requireNonNull(system.definition.grid()));
-    long calls = (long) (kernel.weight() + GridCosts.SYSTEM_PER_CELL) * grid.shape().size();
-    if (calls > budget.steps() || grid.isInCellSystem()) {
-      return false;
-    }
-    CellPass pass =
-        new CellPass(
-            kernel,
-            kernel.cellInputs(),
-            state.grids().all(),
-            uniforms(kernel),
-            key,
-            budget.steps() - calls);
-    GridCells next = pass.compute(runner.workers);
-    system.kernelGaveWay(
-        next == null ? "it fails for one of its cells, or meets a value that is no number" : null);
-    if (next != null) {
-      grid.replace(next);
-      stepsUsed = calls + pass.steps();
-    }
-    return next != null;
-  }
-
-  private void runNativeAlone(NativeLoop loop, int row) {
-    try {
-      runner.entities.patch(row, loop.runAlone(state.store(), row, dt));
-    } catch (HatcheryException e) {
-      if (!skipsCalls()) {
-        throw e;
-      }
-      runner.skipped(system, e.problem());
-    }
-  }
-
-  private boolean finishKernel(Pass pass, int[] leftOver) {
-    Kernel kernel = (Kernel) requireNonNull(system.loop());
-    long steps = pass.steps() + (long) kernel.weight() * (pass.matches() - leftOver.length);
-    if (pass.aborted()
-        || steps > budget.steps()
-        || capsCalls()
-        || (outer != null && leftOver.length > 0)) {
-      return false;
-    }
-    system.kernelLeft(leftOver.length, pass.matches());
-    boolean staysSpecialized = system.staysSpecialized();
-    system.kernelGaveWay(
-        2 * leftOver.length > pass.matches()
-            ? "most of its entities reach an effect, or lack a number in a field that it uses"
-            : null);
-    if (staysSpecialized) {
-      return false;
-    }
-    if (leftOver.length > 0) {
-      int[] rows = MatchLoops.inRunOrder(leftOver, system.definition, state.store(), key);
-      return finishLeftOver(pass, rows, kernel, budget.steps() - steps);
-    }
-    pass.install();
-    stepsUsed = steps;
-    return true;
-  }
-
-  private boolean finishLeftOver(Pass pass, int[] leftOver, Kernel kernel, long steps) {
-    Runnable undo = beginTrial();
-    pass.install();
-    try {
-      Budget rest = new Budget(steps, budget.callBytes(), budget.keptBytes(), budget.startDepth());
-      if (withCalls(rest, false, calls -> callConfined(calls, leftOver, kernel))) {
-        state.release();
-        return true;
-      }
-      system.kernelGaveWay(
-          "what it does for some entities touches others, a variable, or a resource that it reads");
-    } catch (HatcheryException failure) {
-      // The general tier will meet this or an earlier failure, at the right step.
-    }
-    undo.run();
-    return false;
-  }
-
-  private boolean callConfined(SystemCalls calls, int[] rows, Kernel kernel) {
-    RunContext context = calls.context;
-    context.confine(kernel.resourceNames());
-    for (int row : rows) {
-      context.confineTo(row);
-      calls.onEntity(state.store().id(row), context.argument(row, requireNonNull(system.query)));
-      if (context.strayed() || calls.lua.dirty() || calls.overran() || calls.outOfSteps()) {
-        return false;
-      }
-    }
-    calls.finish();
-    return !context.strayed();
   }
 
   private boolean callAll(SystemCalls calls, List<Event> events, List<Entity> removed) {
@@ -499,7 +323,7 @@ final class SystemRun implements RunContext.Host {
     }
   }
 
-  private boolean withCalls(Budget allowed, boolean needsSpace, Predicate<SystemCalls> body) {
+  boolean withCalls(Budget allowed, boolean needsSpace, Predicate<SystemCalls> body) {
     Script script = requireNonNull(system.script);
     RunContext context = outer != null ? outer : newContext(script);
     try (RunContext.Entry unused = context.enter(script, this, allowed, skipsCalls(), needsSpace)) {
