@@ -52,15 +52,6 @@ final class LoggedWorld implements WorldObserver, PresenceTarget {
   private static final Logger LOG = LoggerFactory.getLogger(LoggedWorld.class);
   private static final long SECOND_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  /** Hashing a larger world would stall it; it has fingerprints, and hashed snapshots. */
-  private static final long MAX_HASHED_BYTES = 1 << 20;
-
-  /** A larger world is not hashed in its first second, which may be all of a simulation's run. */
-  private static final long MAX_HASHED_AT_ONCE = 1 << 14;
-
-  /** Hashing takes at most 1/HASH_PARTS of the time. */
-  private static final int HASH_PARTS = 5000;
-
   private final HostContext context;
   private final CommandLog commandLog;
   private final PublishedState published;
@@ -73,6 +64,7 @@ final class LoggedWorld implements WorldObserver, PresenceTarget {
   private final FollowedEvents followed = new FollowedEvents();
   private final InputRates rates = new InputRates();
   private final Absences absences = new Absences();
+  private final HashSchedule hashes = new HashSchedule(System.nanoTime());
 
   private final WorldTimers.Handle tickTimes;
   private final OverrunLog overruns;
@@ -82,8 +74,6 @@ final class LoggedWorld implements WorldObserver, PresenceTarget {
   private CommitBatch batch = new CommitBatch();
   private @Nullable PrintLog printed;
   private long lines;
-  private final long startedNanos = System.nanoTime();
-  private long nextHashNanos = startedNanos;
   private long readNanos = System.nanoTime() - SECOND_NANOS;
   private boolean rewound;
 
@@ -397,12 +387,11 @@ final class LoggedWorld implements WorldObserver, PresenceTarget {
   }
 
   private String hashIfDue(long now) {
-    long most = now - startedNanos < SECOND_NANOS ? MAX_HASHED_AT_ONCE : MAX_HASHED_BYTES;
-    if (now - nextHashNanos < 0 || world.bytes() > most) {
+    if (!hashes.isDue(world.bytes(), now)) {
       return "";
     }
     String hash = world.snapshot().hash();
-    nextHashNanos = now + Math.max(SECOND_NANOS, HASH_PARTS * (System.nanoTime() - now));
+    hashes.hashed(now, System.nanoTime());
     return hash;
   }
 
