@@ -42,8 +42,16 @@ public final class CodeCache<K, V> {
 
   /** Compiles outside the lock, so that a long script holds up no other world. */
   public V get(K key, Supplier<V> compiler) {
+    V recent = findLatest(key);
+    if (recent != null) {
+      return recent;
+    }
     V known = find(key);
     return keep(key, known != null ? known : compiler.get());
+  }
+
+  private synchronized @Nullable V findLatest(K key) {
+    return latest.get(key);
   }
 
   private synchronized @Nullable V find(K key) {
