@@ -1869,7 +1869,7 @@ components:
         seed:
           type: integer
           format: int64
-          description: 0 by default. A client that would round it may send a string of its digits.
+          description: 0 by default. Past ±2^53, a seed is given and exported as a string of its digits.
         hz: {type: number, format: double, description: 60 by default.}
         stages: {type: array, items: {type: string}, description: '`pre`, `update` and `post` by default.'}
         position: {type: array, items: {type: string}, description: Two or three fields; `x` and `y` by default.}
@@ -2424,7 +2424,10 @@ components:
         name: {type: string}
         at: {type: integer, format: int64, minimum: 0}
         atSeq: {type: integer, format: int64, minimum: 0}
-        seed: {type: integer, format: int64, description: The world's own by default.}
+        seed:
+          type: integer
+          format: int64
+          description: The world's own by default. Past ±2^53, give a string of its digits.
         resources: {type: object, additionalProperties: true, description: Set in the copy.}
         set: {$ref: '#/components/schemas/ValuesByPath'}
       example: {name: what-if, at: 0, resources: {contacts: 2}}
@@ -2436,7 +2439,10 @@ components:
         reuseIds:
           type: boolean
           description: Restores the next id too, so that the same requests repeat the run exactly.
-        seed: {type: integer, format: int64, description: The world's own by default.}
+        seed:
+          type: integer
+          format: int64
+          description: The world's own by default. Past ±2^53, give a string of its digits.
         resources: {type: object, additionalProperties: true, description: Set once the world is back.}
         set: {$ref: '#/components/schemas/ValuesByPath'}
       example: {to: 0}

@@ -25,7 +25,7 @@ public final class Fork {
 
   /** Gives the copy other random numbers. */
   public Fork seed(long seed) {
-    return new Fork(members.with("seed", seed));
+    return new Fork(members.withSeed(seed));
   }
 
   /** Overrides the resources that this map or record names. */

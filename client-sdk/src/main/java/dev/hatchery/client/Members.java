@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 final class Members {
   static final Members NONE = new Members(Json.object());
 
+  private static final long MAX_EXACT = 1L << 53;
+
   private final ObjectNode members;
 
   private Members(ObjectNode members) {
@@ -30,6 +32,11 @@ final class Members {
   Members withInside(String name, String member, Object value) {
     ObjectNode inner = members.get(name) instanceof ObjectNode old ? old : Json.object();
     return with(name, new Members(inner).with(member, value));
+  }
+
+  /** A copy with a seed, which is sent as a string where a JSON number would lose digits. */
+  Members withSeed(long seed) {
+    return with("seed", seed >= -MAX_EXACT && seed <= MAX_EXACT ? seed : Long.toString(seed));
   }
 
   Members with(Members others) {

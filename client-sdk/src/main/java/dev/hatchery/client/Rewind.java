@@ -20,7 +20,7 @@ public final class Rewind {
 
   /** Goes on with other random numbers. */
   public Rewind seed(long seed) {
-    return new Rewind(members.with("seed", seed));
+    return new Rewind(members.withSeed(seed));
   }
 
   /** Overrides the resources that this map or record names. */

@@ -139,14 +139,17 @@ class ExperimentsTest extends WithServer {
   }
 
   @Test
-  void aSeedKeepsAllItsDigits() {
-    Api world = api.newWorld("seed: 9007199254740993");
-    assertThat(world.read("/export").get("seed").longValue()).isEqualTo(9007199254740993L);
+  void aSeedPastWhatANumberHoldsComesAndGoesAsAString() {
+    // The schemas keep the released type, an integer, so strings go by ways that do not check them.
+    api.raw("POST", "/v1/worlds", "{\"name\": \"seeded\", \"seed\": \"9007199254740993\"}").is(201);
     try (Hatchery hatchery = Hatchery.connect(server.url())) {
-      Fork fork = Fork.named("seeded").seed(Long.MIN_VALUE + 1);
-      assertThat(hatchery.world(world.worldName()).fork(fork).export().get("seed").longValue())
-          .isEqualTo(Long.MIN_VALUE + 1);
+      assertThat(hatchery.world("seeded").export().get("seed").textValue())
+          .isEqualTo("9007199254740993");
     }
+    Api world = api.newWorld("seed: 1");
+    world
+        .post("/rewind", "{to: 0, seed: 9007199254740993}")
+        .refused("invalid_request", "send it as a string");
     world.post("/rewind", "{to: 0, seed: 9223372036854775808}").refused("invalid_request", "2^63");
     world.raw("POST", "/rewind", "{\"to\": 0, \"seed\": \"7\"}").is(200);
     assertThat(world.read("/export").get("seed").intValue()).isEqualTo(7);

@@ -119,11 +119,7 @@ class WorldFileTest {
         arguments("w.yaml", "# nothing yet\n", "w.yaml: ", "empty"),
         arguments("w.json", "{\"name\": \"w\"\n\n \"hz\": 1}", "w.json:3: ", "comma"),
         arguments("w.json", "{\"name\": \"w\",\n\"hz\": [", "w.json:2: ", "ends too soon"),
-        arguments(
-            "w.json",
-            "{\"name\": \"w\",\n\"resources\": {\"n\": 9007199254740993}}",
-            "w.json:2: ",
-            "2^53"),
+        arguments("w.json", "{\"name\": \"w\",\n\"seed\": 9007199254740993}", "w.json:2: ", "2^53"),
         arguments("w.json", "{\"name\": \"w\"}\n{}", "w.json:2: ", "more after"));
   }
 

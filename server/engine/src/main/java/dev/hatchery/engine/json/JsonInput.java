@@ -143,16 +143,18 @@ public final class JsonInput {
     return (long) number;
   }
 
-  /** Any 64-bit whole number, also as a string of its digits for clients that would round it. */
+  /** Any 64-bit whole number. Past ±2^53 it must come as a string of its digits. */
   long wholeOrDigits() {
     if (!isString() && tokens.current() != JsonToken.VALUE_NUMBER_INT) {
       return whole();
     }
+    long number;
     try {
-      return Long.parseLong(text());
+      number = Long.parseLong(text());
     } catch (NumberFormatException e) {
       throw tokens.expected("a whole number from -2^63 to 2^63 - 1");
     }
+    return isString() ? number : whole();
   }
 
   /** A whole number that is 0 or more. */

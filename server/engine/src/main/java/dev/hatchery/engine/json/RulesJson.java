@@ -8,6 +8,7 @@ import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Settings;
 import dev.hatchery.engine.value.Amount;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -109,7 +110,10 @@ public final class RulesJson {
 
   static JsonOutput writeMembers(
       JsonOutput out, Settings settings, Definitions definitions, JsonObject resources) {
-    out.put("seed", settings.seed())
+    long seed = settings.seed();
+    out.put(
+            "seed",
+            seed >= -Values.MAX_EXACT && seed <= Values.MAX_EXACT ? seed : Long.toString(seed))
         .put("hz", settings.hz())
         .put("stages", settings.stages())
         .put("position", settings.position());
