@@ -60,7 +60,7 @@ public final class DriverScript {
       lua().call(function);
       run.suspend();
     } finally {
-      world.reportDriven();
+      world.reportPrinted();
     }
   }
 

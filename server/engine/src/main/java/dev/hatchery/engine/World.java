@@ -249,17 +249,18 @@ public final class World {
     state.begin();
     Result result;
     try {
-      result = commands.execute(command);
+      try {
+        result = commands.execute(command);
+      } finally {
+        // Before the commit, so that an observer which throws changes nothing either.
+        reportPrinted();
+      }
       state.release();
       sent = state.takeSent();
     } finally {
-      long tick = state.properties().tick();
       if (state.depth() > 0) {
         state.rollBackTo(0);
         runner.use(program);
-      }
-      for (Report.Line line : runner.report().lines()) {
-        observer().printed(tick, line.system(), line.text());
       }
     }
     snapshot = null;
@@ -305,11 +306,13 @@ public final class World {
     sent = state.takeSent();
     snapshot = null;
     seq++;
-    reportDriven();
+    reportPrinted();
   }
 
-  void reportDriven() {
-    runner.report().lines().forEach(line -> observer().printed(tick(), line.system(), line.text()));
+  void reportPrinted() {
+    for (Report.Line line : runner.report().lines()) {
+      observer().printed(tick(), line.system(), line.text());
+    }
   }
 
   /**

@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The Java values that an embedder gives. */
-class PlainValuesTest {
+/** The values, paths and observers that an embedding program gives. */
+class EmbeddedWorldTest {
   static Stream<Function<Object, Command>> commands() {
     return Stream.of(
         value -> new Command.SetResource("r", value),
@@ -56,6 +56,22 @@ class PlainValuesTest {
     TestWorld world = new TestWorld();
     world.world.apply(new Command.SetResource("n", 5));
     assertThat(world.eval("return world.res.n + 1")).isEqualTo(6.0);
+  }
+
+  @Test
+  void anObserverThatThrowsChangesNothing() {
+    TestWorld world = new TestWorld();
+    world.world.observe(
+        new WorldObserver() {
+          @Override
+          public void printed(long tick, String system, String line) {
+            throw new IllegalStateException(line);
+          }
+        });
+
+    assertThatThrownBy(() -> world.eval("world.res.n = 1 print('said')")).hasMessage("said");
+    assertThat(world.resource("n")).isNull();
+    assertThat(world.world.seq()).isZero();
   }
 
   @Test
