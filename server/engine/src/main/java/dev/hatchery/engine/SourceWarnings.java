@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What looks like a mistake in what a world has accepted. Thread-safe. */
+/**
+ * Internal, and no part of the API: what looks like a mistake in what a world has accepted.
+ * Thread-safe.
+ */
 public final class SourceWarnings {
   private SourceWarnings() {}
 

@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one tick's steps and time go.
+ * Internal, and no part of the API: where one tick's steps and time go.
  *
  * @param systems those that ran, in run order
  * @param error why the tick fails, if it does. The profile then covers what ran until then
