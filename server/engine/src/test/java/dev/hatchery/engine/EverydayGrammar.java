@@ -119,6 +119,11 @@ final class EverydayGrammar {
       (lib.pick($b, $n, $n))
       (lib.act[$t]($e, $n))
       select('#', lib.limit($n, 4))
+      select('#', $a, $a)
+      (select(2, $n, $n, $a))
+      (select($k, $n, 2, 3))
+      (select(2, pcall(lib.limit, $n, 4)))
+      (select(2, pcall(lib.fact, $k)))
       $v:dot($p)
       ($v($n))
       #$v
@@ -257,6 +262,12 @@ final class EverydayGrammar {
       for !e in world.select($q) do $B if &.id > 4 then break end end
       for !e in world.select($q, {order = 'random'}) do $B if &.id > 4 then break end end
       for !s, !a in pairs($p) do $B end
+      for _, !n in pairs($l) do $B if _ > 4 then break end end
+      for _, !i in pairs($e.bag) do $B if _ > 4 then break end end
+      for !t, kind in pairs(KINDS) do e.out += kind.speed $B end
+      do local o = $e for !s, v in pairs(o.stock) do o.stock[&] = v < 3 and v + 1 or nil $B break end end
+      for !s in pairs(e.stock) do e.stock[&] = $b and $k or nil end
+      do local ok, !n = pcall(function() $B return $n end) e.on = ok $B end
       do local i? = 0 while i? < 3 and $b do i? += 1 $B end end
       do local i? = 0 repeat i? += 1 local !n = $n $B until i? > 2 or & > 1 end
       do local i? = 0 ::top?:: i? += 1 do $B end if i? < $k then goto top? end end
@@ -268,6 +279,8 @@ final class EverydayGrammar {
       pcall(function() $B end)
       e.name = select(2, pcall(function() $B error('no') end))
       assert($b or $n)
+      if event and $b then world.reject($s) end
+      if event and math.random() < 0.5 then $B world.reject() end
       world.tag($e, 'hot')
       world.unt($e, 'hot')
       world.tag($e, 'extra')
@@ -322,6 +335,12 @@ final class EverydayGrammar {
       if e.on then $H else $H end
       for !k = 1, 2 do $H end
       for _, !i in ipairs(e.bag) do $H end
+      for _, !p in pairs(e.deep.a) do $H end
+      for _, !l in pairs(e.grid) do $H end
+      for name, v in pairs($h) do e.out += #name + v $H end
+      e.deep.a[$b and 'c' or 'a'] = $b and $h or nil
+      do local l = e.grid[$k] table.insert(l, $k, table.remove(l)) end
+      do local bag = e.bag table.insert(bag, $k, {name = 'n', n = 1, at = $h}) $H e.best = table.remove(bag, $k) end
       do local i? = 0 ::top?:: i? += 1 do $H end if i? < 2 then goto top? end end
       (function() $H end)()""";
 

@@ -35,6 +35,18 @@ class SpecializedEventsTest {
       world.emit('b', {sixteen_letters_ = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7, h = 8, i = 9, j = 1, k = 2, l = 3, m = 4, n = 5, o = 6, p = 7})
       e.n += 1 if event.sender == 'p2' then e.n += event.data.b or 1 end return e.n
       e.n += 1 if e.n % 5 == 0 then world.reject('not now') end return {n = e.n, at = e.pos}
+      world.res.n = (world.res.n or 0) + 1 if event.sender == 'p1' then world.reject(world.res.n) end e.n += world.res.n
+      world.res.log = world.res.log or {} table.insert(world.res.log, e.n) if math.random() < 0.5 then world.reject() end e.n += #world.res.log
+      world.tag(e, 'a' .. world.tick) world.tag(e, 'b') world.emit('b', e.n) if world.has(e, 'b') and math.random() < 0.7 then world.reject('no') end world.unt(e, 'b')
+      local new = world.ent('c', {n = 1, pos = {x = 2}}) e.n += world.count('c') if math.random() < 0.5 then world.del(e) world.reject('no') end return new
+      seen = (seen or 0) + 1 e.n += seen print({}) for o in world.select('m') do o.n += 1 if math.random() < 0.5 then world.reject('no') end end
+      e.n += 1 pcall(function() e.pos.x += 1 if math.random() < 0.5 then world.reject('no') end end) e.n += 1
+      e.n += 1 table.sort({1, 2}, function() if e.n % 3 == 0 then world.reject('no') end end) if event.sender == 'p1' then world.reject('p1') end
+      e.n += 1 if event.sender == 'p1' then world.reject('p1') elseif world.tick % 4 == 0 then world.reject({}) end
+      local function a() world.reject('a') end local function b() return a() end local function c() b() end e.n += 1 if e.n % 2 == 0 then c() end
+      local function a() return world.reject('a') end local function b() return a() end e.n += 1 if e.n % 2 == 0 then return b() end
+      local function a() return world.reject('a') end e.n += 1 if e.n % 2 == 0 then return a() elseif event.sender == 'p2' then return pcall(a) end
+      local t = setmetatable({}, {__call = function() world.reject() end, __add = function() world.reject() end}) if event.sender == 'p1' then t() end return t + 1
       e.n += 1 e.pos.x += 1 return e.n > 6 and print or e.pos
       return world.emit('b', {z = e, a = event.data.a, at = e.pos, list = {1, {2}}, s = event.name, zero = -0, on = true})
       e.n = world.emit('b') + world.emit('b', 1) + world.emit('b', {}) + world.emit('b', {1}) + world.emit('b', event.data)
@@ -83,6 +95,22 @@ class SpecializedEventsTest {
     assertThat(((Outcome) twins.tick()).answers().values())
         .extracting(answer -> answer.value())
         .containsExactlyInAnyOrder(2.0, 5.0);
+    assertThat(twins.fast.world.system("s").specialized()).isTrue();
+  }
+
+  @Test
+  void specializedCodeRejectsOneCallAndKeepsTheOthers() {
+    TwinWorlds twins =
+        twins(
+            "e.n += event.data.a if event.data.a > 2 then world.reject('too much') end return e.n");
+    for (int tick = 0; tick < 3; tick++) {
+      post(twins, Map.of("a", 1), "p1", true);
+      post(twins, Map.of("a", 3), "p2", true);
+      post(twins, Map.of("a", 2), "p3", true);
+      assertThat(((Outcome) twins.tick()).answers().values())
+          .extracting(answer -> answer.value())
+          .containsExactlyInAnyOrder(3.0 * tick + 1, null, 3.0 * tick + 3);
+    }
     assertThat(twins.fast.world.system("s").specialized()).isTrue();
   }
 

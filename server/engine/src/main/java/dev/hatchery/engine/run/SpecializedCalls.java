@@ -17,7 +17,8 @@ final class SpecializedCalls {
   private final SpecializedRun run;
   private int count = 1;
 
-  SpecializedCalls(SpecializedCode code, SpecializedRun run) {
+  /** With {@code undoable}, each call has a savepoint, and so must leave nothing unstored. */
+  SpecializedCalls(SpecializedCode code, SpecializedRun run, boolean undoable) {
     this.run = run;
     function =
         new Builtin(
@@ -25,6 +26,9 @@ final class SpecializedCalls {
             (lua, arguments) -> {
               run.takeArguments(arguments);
               code.run(run, count);
+              if (undoable) {
+                run.flush();
+              }
               return run.result();
             });
   }

@@ -11,6 +11,7 @@ import dev.hatchery.engine.error.Problem;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.script.RunContext;
+import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.state.WorldState;
 import dev.hatchery.lua.error.BudgetExceeded;
 import dev.hatchery.lua.error.LuaException;
@@ -20,7 +21,6 @@ import dev.hatchery.lua.value.LuaRandom;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +67,9 @@ final class SystemCalls {
   /** What the latest handler of a call returned. */
   private @Nullable Object returned;
 
-  private Function<Event, Object> eventArgument;
+  /** Set if specialized code takes the events. */
+  private @Nullable SpecializedRun specialized;
+
   private Consumer<Runnable> onceKept = Runnable::run;
 
   /** With {@code undoable}, a call that fails is undone and reported, and the run goes on. */
@@ -87,7 +89,6 @@ final class SystemCalls {
     this.runKey = runKey;
     this.dt = dt;
     this.function = function;
-    eventArgument = context::argument;
     lua = requireNonNull(system.script).lua();
   }
 
@@ -95,8 +96,8 @@ final class SystemCalls {
    * Has a run that may yet be undone pass events in its own form, and put off reporting their
    * answers.
    */
-  void takeEventsThrough(Function<Event, Object> argument, Consumer<Runnable> later) {
-    eventArgument = argument;
+  void takeEventsThrough(SpecializedRun run, Consumer<Runnable> later) {
+    specialized = run;
     onceKept = later;
   }
 
@@ -275,7 +276,10 @@ final class SystemCalls {
     }
   }
 
-  /** Makes a call. If it fails, undoes and reports it, and returns the failure. */
+  /**
+   * Makes a call. If it fails, undoes and reports it, and returns the failure. Specialized code may
+   * only reject.
+   */
   private @Nullable LuaException attempt(
       int mark,
       long entity,
@@ -293,16 +297,23 @@ final class SystemCalls {
       answer(a);
       return null;
     } catch (LuaException failure) {
+      if (specialized != null && !specialized.endedByRejecting(failure)) {
+        throw failure;
+      }
       state.rollBackTo(depth);
       failures++;
       lua.undoCall();
       context.undoCall(mark);
+      if (specialized != null) {
+        specialized.resume();
+      }
       Problem problem = locate(failure, entity).problem();
       if (!(failure instanceof Rejection)) {
         problem = runner.skipped(system, problem);
       }
-      if (a instanceof Event event) {
-        runner.report().answer(event, new Answer(null, problem));
+      if (a instanceof Event event && event.call()) {
+        Answer answer = new Answer(null, problem);
+        onceKept.accept(() -> runner.report().answer(event, answer));
       }
       if (failure instanceof BudgetExceeded over) {
         overran = true;
@@ -321,7 +332,8 @@ final class SystemCalls {
     if (a == null) {
       lua.call(function, dt);
     } else if (a instanceof Event event) {
-      Object result = lua.call(function, eventArgument.apply(event), dt);
+      Object given = specialized == null ? context.argument(event) : specialized.argumentFor(event);
+      Object result = lua.call(function, given, dt);
       returned = event.call() ? context.answer(result) : null;
     } else if (b == null) {
       lua.call(function, a, dt);

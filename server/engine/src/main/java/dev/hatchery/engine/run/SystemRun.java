@@ -181,7 +181,10 @@ final class SystemRun implements RunContext.Host {
     }
   }
 
-  /** Says whether the run was kept. No call has a savepoint, since any failure undoes them all. */
+  /**
+   * Says whether the run was kept. Any failure undoes all its calls, so they have savepoints only
+   * if they are expected to reject their events.
+   */
   private boolean runSpecialized(
       SpecializedSystem specialized, List<Event> events, List<Entity> removed) {
     Script script = requireNonNull(system.script);
@@ -202,12 +205,14 @@ final class SystemRun implements RunContext.Host {
     if (skipsStart) {
       context.skipStart();
     }
+    boolean undoable = specialized.expectsRejections();
     boolean notesStart = system.needsSpace && !skipsStart;
-    try (RunContext.Entry unused = context.enter(script, this, deeper, false, notesStart);
+    try (RunContext.Entry unused = context.enter(script, this, deeper, undoable, notesStart);
         SpecializedRun run = specialized.begin(context, key, dt)) {
       try {
-        SpecializedCalls code = new SpecializedCalls(specialized.code(), run);
-        SystemCalls calls = new SystemCalls(runner, system, context, code.function, false, key, dt);
+        SpecializedCalls code = new SpecializedCalls(specialized.code(), run, undoable);
+        SystemCalls calls =
+            new SystemCalls(runner, system, context, code.function, undoable, key, dt);
         if (specialized.takesRows()) {
           Selection matches = state.store().select(requireNonNull(system.query).condition());
           if (observer != null) {
@@ -219,16 +224,18 @@ final class SystemRun implements RunContext.Host {
           }
           calls.finish();
         } else {
-          calls.takeEventsThrough(run::argumentFor, answers::add);
+          calls.takeEventsThrough(run, answers::add);
           callAll(calls, events, removed);
         }
         run.flush();
-        doubtful = script.lua().stepsLeft() < 0 || !run.stayedClearOfSizeLimit();
+        doubtful =
+            script.lua().stepsLeft() < 0 || calls.outOfSteps() || !run.stayedClearOfSizeLimit();
       } catch (WrongGuess wrong) {
         wrongGuess = wrong;
       } catch (HatcheryException | LuaException | SenderSteps.TooManyEvents failure) {
         // The general tier will meet this or an earlier failure, and word it.
       }
+      specialized.ended(run.hasRejected());
       doubtful |= !specialized.assumptionsHeld() || (skipsStart && context.searchedStart());
       system.searched(context.searchedStart(), context.searchedLive());
     }

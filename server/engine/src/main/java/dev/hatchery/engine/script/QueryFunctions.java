@@ -107,9 +107,13 @@ final class QueryFunctions {
 
   private static @Nullable Object first(RunContext context, @Nullable Object[] arguments) {
     Arguments.UsedQuery used = context.arguments.query(arguments, 0);
-    context.values.lua.charge(context.store.liveCount() / WorldCosts.SKIPPED_ENTITIES_PER_STEP);
-    int row = used.selection.next(0);
+    int row = firstRow(context, used.selection);
     return row == Rows.NONE ? null : context.handle(row, used.query.readOnly());
+  }
+
+  static int firstRow(RunContext context, Selection matches) {
+    context.values.lua.charge(context.store.liveCount() / WorldCosts.SKIPPED_ENTITIES_PER_STEP);
+    return matches.next(0);
   }
 
   static Object find(RunContext context, @Nullable Object[] arguments) {

@@ -82,9 +82,9 @@ final class RootView extends StoredView {
   }
 
   @Override
-  void moved() {
+  void moved(int level) {
     if (attached) {
-      context.views.moved(field);
+      context.views.moved(field, level);
     }
   }
 

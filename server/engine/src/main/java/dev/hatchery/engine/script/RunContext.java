@@ -467,7 +467,7 @@ public final class RunContext {
       for (String tag : change) {
         ComponentDef component = components.get(tag);
         values.lua.charge(component != null ? WorldCosts.RETAG_PER_COMPONENT : 0);
-        if (component != null && !component.isReference() && movesContainer(row, component, adds)) {
+        if (component != null && movesContainer(row, component, adds)) {
           views.moved(tag);
         }
         if (!adds && component != null) {
@@ -483,6 +483,7 @@ public final class RunContext {
     Object old = store.peek(row, component.name());
     return adds
         ? old == null
+            && !component.isReference()
             && (component.type() == null
                 || (component.type() != FieldType.TAG
                     && StoredValues.isContainer(component.initial())))

@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
  * undo.
  *
  * <p>Most views are read a little and written once or twice. So it begins on the immutable value,
- * with its children in a short list, and copies that value to replace a number. Anything more moves
- * it to a {@link Draft}. A script cannot tell the two apart, not even by what they cost.
+ * with its children in a short list, and copies that value to replace a number, or for any change
+ * if it is small. Anything more moves it to a {@link Draft}. A script cannot tell the two apart,
+ * not even by what they cost.
  */
 abstract class ViewEntries extends HostTable {
   private static final int MAX_LISTED_CHILDREN = 8;
@@ -99,10 +100,10 @@ abstract class ViewEntries extends HostTable {
     place = newPlace;
   }
 
-  /** Called when an array or an object here or further in comes, goes or changes its index. */
-  void moved() {
+  /** Called when an array or an object in a view of that depth comes, goes or changes its index. */
+  void moved(int level) {
     if (parent != null) {
-      parent.moved();
+      parent.moved(level);
     }
   }
 
@@ -422,7 +423,7 @@ abstract class ViewEntries extends HostTable {
     Draft edited = edit(false);
     for (int i = 0; i < sorted.length; i++) {
       if (sorted[i] != edited.get(i) && (isTable(sorted[i]) || isTable(edited.get(i)))) {
-        moved();
+        moved(depth);
       }
       edited.mayHoldTables |= isTable(sorted[i]);
       edited.set(i, sorted[i]);
@@ -449,11 +450,20 @@ abstract class ViewEntries extends HostTable {
   }
 
   private void replaceAny(int index, @Nullable Object stored) {
+    if (stored != null && copiesToReshape()) {
+      values.lua.charge(WorldCosts.replaceEntry(depth));
+      if (isTable(entry(index)) || isTable(stored)) {
+        moved(depth);
+      }
+      unlist(index);
+      takeCopy(ValueInternals.withEntry(base(), index, stored), Values.bytes(stored));
+      return;
+    }
     Draft edited = edit(false);
     Object old = edited.get(index);
     values.lua.charge(WorldCosts.replaceEntry(depth));
     if (isTable(old) || isTable(stored)) {
-      moved();
+      moved(depth);
     }
     edited.mayHoldTables |= isTable(stored);
     cut(old);
@@ -465,32 +475,94 @@ abstract class ViewEntries extends HostTable {
     return copyingWrites < MAX_COPYING_WRITES && !values.undoable() && !values.copiesWholeValues;
   }
 
+  /** So few entries count no bytes when they are first written. */
+  private boolean copiesToReshape() {
+    return draft == null && copiesToWrite() && count() <= ValueInternals.FEW_ENTRIES;
+  }
+
+  private void takeCopy(Object copy, long addedBytes) {
+    written = true;
+    copyingWrites++;
+    contents = copy;
+    changed(addedBytes);
+  }
+
+  /** Cuts loose the listed child at an index, if there is one. */
+  private void unlist(int index) {
+    ViewEntries before = null;
+    for (ViewEntries child = firstChild; child != null; before = child, child = child.nextChild) {
+      if (child.indexInParent == index) {
+        if (before == null) {
+          firstChild = child.nextChild;
+        } else {
+          before.nextChild = child.nextChild;
+        }
+        listedChildren--;
+        cut(child);
+        return;
+      }
+    }
+  }
+
+  private void shiftListed(int from, int by) {
+    for (ViewEntries child = firstChild; child != null; child = child.nextChild) {
+      child.indexInParent += child.indexInParent >= from ? by : 0;
+    }
+  }
+
   final void open(int index, @Nullable String member, @Nullable Object stored) {
+    long addedBytes = 20 + Values.bytes(member) + Values.bytes(stored);
+    if (copiesToReshape()) {
+      chargeShift(index);
+      values.lua.allocate(WorldCosts.NEW_ENTRY_BYTES);
+      if (isTable(stored) || shiftsTable(index)) {
+        moved(depth);
+      }
+      shiftListed(index, 1);
+      takeCopy(
+          member != null
+              ? ((JsonObject) base()).with(member, stored)
+              : ValueInternals.withInserted(
+                  base() instanceof JsonArray array ? array : JsonArray.EMPTY, index, stored),
+          addedBytes);
+      return;
+    }
     Draft edited = edit(member == null && index == count());
     chargeShift(index);
     values.lua.allocate(WorldCosts.NEW_ENTRY_BYTES);
-    if (isTable(stored) || shiftsTable(edited, index)) {
-      moved();
+    if (isTable(stored) || shiftsTable(index)) {
+      moved(depth);
     }
     edited.mayHoldTables |= isTable(stored);
     edited.insert(index, member, stored);
-    changed(20 + Values.bytes(member) + Values.bytes(stored));
+    changed(addedBytes);
   }
 
   final void close(int index) {
+    if (copiesToReshape()) {
+      chargeShift(index);
+      if (isTable(entry(index)) || shiftsTable(index)) {
+        moved(depth);
+      }
+      unlist(index);
+      shiftListed(index, -1);
+      takeCopy(ValueInternals.without(base(), index), 0);
+      return;
+    }
     Draft edited = edit(false);
     chargeShift(index);
-    if (isTable(edited.get(index)) || shiftsTable(edited, index)) {
-      moved();
+    if (isTable(edited.get(index)) || shiftsTable(index)) {
+      moved(depth);
     }
     cut(edited.get(index));
     edited.remove(index);
     changed(0);
   }
 
-  private static boolean shiftsTable(Draft edited, int from) {
-    for (int i = from; edited.mayHoldTables && edited.isArray() && i < edited.size(); i++) {
-      if (i - from == MAX_SHIFTS_CHECKED || isTable(edited.get(i))) {
+  private boolean shiftsTable(int from) {
+    boolean mayHoldTables = draft != null ? draft.mayHoldTables : Values.depth(base()) > 1;
+    for (int i = from; mayHoldTables && isArray() && i < count(); i++) {
+      if (i - from == MAX_SHIFTS_CHECKED || isTable(entry(i))) {
         return true;
       }
     }

@@ -18,13 +18,18 @@ import org.jspecify.annotations.Nullable;
 final class Views {
   private static final int SMALL_BYTES = 2048;
   private static final int MIN_UNSTORED_BYTES = 1 << 20;
+  private static final int MOVE_NAMES = 64;
+
+  /** Deeper levels share the count of the last. */
+  private static final int MOVE_LEVELS = 4;
 
   /**
-   * By {@link #moveIndex}: goes up whenever an array or an object at or under a field or resource
-   * of that name is stored, replaced, removed or given another index in an array, whether or not it
-   * has a view. While it stands still, a path of names and indexes leads to the same table.
+   * By {@link #moveIndex}: goes up whenever an array or an object at that level or above in a field
+   * or resource of that name is stored, replaced, removed or given another index in an array,
+   * whether or not it has a view. While it stands still, a path of names and indexes leads to the
+   * same table.
    */
-  final int[] moves = new int[64];
+  final int[] moves = new int[MOVE_LEVELS * MOVE_NAMES];
 
   private final RunContext context;
   private final RootIndex index = new RootIndex();
@@ -44,12 +49,19 @@ final class Views {
     this.context = context;
   }
 
-  static int moveIndex(String field) {
-    return field.hashCode() & 63;
+  /** The field's or resource's own value is at level 0, and its entries at level 1. */
+  static int moveIndex(String field, int level) {
+    return (field.hashCode() & (MOVE_NAMES - 1)) * MOVE_LEVELS + Math.min(level, MOVE_LEVELS - 1);
   }
 
   void moved(String field) {
-    moves[moveIndex(field)]++;
+    moved(field, 0);
+  }
+
+  void moved(String field, int level) {
+    for (int i = moveIndex(field, level), last = moveIndex(field, MOVE_LEVELS); i <= last; i++) {
+      moves[i]++;
+    }
   }
 
   /** All the bytes that writes through views have added, whether stored, unstored or undone. */

@@ -107,9 +107,12 @@ public final class WorldAccess {
     return views.find(RootView.RESOURCE, name);
   }
 
-  /** Which count of {@link #moves} covers the fields and the resource of that name. */
-  public static int moveIndex(String name) {
-    return Views.moveIndex(name);
+  /**
+   * Which count of {@link #moves} covers the fields and the resource of that name, down to so many
+   * keys inside.
+   */
+  public static int moveIndex(String name, int level) {
+    return Views.moveIndex(name, level);
   }
 
   /** Changes whenever an array or object under such a name is stored, removed or moved. */
@@ -206,6 +209,32 @@ public final class WorldAccess {
       lua.skipBirth();
       return context.found.toArray();
     }
+  }
+
+  /** The matches of one query, in this run. */
+  public final class Matches {
+    private final String query;
+    private Arguments.@Nullable UsedQuery used;
+
+    public Matches(String query) {
+      this.query = query;
+    }
+
+    public int count() {
+      used = context.arguments.query(query, used);
+      return used.selection.count();
+    }
+
+    /** The row that {@code world.first} gives, or {@link Rows#NONE}. */
+    public int first() {
+      used = context.arguments.query(query, used);
+      return QueryFunctions.firstRow(context, used.selection);
+    }
+  }
+
+  /** Throws what {@code world.reject} does. */
+  public void reject(@Nullable Object[] arguments) {
+    FlowFunctions.reject(context, arguments);
   }
 
   /** The row that {@code world.pick} chooses, or {@link Rows#NONE}. */

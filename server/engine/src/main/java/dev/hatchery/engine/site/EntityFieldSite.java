@@ -7,6 +7,7 @@ import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.Rows;
+import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.Values;
 import dev.hatchery.lua.runtime.HostTable;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,26 @@ public final class EntityFieldSite extends Site {
   public int target(int row) {
     double id = column.cell(row);
     return Double.isNaN(id) ? Rows.NONE : world.store.rowOfEvenDeleted((long) id);
+  }
+
+  /** The length of an {@code entities} component. */
+  public int listLength(int row, int guess) {
+    return ids(row, guess).size();
+  }
+
+  /** The row at a position from 1 in an {@code entities} component, or {@link Rows#NONE}. */
+  public int listedRow(int row, int position, int guess) {
+    JsonArray ids = ids(row, guess);
+    if (position < 1 || position > ids.size() || !(ids.get(position - 1) instanceof Double id)) {
+      return Rows.NONE;
+    }
+    int listed = world.store.tracker.peekRowOf(Checks.position(id));
+    return listed != Rows.NONE ? listed : world.store.rowOfEvenDeleted(id.longValue());
+  }
+
+  private JsonArray ids(int row, int guess) {
+    Checks.require(Cell.isContainer(column.cell(row)), guess);
+    return (JsonArray) column.reference(row);
   }
 
   /** The object of a cell that was just read, as a mixed value. */

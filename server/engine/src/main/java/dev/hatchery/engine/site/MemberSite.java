@@ -124,12 +124,7 @@ public final class MemberSite extends RootSite {
     Object old = column.reference(row);
     boolean done;
     if (ColumnCache.isSpread(old)) {
-      String member = path.onlyMember();
-      done =
-          member != null
-              && !path.mayBeTyped()
-              && scalar instanceof Double number
-              && column.replaceMember(row, old, member, number);
+      done = scalar instanceof Double number && path.replaceSpread(column, row, old, number);
     } else {
       Object changed = path.replaced(old, scalar);
       done = changed != null && column.replaceReference(row, Cell.REFERENCE, changed, 0);

@@ -1,5 +1,6 @@
 package dev.hatchery.engine.site;
 
+import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueInternals;
@@ -104,13 +105,19 @@ public final class PathSite extends Site {
     return names.length;
   }
 
-  boolean mayBeTyped() {
-    return mayBeTyped;
-  }
-
-  /** The text of its only key, if that is a string that costs no steps. */
-  @Nullable String onlyMember() {
-    return names.length == 1 ? member(0) : null;
+  /** Replaces the number at this path in a spread object, if it has a column. */
+  boolean replaceSpread(ColumnCache column, int row, Object spread, double number) {
+    Object owner = spread;
+    int last = names.length - 1;
+    for (int step = 0; step < last; step++) {
+      String member = member(step);
+      owner = member == null ? null : column.member(row, owner, member);
+      if (owner == null || !ColumnCache.isSpread(owner)) {
+        return false;
+      }
+    }
+    String member = mayBeTyped ? null : member(last);
+    return member != null && column.replaceMember(row, owner, member, number);
   }
 
   /** The value with another number or boolean at this path; null if it has none, or is large. */

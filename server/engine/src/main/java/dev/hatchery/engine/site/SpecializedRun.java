@@ -1,5 +1,6 @@
 package dev.hatchery.engine.site;
 
+import dev.hatchery.engine.code.Rejection;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.script.MatchCursor;
@@ -12,6 +13,7 @@ import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.RunTracker;
 import dev.hatchery.engine.storage.Selection;
 import dev.hatchery.engine.value.JsonArray;
+import dev.hatchery.lua.error.LuaException;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaRandom;
@@ -69,6 +71,10 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
 
   /** Not final, so that no compiler takes it for a constant. */
   private int one = 1;
+
+  // Whether the latest call, and whether any, has reached world.reject.
+  private boolean rejecting;
+  private boolean rejected;
 
   private @Nullable Object result = LuaFunction.NONE;
 
@@ -161,6 +167,23 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   /** What the latest call returned, in a handler or a system over cells. */
   public @Nullable Object result() {
     return result;
+  }
+
+  /** Whether the code itself has just rejected its event, and so has counted that call's steps. */
+  public boolean endedByRejecting(LuaException failure) {
+    return rejecting && failure instanceof Rejection;
+  }
+
+  public boolean hasRejected() {
+    return rejected;
+  }
+
+  /** Goes on after a call that rejected its event was undone. */
+  public void resume() {
+    rejecting = false;
+    for (Site site : parts.sites) {
+      site.begin(world);
+    }
   }
 
   // What follows is called by generated code.
@@ -284,6 +307,12 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     if (liveRowOrNone != Rows.NONE) {
       world.delete(liveRowOrNone);
     }
+  }
+
+  public void reject(@Nullable Object[] given) {
+    rejecting = true;
+    rejected = true;
+    world.reject(given);
   }
 
   public int[] find(@Nullable Object[] given) {

@@ -117,14 +117,25 @@ public final class StoredNodes {
 
   private static @Nullable Object named(
       @Nullable Object node, String text, WorldAccess world, int guess) {
-    Object stored =
-        node(node, guess) instanceof Spread spread
-            ? spread.column.member(spread.row, spread.shape, text)
-            : node instanceof JsonObject object ? object.get(text) : null;
+    if (node(node, guess) instanceof Spread spread) {
+      Object member = spread.column.member(spread.row, spread.shape, text);
+      return member == null ? null : inside(spread, member, world);
+    }
+    Object stored = node instanceof JsonObject object ? object.get(text) : null;
     return stored == null ? null : toLua(stored, world);
   }
 
-  private static Object toLua(Object stored, WorldAccess world) {
+  static Object memberAt(Spread spread, int index, WorldAccess world) {
+    return inside(spread, spread.column.memberAt(spread.row, spread.shape, index), world);
+  }
+
+  private static Object inside(Spread spread, Object member, WorldAccess world) {
+    return ColumnCache.isSpread(member)
+        ? new Spread(spread.column, spread.row, member)
+        : toLua(member, world);
+  }
+
+  static Object toLua(Object stored, WorldAccess world) {
     return stored instanceof String text ? world.toLuaString(text) : stored;
   }
 }

@@ -22,7 +22,11 @@ import dev.hatchery.lua.syntax.FunctionNode;
 import dev.hatchery.lua.syntax.Stat;
 import dev.hatchery.lua.syntax.Variable;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles calls: in line where the function is known, and otherwise as the general tier does. */
@@ -33,6 +37,14 @@ final class CallCompiler {
   private static final int MAX_CHOICES = 12;
 
   private final Compilation pass;
+
+  /** Whether a {@code pcall} is in line here. The hidden depth of calls has room for one. */
+  private boolean isProtecting;
+
+  private final Set<Object> tailCalls = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /** How many of the calls that are in line here are among those. */
+  private int tailCallsInLine;
 
   CallCompiler(Compilation pass) {
     this.pass = pass;
@@ -47,6 +59,8 @@ final class CallCompiler {
     } else if (callee instanceof Value.LocalClosure local) {
       Activation outer = local.outer();
       results = inline(local.function(), outer.closure, outer, arguments, wanted, node, in);
+    } else if (constant instanceof Builtin builtin && builtin.name().equals("pcall")) {
+      results = protect(arguments, node, in);
     } else if (constant instanceof Builtin builtin
         && builtin.name().startsWith(GridFunctions.PREFIX)) {
       results = pass.grids.call(builtin.name(), arguments, node);
@@ -61,6 +75,53 @@ final class CallCompiler {
       results = throughMetatable(callee, arguments, wanted, node, in);
     }
     return results != null ? results : callGenerally(callee, arguments, wanted);
+  }
+
+  /** Compiles {@code pcall} as a plain call. An error then undoes the run, as any other does. */
+  private @Nullable Results protect(Results arguments, Object node, Activation in) {
+    List<Value> given = arguments.values();
+    if (isProtecting
+        || given.isEmpty()
+        || given.size() > Checks.FEW_VALUES
+        || arguments.hasTail()
+        || !(given.get(0) instanceof Value.LocalClosure
+            || Coercions.constant(given.get(0)) instanceof LuaClosure)
+        || !pass.allows(Guess.NOTHING_CAUGHT, node)) {
+      return null;
+    }
+    pass.guess(Guess.NOTHING_CAUGHT, node);
+    pass.code.charge(Costs.PROTECT_STEPS);
+    isProtecting = true;
+    Results rest = new Results(given.subList(1, given.size()), Results.NO_TAIL);
+    Results results = call(given.get(0), rest, Results.ALL, node, in);
+    isProtecting = false;
+    List<Value> all = new ArrayList<>(List.of(new Value.Constant(true)));
+    all.addAll(results.values());
+    // Passing many results on costs steps.
+    if (all.size() > Checks.FEW_VALUES) {
+      pass.setting.feedback().wasWrong(Guess.NOTHING_CAUGHT, node);
+      pass.learnt(true);
+      return Results.NONE;
+    }
+    if (results.hasTail()) {
+      pass.code.load(ALOAD, results.tail());
+      pass.check(Checks.class, "requireFewResults", pass.guess(Guess.NOTHING_CAUGHT, node));
+    }
+    return new Results(all, results.tail());
+  }
+
+  void mayBeTailCall(Object node) {
+    tailCalls.add(node);
+  }
+
+  /**
+   * How many calls an error would unwind from here in the general tier. That is not worked out past
+   * one tail call, since a chain of them drops frames.
+   */
+  OptionalInt framesInLine(Activation in) {
+    return tailCallsInLine > 1
+        ? OptionalInt.empty()
+        : OptionalInt.of(in.depth + 1 + (isProtecting ? 1 : 0));
   }
 
   /** The arguments as a list of known length, guessing that any tail is one value; or null. */
@@ -152,6 +213,8 @@ final class CallCompiler {
       return null;
     }
     Facts facts = in.facts.callee(node, function);
+    int tail = tailCalls.contains(node) ? 1 : 0;
+    tailCallsInLine += tail;
     try {
       return enter(new Activation(function, facts, closure, outer, in), arguments, wanted);
     } catch (CannotSpecialize e) {
@@ -160,6 +223,8 @@ final class CallCompiler {
         e.isAvoidable = true;
       }
       throw e;
+    } finally {
+      tailCallsInLine -= tail;
     }
   }
 

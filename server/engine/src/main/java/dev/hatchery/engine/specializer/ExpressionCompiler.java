@@ -102,6 +102,7 @@ final class ExpressionCompiler {
   /** The values of a {@code return}. */
   Results returned(List<Expr> list, int wanted, Activation in) {
     if (list.size() == 1) {
+      pass.calls.mayBeTailCall(list.get(0));
       return results(list.get(0), wanted, in);
     }
     return list.isEmpty() ? Results.NONE : arguments(List.of(), list, list, in);

@@ -11,6 +11,7 @@ import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.TagSite;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.engine.specializer.operand.Coercions;
+import dev.hatchery.engine.specializer.operand.StoredPath;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.specializer.speculation.Uses;
@@ -83,8 +84,9 @@ final class FieldCompiler {
       code.call(EntityFieldSite.class, "target");
       return new Value.Row(code.keep(ISTORE), true, Tags.NONE);
     }
-    if (type == FieldType.ENTITIES) {
-      Value list = readThroughHandle(entity, name, null);
+    if (type == FieldType.ENTITIES
+        && (reading != Reading.PATH || entity.readOnly().contains(name))) {
+      Value list = readThroughHandle(entity, name, access.in().facts.uses(access.node()));
       referenceLists.add(list);
       return list;
     }
@@ -131,7 +133,9 @@ final class FieldCompiler {
 
   /** Whether that very value was read from an {@code entities} component. It may be nil. */
   boolean isReferenceList(Value value) {
-    return referenceLists.contains(value);
+    return value instanceof StoredPath path
+        ? pass.paths.isReferenceList(path)
+        : referenceLists.contains(value);
   }
 
   private Value readMixed(ColumnKey key, int row, Uses uses) {

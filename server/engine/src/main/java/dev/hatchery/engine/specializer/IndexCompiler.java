@@ -114,7 +114,11 @@ final class IndexCompiler {
     Object constant = Coercions.constant(target);
     String name = access.plainName();
     Value value = null;
-    if (target instanceof StoredPath path && access.fitsPath()) {
+    if (target instanceof StoredPath list && pass.paths.isReferenceList(list)) {
+      if (pass.operators.takesAsNumber(access.key, access.node)) {
+        value = pass.paths.listed(list, pass.coerce.number(access.key, access.node));
+      }
+    } else if (target instanceof StoredPath path && access.fitsPath()) {
       value = pass.paths.read(path, access, indexed);
     } else if (target instanceof Value.Row row && name != null) {
       value = pass.fields.read(row, name, access, indexed);
@@ -144,7 +148,9 @@ final class IndexCompiler {
     Object constant = Coercions.constant(target);
     String name = access.plainName();
     boolean done = false;
-    if (target instanceof StoredPath path && access.fitsPath()) {
+    if (target instanceof StoredPath path
+        && access.fitsPath()
+        && !pass.paths.isReferenceList(path)) {
       pass.paths.write(path, access, value);
       done = true;
     } else if (target instanceof Value.Row row && name != null) {

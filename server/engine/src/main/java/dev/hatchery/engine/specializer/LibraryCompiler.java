@@ -49,6 +49,9 @@ final class LibraryCompiler {
     if (name.equals("assert")) {
       return check(arguments, node);
     }
+    if (name.equals("select")) {
+      return select(arguments);
+    }
     List<Value> values =
         name.startsWith(MATH) || OTHERS.contains(name) ? pass.calls.counted(arguments, node) : null;
     Value result;
@@ -64,6 +67,22 @@ final class LibraryCompiler {
       result = null;
     }
     return result == null ? null : Results.of(result);
+  }
+
+  private static @Nullable Results select(Results arguments) {
+    List<Value> values = arguments.values();
+    if (arguments.hasTail() || values.isEmpty() || values.size() > Checks.FEW_VALUES) {
+      return null;
+    }
+    Object selector = Coercions.constant(values.get(0));
+    if ("#".equals(selector)) {
+      return Results.of(new Value.Constant(values.size() - 1.0));
+    }
+    int from = selector instanceof Double position ? Checks.position(position) : 0;
+    return from < 1
+        ? null
+        : new Results(
+            values.subList(Math.min(from, values.size()), values.size()), Results.NO_TAIL);
   }
 
   private @Nullable Results check(Results arguments, Object node) {

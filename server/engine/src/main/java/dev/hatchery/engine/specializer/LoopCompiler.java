@@ -8,6 +8,7 @@ import dev.hatchery.engine.script.MatchCursor;
 import dev.hatchery.engine.script.grids.GridFunctions;
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.site.StoredPairs;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.engine.specializer.bytecode.CannotSpecialize;
 import dev.hatchery.engine.specializer.bytecode.HeldPage;
@@ -23,20 +24,24 @@ import dev.hatchery.engine.specializer.speculation.Writes;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.operation.Iteration;
 import dev.hatchery.lua.runtime.Builtin;
+import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.Stat;
 import dev.hatchery.lua.syntax.Variable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Compiles loops. Those over {@code ipairs}, {@code world.select} and {@code g:cells} need no
- * iterator function.
+ * Compiles loops. Those over {@code ipairs}, {@code pairs}, {@code world.select} and {@code
+ * g:cells} need no iterator function.
  */
 final class LoopCompiler {
+  private static final Set<String> ITERATORS = Set.of("ipairs", "pairs", "world.select");
+
   private final Compilation pass;
 
   /** How many loops are around the code being compiled. */
@@ -135,15 +140,14 @@ final class LoopCompiler {
     Value callee = pass.expressions.value(call.callee(), in);
     Results arguments = pass.expressions.arguments(List.of(), call.arguments(), call, in);
     String name = Coercions.constant(callee) instanceof Builtin builtin ? builtin.name() : "";
-    List<Value> given =
-        name.equals("ipairs") || name.equals("world.select")
-            ? pass.calls.counted(arguments, call)
-            : null;
+    List<Value> given = ITERATORS.contains(name) ? pass.calls.counted(arguments, call) : null;
     boolean done =
         given != null
-            && (name.equals("ipairs")
-                ? given.size() == 1 && overList(given.get(0), loop, in)
-                : overMatches(given, loop, in));
+            && switch (name) {
+              case "ipairs" -> given.size() == 1 && overList(given.get(0), loop, in);
+              case "pairs" -> given.size() == 1 && overPairs(given.get(0), loop, in);
+              default -> overMatches(given, loop, in);
+            };
     if (!done) {
       overIterator(pass.calls.call(callee, arguments, Results.ALL, call, in), loop, in);
     }
@@ -165,6 +169,48 @@ final class LoopCompiler {
     }
   }
 
+  private boolean overPairs(Value table, Stat.GenericFor loop, Activation in) {
+    pass.use(table, Uses.INDEXED);
+    if (pass.fields.isReferenceList(table)) {
+      return false;
+    }
+    if (table instanceof StoredPath path) {
+      StoredPairs pairs = pass.paths.beginPairs(path);
+      rounds(loop, in, exit -> pass.paths.nextPair(pairs, path, loop, in, exit));
+      return true;
+    }
+    if (!pass.indexes.takesAsPlainTable(table, loop)) {
+      return false;
+    }
+    Assembler code = pass.code;
+    pass.indexes.pushPlainTable(table, loop);
+    int plain = code.keep(ASTORE);
+    code.push(0);
+    int cursor = code.keep(ISTORE);
+    Consumer<String> atCursor =
+        method -> {
+          code.load(ALOAD, plain);
+          code.load(ILOAD, cursor);
+          code.call(LuaTable.class, method);
+        };
+    rounds(
+        loop,
+        in,
+        exit -> {
+          atCursor.accept("advance");
+          code.store(ISTORE, cursor);
+          code.load(ILOAD, cursor);
+          code.jump(IFEQ, exit);
+          atCursor.accept("keyAt");
+          Value key = pass.coerce.keepBoxed();
+          atCursor.accept("valueAtCursor");
+          return List.of(
+              key,
+              new Value.Boxed(code.keep(ASTORE), null, IndexCompiler.likelyValues(table, null)));
+        });
+    return true;
+  }
+
   private boolean overList(Value list, Stat.GenericFor loop, Activation in) {
     Assembler code = pass.code;
     pass.use(list, Uses.INDEXED);
@@ -180,6 +226,8 @@ final class LoopCompiler {
             return pass.constants.element(
                 elements, position, new IndexCompiler.Access(list, key, false, loop, in));
           });
+    } else if (pass.fields.isReferenceList(list)) {
+      overReferences(list, loop, in);
     } else if (list instanceof StoredPath path) {
       overStored(pass.paths.withNode(path), loop, in);
     } else if (list instanceof Value.NearRows rows) {
@@ -198,8 +246,6 @@ final class LoopCompiler {
             code.instruction(IALOAD);
             return new Value.Row(code.keep(ISTORE), false, rows.readOnly());
           });
-    } else if (pass.fields.isReferenceList(list)) {
-      overReferences(list, loop, in);
     } else if (pass.indexes.takesAsPlainTable(list, loop)) {
       pass.indexes.pushPlainTable(list, loop);
       int table = code.keep(ASTORE);
@@ -228,11 +274,16 @@ final class LoopCompiler {
         in,
         (position, key, exit) -> {
           code.charge(Costs.LOOKUP_STEPS);
-          code.run();
-          pass.coerce.pushBoxed(list);
-          code.load(ILOAD, position);
-          pass.check(SpecializedRun.class, "listedRow", pass.guess(Guess.NO_ERROR, loop));
-          int row = code.keep(ISTORE);
+          int row;
+          if (list instanceof StoredPath path) {
+            row = pass.paths.listed(path, key).local();
+          } else {
+            code.run();
+            pass.coerce.pushBoxed(list);
+            code.load(ILOAD, position);
+            pass.check(SpecializedRun.class, "listedRow", pass.guess(Guess.NO_ERROR, loop));
+            row = code.keep(ISTORE);
+          }
           code.load(ILOAD, row);
           code.jump(IFLT, exit);
           return new Value.Row(row, false, Tags.NONE);

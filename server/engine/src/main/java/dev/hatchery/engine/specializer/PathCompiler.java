@@ -1,11 +1,15 @@
 package dev.hatchery.engine.specializer;
 
+import static java.util.Objects.requireNonNull;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.model.ComponentDef;
+import dev.hatchery.engine.model.FieldType;
+import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.script.WorldAccess;
 import dev.hatchery.engine.site.Checks;
+import dev.hatchery.engine.site.EntityFieldSite;
 import dev.hatchery.engine.site.MemberName;
 import dev.hatchery.engine.site.MemberSite;
 import dev.hatchery.engine.site.PathSite;
@@ -15,13 +19,18 @@ import dev.hatchery.engine.site.RootSite;
 import dev.hatchery.engine.site.SiteTable;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.StoredNodes;
+import dev.hatchery.engine.site.StoredPairs;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
+import dev.hatchery.engine.specializer.operand.Activation;
 import dev.hatchery.engine.specializer.operand.Coercions;
 import dev.hatchery.engine.specializer.operand.Facts;
 import dev.hatchery.engine.specializer.operand.StoredPath;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.specializer.speculation.Uses;
+import dev.hatchery.engine.storage.ColumnKey;
+import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.syntax.Stat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -39,21 +48,8 @@ final class PathCompiler {
   /** The path of a resource, or else of the field of the row in that local. */
   Value start(
       String name, @Nullable RootSite resource, int row, IndexCompiler.Access at, boolean indexed) {
-    Facts.Flag outlivesWrite = at.in().facts.flag(at.node());
-    int moves = StoredPath.NO_LOCAL;
-    if (outlivesWrite.set) {
-      pushMoves(name);
-      moves = pass.code.keep(ISTORE);
-    }
     StoredPath.Root root =
-        new StoredPath.Root(
-            name,
-            resource,
-            row,
-            pass.guess(Guess.CONTAINER, at.node()),
-            pass.writes.count(name),
-            outlivesWrite,
-            moves);
+        new StoredPath.Root(name, resource, row, pass.guess(Guess.CONTAINER, at.node()));
     StoredPath path = path(root, resource == null ? List.of(name) : List.of(), List.of());
     return hold(path, () -> pushFromRoot(path), at, indexed);
   }
@@ -89,6 +85,14 @@ final class PathCompiler {
     pass.coerce.pushNumberMark();
     int other = code.keep(ASTORE);
     peekNumber(parent, child, number, end).run();
+    keepMixed(child, number, other);
+    code.place(end);
+    return new Value.Mixed(number, other, access.in().facts.uses(access.node()));
+  }
+
+  /** Takes what was read at a path from the stack, with its view in place of a node. */
+  private void keepMixed(StoredPath child, int number, int other) {
+    Assembler code = pass.code;
     Assembler.Target visible = new Assembler.Target();
     code.instruction(DUP);
     code.call(StoredNodes.class, "needsView");
@@ -102,8 +106,77 @@ final class PathCompiler {
     code.store(DSTORE, number);
     code.call(Checks.class, "otherPart");
     code.store(ASTORE, other);
-    code.place(end);
-    return new Value.Mixed(number, other, access.in().facts.uses(access.node()));
+  }
+
+  /** Begins a {@code pairs} loop, and returns what {@link #nextPair} takes. */
+  StoredPairs beginPairs(StoredPath path) {
+    prepare(path);
+    StoredPairs pairs = pass.sites.add(new StoredPairs());
+    pass.code.constant(pairs);
+    pass.code.call(StoredPairs.class, "start");
+    return pairs;
+  }
+
+  /** The next key, and its value if the loop has a variable for it; or a jump to the exit. */
+  List<Value> nextPair(
+      StoredPairs pairs,
+      StoredPath path,
+      Stat.GenericFor loop,
+      Activation in,
+      Assembler.Target exit) {
+    Assembler code = pass.code;
+    code.charge(Costs.ITERATOR_CALL_STEPS);
+    prepare(path);
+    code.constant(pairs);
+    pushNode(path);
+    pass.check(StoredPairs.class, "next", path.root().guess());
+    code.jump(IFEQ, exit);
+    code.constant(pairs);
+    code.call(StoredPairs.class, "position");
+    int position = code.keep(DSTORE);
+    code.constant(pairs);
+    code.call(StoredPairs.class, "key");
+    Value key = new Value.Mixed(position, code.keep(ASTORE), null);
+    if (loop.variables().size() == 1) {
+      code.allocate(WorldCosts.CHILD_VIEW_BYTES);
+      return List.of(key);
+    }
+    Runnable pushValue =
+        () -> {
+          code.constant(pairs);
+          code.call(StoredPairs.class, "value");
+        };
+    IndexCompiler.Access access = new IndexCompiler.Access(path, key, false, loop, in);
+    StoredPath child = extend(path, access);
+    FieldCompiler.Reading reading = pass.fields.reading(access, false);
+    if (reading == FieldCompiler.Reading.PATH) {
+      return List.of(key, hold(child, pushValue, access, false));
+    }
+    pushValue.run();
+    if (reading == FieldCompiler.Reading.NUMBER) {
+      pass.check(Checks.class, "number", pass.guess(Guess.NUMBER, loop));
+      return List.of(key, pass.coerce.keepNumber());
+    }
+    Value.Mixed value = new Value.Mixed(code.newLocals(2), code.newLocals(1), in.facts.uses(loop));
+    keepMixed(child, value.number(), value.other());
+    return List.of(key, value);
+  }
+
+  /** Whether it is an {@code entities} component, whose elements are read by {@link #listed}. */
+  boolean isReferenceList(StoredPath path) {
+    return path.root().resource() == null
+        && new ColumnKey(path.root().name(), null).typeIn(pass.setting.components())
+            == FieldType.ENTITIES;
+  }
+
+  /** The entity at a position in such a list, or nil. */
+  Value.Row listed(StoredPath list, Value position) {
+    prepare(list);
+    pass.code.constant(pass.sites.field(list.root().name()));
+    pushRow(list);
+    pass.coerce.pushPosition(position);
+    pass.check(EntityFieldSite.class, "listedRow", list.root().guess());
+    return new Value.Row(pass.code.keep(ISTORE), true, Tags.NONE);
   }
 
   /**
@@ -182,8 +255,14 @@ final class PathCompiler {
   /** Pushes {@code #path}, as an int. */
   void pushLength(StoredPath path) {
     prepare(path);
-    pushNode(path);
-    pass.check(StoredNodes.class, "length", path.root().guess());
+    if (isReferenceList(path)) {
+      pass.code.constant(pass.sites.field(path.root().name()));
+      pushRow(path);
+      pass.check(EntityFieldSite.class, "listLength", path.root().guess());
+    } else {
+      pushNode(path);
+      pass.check(StoredNodes.class, "length", path.root().guess());
+    }
   }
 
   /** Pushes the view that the general tier would have, or nil. */
@@ -234,7 +313,7 @@ final class PathCompiler {
       pass.check(MemberSite.class, optional ? "isPresent" : "requireContainer", guess);
     }
     int present = optional ? code.keep(ISTORE) : StoredPath.NO_LOCAL;
-    return path.holding(present, node, writesUnder(path), uses);
+    return path.readBy(noteRead(path, at)).holding(present, node, writesUnder(path), uses);
   }
 
   /** Checks what every use of a path needs. */
@@ -247,21 +326,32 @@ final class PathCompiler {
   }
 
   private void checkUnmoved(StoredPath path) {
-    StoredPath.Root root = path.root();
-    if (root.readAt() == writesUnder(path) || hasFreshNode(path)) {
+    StoredPath.Read read = requireNonNull(path.read());
+    if (read.writes() == writesUnder(path) || hasFreshNode(path)) {
       return;
     }
-    pass.raise(root.outlivesWrite());
-    if (root.moves() != StoredPath.NO_LOCAL) {
-      pass.code.load(ILOAD, root.moves());
-      pushMoves(root.name());
-      pass.check(Checks.class, "requireEqual", root.guess());
+    pass.raise(read.outlivesWrite());
+    if (read.moves() != StoredPath.NO_LOCAL) {
+      pass.code.load(ILOAD, read.moves());
+      pushMoves(path);
+      pass.check(Checks.class, "requireEqual", read.guess());
     }
   }
 
-  private void pushMoves(String name) {
+  private StoredPath.Read noteRead(StoredPath path, IndexCompiler.Access at) {
+    Facts.Flag outlivesWrite = at.in().facts.at(at.node(), 1, Facts.Flag.class, Facts.Flag::new);
+    int moves = StoredPath.NO_LOCAL;
+    if (outlivesWrite.set) {
+      pushMoves(path);
+      moves = pass.code.keep(ISTORE);
+    }
+    return new StoredPath.Read(
+        pass.guess(Guess.CONTAINER, at.node()), writesUnder(path), outlivesWrite, moves);
+  }
+
+  private void pushMoves(StoredPath path) {
     pass.code.run();
-    pass.code.push(WorldAccess.moveIndex(name));
+    pass.code.push(WorldAccess.moveIndex(path.root().name(), path.level()));
     pass.code.call(SpecializedRun.class, "moves");
   }
 
@@ -291,7 +381,8 @@ final class PathCompiler {
   }
 
   private static StoredPath path(StoredPath.Root root, List<String> names, List<Value> keys) {
-    return new StoredPath(root, names, keys, StoredPath.NO_LOCAL, StoredPath.NO_LOCAL, 0, null);
+    return new StoredPath(
+        root, names, keys, null, StoredPath.NO_LOCAL, StoredPath.NO_LOCAL, 0, null);
   }
 
   private static <T> List<T> plus(List<T> list, T last) {

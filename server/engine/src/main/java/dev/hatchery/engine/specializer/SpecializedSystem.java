@@ -30,12 +30,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpecializedSystem {
   /** Calls in line are not counted against the depth limit, so a run starts this much deeper. */
-  public static final int HIDDEN_DEPTH = CallCompiler.MAX_INLINE_DEPTH + 4;
+  public static final int HIDDEN_DEPTH = CallCompiler.MAX_INLINE_DEPTH + 5;
 
   /** Bounds the work that scripts can cause, and that no budget counts. */
   private static final int MAX_COMPILATIONS = 40;
 
   private static final int MAX_REST = 255;
+
+  /** For how many runs after a rejection each call gets a savepoint. */
+  private static final int RUNS_EXPECTING_REJECTIONS = 32;
+
   private static final int MATCHES_PER_CALL = 1024;
 
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -56,6 +60,10 @@ public final class SpecializedSystem {
   private int rest;
 
   private boolean oneMatchPerCall;
+  private int expectingRuns;
+
+  /** Whether the latest run met a rejection that it had no savepoint for. */
+  private boolean surprised;
 
   /** The script's function must be written in Lua. */
   public SpecializedSystem(
@@ -134,6 +142,19 @@ public final class SpecializedSystem {
     return false;
   }
 
+  /** Whether each call of the next run needs a savepoint. */
+  public boolean expectsRejections() {
+    return expectingRuns > 0;
+  }
+
+  /** Hears whether the run, kept or not, rejected an event. */
+  public void ended(boolean rejected) {
+    boolean isHandler = !definition.on().isEmpty();
+    surprised = rejected && isHandler && expectingRuns == 0;
+    expectingRuns =
+        rejected && isHandler ? RUNS_EXPECTING_REJECTIONS : Math.max(0, expectingRuns - 1);
+  }
+
   /** Hears that a run was kept. */
   public void kept() {
     rest = 0;
@@ -153,13 +174,19 @@ public final class SpecializedSystem {
    * @param failed whether the general tier met an error, which says nothing against the guess
    */
   public void undone(@Nullable WrongGuess wrong, boolean failed) {
-    if (ready == null) {
+    if (ready == null || surprised) {
       return;
     }
-    PassState.Guessed guessed =
-        wrong == null || failed ? null : ready.compiled.pass().guesses.get(wrong.guess);
+    List<PassState.Guessed> guesses = ready.compiled.pass().guesses;
+    PassState.Guessed guessed = wrong == null || failed ? null : guesses.get(wrong.guess);
     if (guessed != null && guessed.guess() != Guess.NO_ERROR) {
       feedback.wasWrong(guessed.guess(), guessed.node());
+      ready = null;
+    } else if (!failed && guesses.stream().anyMatch(any -> any.guess() == Guess.NOTHING_CAUGHT)) {
+      // Which pcall caught an error is not known, so none stays in line.
+      guesses.stream()
+          .filter(any -> any.guess() == Guess.NOTHING_CAUGHT)
+          .forEach(any -> feedback.wasWrong(any.guess(), any.node()));
       ready = null;
     } else {
       oneMatchPerCall |= wrong == null && !failed;

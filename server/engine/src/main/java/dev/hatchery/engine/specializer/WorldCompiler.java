@@ -10,6 +10,7 @@ import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.script.WorldTable;
 import dev.hatchery.engine.site.NearSite;
 import dev.hatchery.engine.site.PositionSite;
+import dev.hatchery.engine.site.QuerySite;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.TagSite;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
@@ -21,9 +22,11 @@ import dev.hatchery.engine.specializer.operand.Results;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.specializer.speculation.Uses;
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.value.LuaStrings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +42,11 @@ final class WorldCompiler {
   private static final String FIND = "world.find";
   private static final String PICK = "world.pick";
   private static final String OFFSET = "world.offset";
-  private static final Set<String> OTHERS = Set.of(NEAR, FIND, PICK, OFFSET, EventCompiler.EMIT);
+  private static final String COUNT = "world.count";
+  private static final String FIRST = "world.first";
+  private static final String REJECT = "world.reject";
+  private static final Set<String> OTHERS =
+      Set.of(NEAR, FIND, PICK, OFFSET, COUNT, FIRST, REJECT, EventCompiler.EMIT);
 
   /** Parsing a longer query is left to the run, which pays for it. */
   private static final int MAX_QUERY_LENGTH = 256;
@@ -72,6 +79,9 @@ final class WorldCompiler {
             || OTHERS.contains(name)
             || SpawnCompiler.NAMES.contains(name);
     List<Value> values = known ? pass.calls.counted(arguments, node) : null;
+    if (values != null && name.equals(REJECT)) {
+      return reject(values, in);
+    }
     if (values == null || values.isEmpty()) {
       return null;
     }
@@ -86,6 +96,9 @@ final class WorldCompiler {
     }
     if (name.equals(PICK)) {
       return pick(values);
+    }
+    if (name.equals(COUNT) || name.equals(FIRST)) {
+      return ofMatches(name, values);
     }
     if (name.equals(OFFSET)) {
       // How many results there are depends on the world's settings, which may change.
@@ -300,6 +313,35 @@ final class WorldCompiler {
     pass.coerce.pushArray(values);
     pass.code.call(SpecializedRun.class, "pick");
     return Results.of(new Value.Row(pass.code.keep(ISTORE), true, readOnly));
+  }
+
+  private @Nullable Results ofMatches(String name, List<Value> values) {
+    Tags readOnly = readOnlyFields(values, 0);
+    if (readOnly == null || !(Coercions.constant(values.get(0)) instanceof String query)) {
+      return null;
+    }
+    pass.code.charge(WorldCosts.WORLD_CALL);
+    pass.code.constant(pass.sites.add(new QuerySite(query)));
+    pass.code.call(QuerySite.class, name.equals(COUNT) ? "count" : "first");
+    return Results.of(
+        name.equals(COUNT)
+            ? pass.coerce.keepNumber()
+            : new Value.Row(pass.code.keep(ISTORE), true, readOnly));
+  }
+
+  /** The call ends here and its steps stay spent, so they go to the state first. */
+  private @Nullable Results reject(List<Value> values, Activation in) {
+    OptionalInt frames = pass.calls.framesInLine(in);
+    if (frames.isEmpty()) {
+      return null;
+    }
+    // The function that runs this code is unwound too, in place of world.reject itself.
+    pass.code.charge(WorldCosts.WORLD_CALL + (long) Costs.UNWIND_STEPS * frames.getAsInt());
+    pass.code.spendNow();
+    pass.code.run();
+    pass.coerce.pushArray(values);
+    pass.code.call(SpecializedRun.class, "reject");
+    return Results.NONE;
   }
 
   private @Nullable Results offset(List<Value> values, int wanted, Object node) {

@@ -172,12 +172,28 @@ public final class ColumnCache {
     return reference instanceof Shape;
   }
 
-  /** The stored value of a member of the spread object that the row holds here, or null. */
+  /** The sorted names of a spread object's members. The array must not be changed. */
+  public static String[] membersOf(Object spread) {
+    return ((Shape) spread).members;
+  }
+
+  /**
+   * A member of a spread object that the row holds here or further in: a stored value, another
+   * stand-in, or null.
+   */
   public @Nullable Object member(int row, Object spread, String name) {
     String path = ((Shape) spread).pathOf(name);
-    return path == null
-        ? null
-        : Rows.memberValue(store.page(row >> Page.BITS), key.field(), path, row & Page.MASK);
+    return path == null ? null : valueAt(row, path);
+  }
+
+  /** The same by its index among {@link #membersOf}. */
+  public Object memberAt(int row, Object spread, int index) {
+    return valueAt(row, ((Shape) spread).paths[index]);
+  }
+
+  private Object valueAt(int row, String path) {
+    Column column = requireNonNull(store.page(row >> Page.BITS).column(key.field(), path));
+    return requireNonNull(column.value(row & Page.MASK));
   }
 
   /** Replaces such a member's number by another; false if it is no number. */

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Groups;
+import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueInternals;
 import dev.hatchery.engine.value.Values;
+import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +52,10 @@ final class FieldWriter {
 
   private final EntityStore store;
   private final ColumnUndoLog undoLog;
-  private final @Nullable Shape[] recentShapes = new Shape[16];
+  private final @Nullable Shape[] recentShapes = new Shape[64];
+
+  /** Scratch for {@link #replaceScalars}, which leaves it empty. */
+  private final @Nullable Column[] changedColumns = new Column[EntityStore.MAX_SPREAD_MEMBERS];
 
   FieldWriter(EntityStore store, ColumnUndoLog undoLog) {
     this.store = store;
@@ -68,6 +73,10 @@ final class FieldWriter {
   }
 
   boolean set(int row, String field, @Nullable Object value, @Nullable ComponentDef component) {
+    if ((value instanceof JsonArray || value instanceof JsonObject)
+        && replaceAlike(row, field, value, component)) {
+      return false;
+    }
     Object old = store.get(row, field);
     store.grow(
         row,
@@ -87,6 +96,55 @@ final class FieldWriter {
     }
     place(row, field, null, value, component, component == null ? null : component.type(), 1);
     return old == null;
+  }
+
+  /** Replaces an array or an object by one that needs the same columns; or does nothing. */
+  private boolean replaceAlike(
+      int row, String field, Object value, @Nullable ComponentDef component) {
+    Column column = store.page(row >> Page.BITS).column(field, null);
+    Object old = column == null ? null : column.reference(row & Page.MASK);
+    if (column != null && old instanceof JsonArray && value instanceof JsonArray) {
+      store.grow(
+          row,
+          Values.bytes(value) - Values.bytes(old),
+          ValueInternals.fieldOverhead(value) - ValueInternals.fieldOverhead(old));
+      undoLog.write(row, column, Cell.REFERENCE, value, null);
+      return true;
+    }
+    return old instanceof Shape shape
+        && value instanceof JsonObject object
+        && shape.describes(object, null)
+        && replaceScalars(row, field, shape, object, component);
+  }
+
+  /** False, having done nothing, if any member but a number or a boolean would change. */
+  private boolean replaceScalars(
+      int row, String field, Shape shape, JsonObject object, @Nullable ComponentDef component) {
+    Page page = store.page(row >> Page.BITS);
+    int slot = row & Page.MASK;
+    int count = shape.paths.length;
+    for (int i = 0; i < count; i++) {
+      Column column = requireNonNull(page.column(field, shape.paths[i]));
+      Object value = object.value(i);
+      double old = column.cell(slot);
+      if (!Cell.isReference(old) && (value instanceof Double || value instanceof Boolean)) {
+        changedColumns[i] = Cell.same(old, Cell.of(value)) ? null : column;
+      } else if (column.reference(slot) == value) {
+        changedColumns[i] = null;
+      } else {
+        Arrays.fill(changedColumns, 0, i, null);
+        return false;
+      }
+    }
+    for (int i = 0; i < count; i++) {
+      Column column = changedColumns[i];
+      if (column != null) {
+        changedColumns[i] = null;
+        FieldType type = component == null ? null : component.fields().get(object.key(i));
+        undoLog.write(row, column, Cell.of(object.value(i)), null, type);
+      }
+    }
+    return true;
   }
 
   void replaceWhole(int row, String field, JsonObject object) {
@@ -356,7 +414,12 @@ final class FieldWriter {
     if (!hasScalar(object, isRecord ? EntityStore.MAX_SPREAD_MEMBERS : MAX_SPREAD_MEMBERS, depth)) {
       return null;
     }
-    int bucket = ColumnKey.hash(field, path) & (recentShapes.length - 1);
+    // One field often has several shapes, as a bag has one for each set of items.
+    int hash = ColumnKey.hash(field, path);
+    for (int i = 0; i < object.size(); i++) {
+      hash = 31 * hash + object.key(i).hashCode();
+    }
+    int bucket = (hash ^ (hash >>> 16)) & (recentShapes.length - 1);
     Shape shape = recentShapes[bucket];
     if (shape == null || !shape.describes(object, path)) {
       if (object.keys().stream().anyMatch(key -> key.indexOf(ColumnKey.SEPARATOR) >= 0)) {

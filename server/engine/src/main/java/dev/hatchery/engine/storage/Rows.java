@@ -321,7 +321,7 @@ public sealed class Rows permits EntityStore {
   }
 
   /** The stored value of a member that a spread object has. */
-  static Object memberValue(Page page, String field, String path, int slot) {
+  private static Object memberValue(Page page, String field, String path, int slot) {
     Object value = requireNonNull(requireNonNull(page.column(field, path)).value(slot));
     return value instanceof Shape shape ? assemble(page, field, shape, slot) : value;
   }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in a cell for an object whose members are in columns of their own. */
 final class Shape {
-  /** Sorted, and never changed. */
+  /** Sorted, and never changed. They are interned, as are paths, constants and columns' keys. */
   final String[] members;
 
   /** Each member's {@link ColumnKey#member}. */
@@ -18,10 +18,11 @@ final class Shape {
   /** The path is that of the object's own column; null for a whole field. */
   Shape(JsonObject object, @Nullable String path) {
     this.path = path;
-    members = object.keys().toArray(new String[0]);
+    members = new String[object.size()];
+    Arrays.setAll(members, i -> object.key(i).intern());
     paths = path == null ? members : new String[members.length];
     for (int i = 0; path != null && i < members.length; i++) {
-      paths[i] = ColumnKey.pathTo(path, members[i]);
+      paths[i] = ColumnKey.pathTo(path, members[i]).intern();
     }
   }
 
@@ -38,7 +39,13 @@ final class Shape {
   }
 
   /** The path of a member's column, or null if the object has no such member. */
+  @SuppressWarnings("ReferenceEquality") // It mostly spares comparing characters.
   @Nullable String pathOf(String member) {
+    for (int i = 0; i < members.length; i++) {
+      if (members[i] == member) {
+        return paths[i];
+      }
+    }
     int index = Arrays.binarySearch(members, member);
     return index < 0 ? null : paths[index];
   }

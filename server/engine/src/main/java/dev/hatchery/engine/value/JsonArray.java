@@ -109,6 +109,25 @@ public final class JsonArray {
     return new JsonArray(replaced, null, bytes, overheadWords, depth);
   }
 
+  /** A copy with a stored value put in before an index. It takes time for every item. */
+  JsonArray withInserted(int index, @Nullable Object value) {
+    @Nullable Object[] old = tree == null ? items : tree.copyOfValues();
+    @Nullable Object[] longer = new Object[old.length + 1];
+    System.arraycopy(old, 0, longer, 0, index);
+    longer[index] = value;
+    System.arraycopy(old, index, longer, index + 1, old.length - index);
+    return wrap(longer);
+  }
+
+  /** A copy without the item at an index. It takes time for every item. */
+  JsonArray without(int index) {
+    @Nullable Object[] old = tree == null ? items : tree.copyOfValues();
+    @Nullable Object[] shorter = new Object[old.length - 1];
+    System.arraycopy(old, 0, shorter, 0, index);
+    System.arraycopy(old, index + 1, shorter, index, shorter.length - index);
+    return wrap(shorter);
+  }
+
   long bytes() {
     return bytes;
   }

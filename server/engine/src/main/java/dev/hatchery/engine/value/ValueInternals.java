@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Internal, and no part of the API: shortcuts for the engine, which check nothing. */
 public final class ValueInternals {
+  /** Copying so many entries for one change is quicker than an editor. */
+  public static final int FEW_ENTRIES = 32;
+
   private ValueInternals() {}
 
   /** Takes over sorted, distinct keys and their stored values. Neither array may change again. */
@@ -78,6 +81,20 @@ public final class ValueInternals {
     return object.tree == null ? index : object.tree.placeInLeaf(index);
   }
 
+  /** A copy of a short array with a stored value put in before an index. */
+  public static JsonArray withInserted(JsonArray array, int index, @Nullable Object value) {
+    return array.withInserted(index, value);
+  }
+
+  /** A copy of a small array or object without the entry at an index. */
+  public static Object without(Object container, int index) {
+    if (container instanceof JsonObject object) {
+      String removed = object.key(index);
+      return object.only(key -> !key.equals(removed));
+    }
+    return ((JsonArray) container).without(index);
+  }
+
   /** A copy of an array or an object with the entry at an index replaced by any stored value. */
   public static Object withEntry(Object container, int index, Object value) {
     if (container instanceof JsonArray array && Values.sameSize(array.get(index), value)) {
@@ -85,6 +102,14 @@ public final class ValueInternals {
     }
     if (container instanceof JsonObject object && Values.sameSize(object.value(index), value)) {
       return object.withReplaced(index, value);
+    }
+    if (container instanceof JsonObject object) {
+      return object.with(object.key(index), value);
+    }
+    if (container instanceof JsonArray array && array.size() <= FEW_ENTRIES) {
+      @Nullable Object[] items = array.copyOfItems();
+      items[index] = value;
+      return JsonArray.wrap(items);
     }
     ValueEditor editor = new ValueEditor(container, false);
     editor.set(index, value);

@@ -307,6 +307,13 @@ public final class Assembler {
     place(fine);
   }
 
+  /** Hands the counts to the state, however small they are. */
+  public void spendNow() {
+    settleCounts();
+    handOver("spend");
+    clearCounts();
+  }
+
   private void handOver(String to) {
     run();
     load(ILOAD, STEPS);

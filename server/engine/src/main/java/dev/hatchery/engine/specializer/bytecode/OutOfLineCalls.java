@@ -51,7 +51,15 @@ final class OutOfLineCalls {
           Map.entry(
               SpecializedRun.class,
               Set.of(
-                  "spendInLoop", "endCall", "delete", "select", "near", "nearNow", "pick", "find")),
+                  "spendInLoop",
+                  "reject",
+                  "endCall",
+                  "delete",
+                  "select",
+                  "near",
+                  "nearNow",
+                  "pick",
+                  "find")),
           Map.entry(
               GridSite.class, Set.of("set", "count", "countAround", "sumAround", "pick", "loop")),
           Map.entry(NearSite.class, Set.of("aroundRow", "aroundPoint")),

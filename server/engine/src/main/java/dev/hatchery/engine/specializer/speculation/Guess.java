@@ -32,6 +32,9 @@ public enum Guess {
   /** A call at the end of a list gives few results. */
   FEW_RESULTS,
 
+  /** What {@code pcall} calls raises no error. */
+  NOTHING_CAUGHT,
+
   /** Nothing is wrong but what is an error in the general tier too. Nothing is learnt from it. */
   NO_ERROR
 }

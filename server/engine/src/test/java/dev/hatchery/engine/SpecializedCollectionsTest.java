@@ -1,0 +1,83 @@
+package dev.hatchery.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hatchery.engine.command.Outcome;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Specialized code walks and changes collections as the general tier does, and stays in use. */
+class SpecializedCollectionsTest {
+  private static final String DOCUMENT =
+      """
+      {components: {pals: {type: 'entities'}, body: {fields: {mass: 'float', legs: 'byte'}}},
+       resources: {book: {bids: [{n: 1}, {n: 2}, {n: 3}], asks: [{n: 4}, {n: 5}]}, scores: {a: 1, b: 2}}}""";
+  private static final String POPULATE =
+      """
+      for i = 1, 5 do
+        world.ent('m', {y = 0, pals = {}, body = {mass = i}, timers = {b = 1, d = i, f = 3}, none = {},
+          effects = {burn = {left = i}, slow = {left = 2, by = {who = i}}}, names = {a = 'x', ['é'] = 'é'},
+          list = {1, json.null, 'c', {4}}, bag = {{n = 1}, {n = 2}, {n = 3}}, pos = {x = i, y = 2}})
+      end
+      for e in world.select('m') do e.pals = {e.id % 5 + 1, (e.id + 1) % 5 + 1, e.id} end""";
+
+  /** One a line: the body of a function of {@code e}. */
+  private static final String CASES =
+      """
+      for k, left in pairs(e.timers) do e.timers[k] = math.max(0, left - 1) e.y += #k end
+      for k, left in pairs(e.timers) do e.timers[k] = left > 1 and left - 1 or nil print(k) end
+      for k in pairs(e.timers) do e.timers.a, e.timers.e, e.timers.f = 1, 2, nil print(k) end
+      for k, v in pairs(e.timers) do e.timers = {z = v + 1, a = 1} print(k, v) end
+      for k in pairs(e.none) do print(k) end e.none[1] = e.id for k, v in pairs(e.none) do print(k, v) end
+      for k in pairs(e.names) do e.names[k] = nil if next(e.names) == nil then e.names[1] = 5 end print(k) end
+      for k, v in pairs(e.names) do print(k, v) e.names[k] = v .. ('long'):rep(9) end
+      e.names.a_name_of_over_sixteen_letters = 1 for k, v in pairs(e.names) do print(k, v) end
+      for k, v in pairs(e.list) do print(k, type(v)) if k == 2 and #e.list < 9 then table.insert(e.list, k) end end
+      for name, it in pairs(e.effects) do it.left -= 1 if it.left <= 0 then e.effects[name] = nil else e.y += it.left end end
+      for name, it in pairs(e.effects) do e.effects[name] = {left = it.left + 1} it.left = 50 e.y += it.left end
+      for name, it in pairs(e.effects) do if it.by then it.by.who += 1 e.y += it.by.who end for k in pairs(it) do print(k) end end
+      for k, v in pairs(e.body) do e.body[k] = v + (k == 'mass' and 0.1 or 1) end
+      for k, v in pairs(world.res.scores) do world.res.scores[k] = v + 1 e.y += v end
+      local t = {1, 2, x = 3, [e] = 4} for k, v in pairs(t) do t[k] = nil e.y += v end
+      for k, v in pairs(e.id > 3 and setmetatable({}, {__pairs = function() return next, {7} end}) or {e.id}) do e.y += v end
+      local book = world.res.book.bids local bid = book[1] table.insert(book, table.remove(book, 1)) bid.n += 1 e.y += book[1].n
+      local bag = e.bag for i = #bag, 1, -1 do local it = bag[i] it.n -= 1 if it.n <= 0 then table.remove(bag, i) end end
+      local a, b, c = unpack(e.bag) table.insert(e.bag, 2, {n = 9}) b.n += 1 table.remove(e.bag, 1) a.n += 5 c.n += 1 print(json.encode(e.bag))
+      e.pos = {x = e.pos.y, y = e.id > 2 and e.pos.x} e.body = {mass = e.id / 10, legs = e.id} e.timers = {b = 'x', d = 1, f = 2}
+      for i = 0, #e.pals + 1 do e.y += e.pals[i] and e.pals[i].id or 9 end print(e.pals[1.5], e.pals.x)
+      for _, o in ipairs(e.pals) do o.y += 1 if o.id == world.tick and o ~= e then world.del(o) end end
+      local pals = e.pals e.y += #pals e.pals = {e} e.y += #pals + pals[1].id pals[1] = e
+      local pals = e.pals e.y += #pals world.unt(e, 'pals') e.y += #pals world.tag(e, 'pals') e.y += #pals + #e.pals
+      local pals = e.pals if #pals > 1 then pals[1], pals[2] = pals[2], pals[1] table.remove(pals) end e.y += pals[1].id
+      if e.id == world.tick then e.pals = nil end local pals = e.pals if pals then e.y += #pals for k, o in pairs(pals) do e.y += k * o.id end end
+      e.y += world.count('m') + world.count('c') world.ent('c') e.y += world.first('c').id if world.first('absent') then e.y = 0 end
+      print(select('#'), select('#', nil, e), select(3, 1, 2), select(2, 1, 2, e.y)) print(select(-1, 1, 2))
+      local ok, a, b = pcall(function(n) e.y += n return e.y, 2 end, e.id) print(ok, a, b, pcall(function() end))
+      local ok, why = pcall(function() e.y += 1 return e.y % 3 > 0 and 1 or e.absent + 1 end) print(ok, why)
+      local ok, also = pcall(function() return pcall(function() e.y += 1 return unpack({}, 1, e.y * 3) end) end) print(ok, also)
+      e.y = #{pcall(function() return 1, 2, 3, 4, 5, 6, 7, 8 end)}
+      """;
+
+  static Stream<String> cases() {
+    return CASES.lines();
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void bothTiersAgree(String body) {
+    TwinWorlds twins = new TwinWorlds(DOCUMENT, body);
+    Object defined =
+        twins.both(
+            world -> {
+              world.eval(POPULATE);
+              return world.system("s", "query: 'm'", "function(e) e.seen = 'yes' " + body + " end");
+            });
+    assertThat(defined).isInstanceOf(Outcome.class);
+    for (int tick = 0; tick < 8; tick++) {
+      assertThat(twins.tick()).isInstanceOf(Outcome.class);
+    }
+    twins.compareStates();
+    assertThat(twins.fast.world.system("s").specialized()).isTrue();
+  }
+}
