@@ -73,7 +73,6 @@
       <!-- For PinnedLibrariesTest, which keeps them off the class path of the server. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
         <executions>
           <execution>
             <id>pinned-libraries</id>

@@ -250,7 +250,6 @@
       <!-- The webjars hold 50 MB of builds, modes and themes. The explorer takes a few files. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
         <executions>
           <execution>
             <id>webjars</id>

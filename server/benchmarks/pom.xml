@@ -55,7 +55,6 @@
       <!-- Writes target/classpath.txt, for the run script. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
         <executions>
           <execution>
             <phase>package</phase>
