@@ -308,6 +308,14 @@ components:
           entity: {type: integer}
           tick: {type: integer}
           traceback: {type: string}
+          seq: {type: integer, description: 'After a failed tick, this and the rest are as in a `result` of the ticks before it.'}
+          results: {type: array, items: {type: object}}
+          logs: {type: array, items: {type: string}}
+          errors: {type: array, items: {type: object}}
+          warnings: {type: array, items: {type: string}}
+          truncated: {type: array, items: {type: string}}
+          rows: {type: array, items: {type: object}}
+          stopped: {type: boolean}
       examples:
         - payload: {type: error, ref: 2, status: 403, code: forbidden, detail: "no view of this token sends 'cheat'"}
 

@@ -137,6 +137,19 @@ describe("the package", { concurrency: true, timeout: 60_000 }, () => {
     await assert.rejects(join({ url, world: "solo", code: first.code }), /the room is full/);
   });
 
+  test("reports the ticks before one that fails", async (t) => {
+    const script = "function() world.res.n += 1 assert(world.res.n < 3) end";
+    await admin("POST", "worlds", { name: "steps", systems: [{ name: "count", script }] });
+    const connection = open(t, { world: "steps", token: process.env.HATCHERY_TOKEN });
+    await connection.ready();
+
+    const ops = [{ op: "setResource", name: "n", value: 0 }];
+    const first = await connection.tick(1, { ops, collect: ["n"] });
+    assert.deepEqual(first.rows, [{ tick: 1, n: 1 }]);
+    const { problem } = await connection.tick(5, { collect: ["n"] }).catch((error) => error);
+    assert.deepEqual([problem.code, problem.rows], ["script_error", [{ tick: 2, n: 2 }]]);
+  });
+
   test("needs an address", () => {
     assert.throws(() => connect({ world: "any" }), /Give `url`/);
     assert.throws(() => connect({ world: "any", url: "localhost:8420" }), /must start with http/);

@@ -142,9 +142,30 @@ export interface Connection {
    * with code `rejected`, and the script's text as the message. `T` is not checked.
    */
   call<T = Json>(name: string, data?: Json): Sent<T>;
-  batch(ops: { op: string; [member: string]: Json }[]): Promise<{ results: Json[]; seq: number }>;
-  tick(count?: number): Promise<{ tick: number; seq: number }>;
+  batch(ops: Op[]): Promise<{ results: Json[]; seq: number }>;
+  /** If a tick fails, the error's `problem` has the report of those before it. */
+  tick(count?: number, options?: TickOptions): Promise<{ tick: number; seq: number } & TickReport>;
   close(): void;
+}
+
+/** One operation of a batch. */
+export type Op = { op: string; [member: string]: Json };
+
+export interface TickOptions {
+  dt?: number;
+  /** Applied with the first tick: both commit, or neither. */
+  ops?: Op[];
+  /** Resources, or paths into them, to record after each tick. */
+  collect?: string[];
+}
+
+/** What ticks printed and collected, and what their `ops` gave. */
+export interface TickReport {
+  logs?: string[];
+  rows?: { [path: string]: Json }[];
+  results?: Json[];
+  /** Whether a script called `world.stop()`. */
+  stopped?: boolean;
 }
 
 export interface JoinOptions extends WorldAddress {
@@ -169,7 +190,7 @@ export interface Joined {
 }
 
 /** An error as the server describes it. */
-export interface Problem {
+export interface Problem extends TickReport {
   code: string;
   detail: string;
   status?: number;

@@ -336,8 +336,8 @@ class Connection {
   }
 
   /** @type {Api.Connection["tick"]} */
-  tick(count = 1) {
-    return this.#request({ type: "tick", count });
+  tick(count = 1, { dt, ops, collect } = {}) {
+    return this.#request({ type: "tick", count, dt, ops, collect });
   }
 
   close() {

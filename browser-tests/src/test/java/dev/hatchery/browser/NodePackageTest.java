@@ -55,7 +55,7 @@ class NodePackageTest {
     run("npm", "install", "--prefer-offline", "--no-audit", "./" + tarball.strip());
 
     run("node_modules/.bin/tsc");
-    assertThat(run("node", "--test-reporter=tap", "package.test.js")).contains("# pass 5");
+    assertThat(run("node", "--test-reporter=tap", "package.test.js")).contains("# pass 6");
     assertThat(run("node", "--test-reporter=tap", "packed.test.js")).contains("# pass 4");
     assertThat(run("node", "--test-reporter=tap", "netcode.test.js")).contains("# pass 4");
     assertThat(run("node", "--test-reporter=tap", "silence.test.js")).contains("# pass 6");

@@ -49,7 +49,13 @@ public final class AsyncHatchery {
 
   private CompletableFuture<AsyncWorld> create(byte[] document) {
     Request request = new Request(POST, "/v1/worlds").bytes(document).keyed(null);
-    return transport.call(request, summary -> world(summary.path("name").asText()));
+    return transport.call(
+        request,
+        summary ->
+            new AsyncWorld(
+                transport,
+                new Scope(summary.path("name").asText()),
+                Json.list(summary.path("warnings"), String.class)));
   }
 
   /** See {@link Hatchery#worlds}. */

@@ -21,15 +21,26 @@ import org.jspecify.annotations.Nullable;
 public final class AsyncWorld {
   private final Transport transport;
   private final Scope scope;
+  private final List<String> creationWarnings;
 
   AsyncWorld(Transport transport, Scope scope) {
+    this(transport, scope, List.of());
+  }
+
+  AsyncWorld(Transport transport, Scope scope, List<String> creationWarnings) {
     this.transport = transport;
     this.scope = scope;
+    this.creationWarnings = creationWarnings;
   }
 
   /** The world's name. */
   public String name() {
     return scope.world();
+  }
+
+  /** See {@link World#creationWarnings}. */
+  public List<String> creationWarnings() {
+    return creationWarnings;
   }
 
   /** The same calls, blocking. */

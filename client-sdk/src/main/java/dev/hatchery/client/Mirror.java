@@ -206,7 +206,7 @@ public final class Mirror implements AutoCloseable {
       switch (message.path("type").asText()) {
         case "snapshot" -> publish(replica.applySnapshot(message));
         case "delta" -> publish(replica.applyDelta(message));
-        case "error" -> throw ProblemException.of(Json.reply(message, Problem.class));
+        case "error" -> throw ProblemException.read(message);
         default -> {}
       }
     } catch (UnavailableException e) {

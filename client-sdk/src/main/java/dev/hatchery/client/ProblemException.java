@@ -14,10 +14,20 @@ public class ProblemException extends HatcheryException {
   // Set before it is thrown, if at all.
   private transient @Nullable List<JsonNode> rows;
   private transient @Nullable List<String> logs;
+  private transient @Nullable List<BatchResult.Op> results;
 
   ProblemException(Problem problem) {
     super(problem.code() + ": " + problem.detail(), null);
     this.problem = problem;
+  }
+
+  /** From a problem document, or a stream's {@code error}. */
+  static ProblemException read(JsonNode reply) {
+    ProblemException failure = of(Json.reply(reply, Problem.class));
+    failure.rows = Json.list(reply.path("rows"), JsonNode.class);
+    failure.logs = Json.list(reply.path("logs"), String.class);
+    failure.results = Json.list(reply.path("results"), BatchResult.Op.class);
+    return failure;
   }
 
   static ProblemException of(Problem problem) {
@@ -45,7 +55,7 @@ public class ProblemException extends HatcheryException {
     return problem.code();
   }
 
-  /** If {@link World#tick(Ticks)} failed part of the way, the rows of the ticks that stand. */
+  /** If a request for ticks failed part of the way, the rows of the ticks that stand. */
   public List<JsonNode> rows() {
     return rows == null ? List.of() : rows;
   }
@@ -55,10 +65,8 @@ public class ProblemException extends HatcheryException {
     return logs == null ? List.of() : logs;
   }
 
-  /** Takes what the reply says of the ticks that stand. */
-  ProblemException withTicksOf(JsonNode reply) {
-    rows = Json.list(reply.path("rows"), JsonNode.class);
-    logs = Json.list(reply.path("logs"), String.class);
-    return this;
+  /** Likewise, one for each operation of {@link Ticks#ops}, if the first tick stands. */
+  public List<BatchResult.Op> results() {
+    return results == null ? List.of() : results;
   }
 }

@@ -43,7 +43,6 @@ final class Response {
       return ProblemException.of(
           Problem.of(status, "http_" + status, "the server answered " + reason));
     }
-    JsonNode reply = json();
-    return ProblemException.of(Json.reply(reply, Problem.class)).withTicksOf(reply);
+    return ProblemException.read(json());
   }
 }

@@ -26,6 +26,14 @@ public final class World {
     return async.name();
   }
 
+  /**
+   * On the handle that {@code createWorld} gave, what looks like a mistake in the document's
+   * scripts and views. Other handles have none.
+   */
+  public List<String> creationWarnings() {
+    return async.creationWarnings();
+  }
+
   /** The same calls as futures. */
   public AsyncWorld async() {
     return async;

@@ -333,9 +333,7 @@ public final class WorldStream implements AutoCloseable {
       }
       // Read before the write is taken, so that the stream's end fails it if this throws.
       ProblemException failure =
-          message.path("type").asText().equals("error")
-              ? ProblemException.of(Json.reply(message, Problem.class))
-              : null;
+          message.path("type").asText().equals("error") ? ProblemException.read(message) : null;
       CompletableFuture<JsonNode> reply = takeUnanswered(message.path("ref").asLong());
       if (reply != null && failure != null) {
         reply.completeExceptionally(

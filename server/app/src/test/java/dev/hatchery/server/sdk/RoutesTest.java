@@ -35,17 +35,21 @@ import dev.hatchery.client.Subscription;
 import dev.hatchery.client.SystemSpec;
 import dev.hatchery.client.Ticks;
 import dev.hatchery.client.World;
+import dev.hatchery.client.WorldStream;
 import dev.hatchery.client.WorldSummary;
 import dev.hatchery.server.HatcheryServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every call of the SDK against a real server, started as users start one. */
 class RoutesTest {
@@ -187,6 +191,51 @@ class RoutesTest {
     world.clearEvents();
     assertThat(world.resources()).isEmpty();
     assertThat(world.pendingEvents()).isEmpty();
+  }
+
+  @Test
+  void aPendingEventSaysWhetherItIsACall() {
+    try (WorldStream stream = world.stream()) {
+      var unanswered = stream.call("ask", 1);
+      stream.emit("tell", 2).join();
+
+      assertThat(unanswered).isNotDone();
+      assertThat(world.pendingEvents()).extracting(PendingEvent::call).containsExactly(true, false);
+    }
+  }
+
+  @Test
+  void aNewWorldHasTheWarningsOfItsDocument() {
+    Map<String, String> system =
+        Map.of("name", "s", "script", "function() world.count('a', 1) end");
+    World created = hatchery.createWorld(Map.of("name", "warned", "systems", List.of(system)));
+
+    assertThat(created.creationWarnings()).singleElement().asString().contains("world.count");
+    assertThat(world.creationWarnings()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFailedTickReportsThoseBeforeIt(boolean onStream) {
+    String script = "function() world.res.n += 1 print(world.res.n) assert(world.res.n < 3) end";
+    world.system("count", SystemSpec.script(script));
+    Batch ops = new Batch().spawn("a", Map.of()).setResource("n", 0);
+    Ticks ticks = Ticks.count(5).ops(ops).collect("n");
+
+    try (WorldStream stream = world.stream()) {
+      assertThat(onStream ? stream.tick(ticks) : world.async().tick(ticks))
+          .failsWithin(Duration.ofMinutes(1))
+          .withThrowableThat()
+          .havingCause()
+          .isInstanceOfSatisfying(
+              ScriptException.class,
+              failure -> {
+                assertThat(failure.rows())
+                    .containsExactly(json("{tick: 1, n: 1}"), json("{tick: 2, n: 2}"));
+                assertThat(failure.logs()).containsExactly("1", "2");
+                assertThat(failure.results().get(0).ids()).containsExactly(1L);
+              });
+    }
   }
 
   @Test

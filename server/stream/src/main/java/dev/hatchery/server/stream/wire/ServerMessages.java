@@ -74,23 +74,27 @@ public record ServerMessages(Encoding encoding, boolean toPlayer) {
         });
   }
 
+  /** A failure also reports the ticks that stand. Nothing is hidden, as players cannot tick. */
   public byte[] result(@Nullable Object ref, TickResult ticked) {
     Problem failure = ticked.failure();
-    if (failure != null) {
-      return error(ref, null, failure);
-    }
     return message(
-        "result",
-        out ->
-            ResultJson.writeResults(out.put("ref", ref), ticked.results())
-                .put("stopped", ticked.stopped())
-                .put("tick", ticked.tick())
-                .put("seq", ticked.seq())
-                .put("logs", ticked.logs())
-                .putArray("errors", ticked.errors(), ProblemJson::write)
-                .put("warnings", ticked.warnings())
-                .putIfAny("truncated", ticked.truncated())
-                .putIfAny("rows", ticked.rows()));
+        failure == null ? "result" : "error",
+        out -> {
+          out.put("ref", ref);
+          if (failure == null) {
+            out.put("tick", ticked.tick());
+          } else {
+            ProblemJson.writeMembers(out, failure);
+          }
+          ResultJson.writeResults(out, ticked.results())
+              .put("stopped", ticked.stopped())
+              .put("seq", ticked.seq())
+              .put("logs", ticked.logs())
+              .putArray("errors", ticked.errors(), ProblemJson::write)
+              .put("warnings", ticked.warnings())
+              .putIfAny("truncated", ticked.truncated())
+              .putIfAny("rows", ticked.rows());
+        });
   }
 
   public byte[] error(@Nullable Object ref, @Nullable String sub, Problem problem) {
