@@ -3,6 +3,7 @@ package dev.hatchery.engine.model;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A condition on an entity's tags, with what a loop over it may write.
@@ -31,6 +32,21 @@ public record Query(String text, Condition condition, Tags readOnly, boolean rem
     /** Every tag that it names. */
     public Tags named() {
       return anyOf.stream().reduce(required.plus(excluded), Tags::plus);
+    }
+
+    // Written out: each run looks conditions up, and a record's own are slow until the JIT is done.
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Condition that
+          && required.equals(that.required)
+          && excluded.equals(that.excluded)
+          && anyOf.equals(that.anyOf);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * (31 * required.hashCode() + excluded.hashCode()) + anyOf.hashCode();
     }
   }
 

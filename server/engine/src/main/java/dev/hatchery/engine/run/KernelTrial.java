@@ -17,7 +17,6 @@ import dev.hatchery.engine.rules.GridCosts;
 import dev.hatchery.engine.script.RunContext;
 import dev.hatchery.engine.script.grids.GridAccess;
 import dev.hatchery.engine.script.grids.RunGrids;
-import dev.hatchery.engine.space.Geometry;
 import dev.hatchery.engine.space.Pairs;
 import dev.hatchery.engine.state.WorldState;
 import dev.hatchery.engine.storage.EntityStore;
@@ -129,7 +128,7 @@ final class KernelTrial {
             pass.side(firsts),
             against == null ? null : pass.side(seconds),
             radius,
-            new Geometry(state.properties().settings()),
+            runner.positions.geometry(state.properties().settings()),
             rules);
     if (!pass.compute(pairs, uniforms(kernel), run.key, kernel.weight(), budget.steps() - setUp)) {
       system.kernelGaveWay("one of its pairs lacks a number in a field that it uses, or fails");

@@ -341,7 +341,7 @@ public final class RunContext {
 
   public Geometry geometry() {
     if (geometry == null) {
-      geometry = new Geometry(state.properties().settings());
+      geometry = positions.geometry(state.properties().settings());
     }
     return geometry;
   }

@@ -167,9 +167,10 @@ public final class Geometry {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Geometry geometry
-        && keys.equals(geometry.keys)
-        && Arrays.equals(sizes, geometry.sizes);
+    return this == other
+        || (other instanceof Geometry geometry
+            && keys.equals(geometry.keys)
+            && Arrays.equals(sizes, geometry.sizes));
   }
 
   @Override

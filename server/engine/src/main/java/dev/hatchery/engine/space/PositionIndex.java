@@ -1,5 +1,6 @@
 package dev.hatchery.engine.space;
 
+import dev.hatchery.engine.model.Settings;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.WatchedNumbers;
@@ -22,12 +23,24 @@ public final class PositionIndex {
 
   private @Nullable Kept kept;
   private int idleTicks;
+  private @Nullable Geometry geometry;
+  private @Nullable Settings geometryOf;
 
   /** Weak, since no world's size counts it. */
   private WeakReference<@Nullable PointTable> lastTable = new WeakReference<>(null);
 
   /** The tests spent on replaced entries, beyond a fair share, since the last fresh start. */
   private long wasted;
+
+  /** The geometry of a world's settings, which every run that searches asks for. */
+  @SuppressWarnings("ReferenceEquality") // Comparing them would cost as much as making it.
+  public Geometry geometry(Settings settings) {
+    if (geometry == null || settings != geometryOf) {
+      geometry = new Geometry(settings);
+      geometryOf = settings;
+    }
+    return geometry;
+  }
 
   /** The positions in those frozen rows. */
   Layers at(Rows rows, Geometry geometry) {

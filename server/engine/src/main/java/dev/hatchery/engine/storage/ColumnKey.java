@@ -71,6 +71,18 @@ public record ColumnKey(String field, @Nullable String member) {
         : member == null ? component.type() : component.fields().get(member);
   }
 
+  // Written out: each run compares keys, and a record's own are slow until the JIT is done.
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ColumnKey key && is(key.field, key.member);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * field.hashCode() + Objects.hashCode(member);
+  }
+
   @Override
   public String toString() {
     return member == null ? field : field + "." + member;
