@@ -52,6 +52,14 @@ final class TwinWorlds {
     return outcome;
   }
 
+  /** Compares so many ticks, and then the states. */
+  void compareOver(int ticks) {
+    for (int tick = 0; tick < ticks; tick++) {
+      tick();
+    }
+    compareStates();
+  }
+
   /** Goes on with worlds that start from snapshots of these. */
   void fork() {
     EngineOptions options = EngineOptions.standard();

@@ -30,7 +30,7 @@ final class Conversions {
     if (isNumber(operand)) {
       return operand;
     }
-    if (operand instanceof Operand.Constant) {
+    if (operand instanceof Operand.Constant || operand instanceof Operand.Made) {
       throw new Unsupported(line, "does arithmetic on " + describe(operand));
     }
     Operand cell = cell(operand, line);
@@ -65,12 +65,17 @@ final class Conversions {
     if (operand instanceof Operand.Constant constant) {
       return constant.value() != null && !constant.value().equals(false);
     }
-    return (operand instanceof Operand.Self || isNumber(operand)) ? true : null;
+    return (operand instanceof Operand.Self || operand instanceof Operand.Made || isNumber(operand))
+        ? true
+        : null;
   }
 
   static String describe(Operand operand) {
     if (operand instanceof Operand.Constant constant) {
       return constant.value() == null ? "nil" : "a " + LuaValues.typeName(constant.value());
+    }
+    if (operand instanceof Operand.Made) {
+      return "a table";
     }
     return operand instanceof Operand.Self ? "the entity itself" : "a field's value";
   }

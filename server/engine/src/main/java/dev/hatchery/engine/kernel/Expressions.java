@@ -12,6 +12,7 @@ import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaTable;
+import dev.hatchery.lua.runtime.Operators;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import dev.hatchery.lua.syntax.Variable;
@@ -44,6 +45,7 @@ final class Expressions {
   private final KernelBody code;
   private final Conversions conversions;
   private final Fields fields;
+  private final SmallTables tables;
   private final GridCalls grids;
   private final Statements statements;
   private final LuaTable globals;
@@ -52,12 +54,14 @@ final class Expressions {
       KernelBody code,
       Conversions conversions,
       Fields fields,
+      SmallTables tables,
       GridCalls grids,
       Statements statements,
       LuaTable globals) {
     this.code = code;
     this.conversions = conversions;
     this.fields = fields;
+    this.tables = tables;
     this.grids = grids;
     this.statements = statements;
     this.globals = globals;
@@ -69,6 +73,8 @@ final class Expressions {
     for (int i = 0; i < list.size(); i++) {
       if (i == list.size() - 1 && list.get(i) instanceof Expr.Call call) {
         values.addAll(call(call, scope));
+      } else if (i == list.size() - 1 && list.get(i) instanceof Expr.MethodCall call) {
+        values.addAll(callMethod(call, scope));
       } else {
         values.add(value(list.get(i), scope));
       }
@@ -95,40 +101,72 @@ final class Expressions {
     } else if (expr instanceof Expr.Global global) {
       return fields.read(new Operand.Constant(globals), global.name(), line);
     } else if (expr instanceof Expr.Index index) {
-      return fields.read(
-          value(index.target(), scope), Fields.name(value(index.key(), scope), line), line);
+      Operand target = value(index.target(), scope);
+      return index.key() instanceof Expr.Str name && tables.reads(target)
+          ? tables.read(target, name.value(), line)
+          : fields.read(target, Fields.name(value(index.key(), scope), line), line);
+    } else if (expr instanceof Expr.Table table) {
+      return tables.make(table, scope, field -> value(field, scope));
     } else if (expr instanceof Expr.Call call) {
       return nth(call(call, scope), 0);
     } else if (expr instanceof Expr.MethodCall call) {
-      return callMethod(call, scope);
+      return nth(callMethod(call, scope), 0);
     } else if (expr instanceof Expr.First first) {
       return value(first.operand(), scope);
     } else if (expr instanceof Expr.Negate negate) {
-      return operate(DNEG, List.of(conversions.number(value(negate.operand(), scope), line)));
+      return negate(value(negate.operand(), scope), scope, line);
     } else if (expr instanceof Expr.And and) {
       return choose(and.left(), and.right(), false, scope);
     } else if (expr instanceof Expr.Or or) {
       return choose(or.left(), or.right(), true, scope);
     } else if (expr instanceof Expr.Binary binary && !binary.op().isComparison()) {
-      return arithmetic(
-          binary.op(), value(binary.left(), scope), value(binary.right(), scope), line);
+      return binary(binary, scope);
     } else if (expr instanceof Expr.Binary || expr instanceof Expr.Not) {
       return truthValue(expr, scope);
     }
     throw new Unsupported(
         line,
-        expr instanceof Expr.Table
-            ? "makes a table"
-            : expr instanceof Expr.Closure
-                ? "makes a function; define it outside the system's function"
-                : expr instanceof Expr.Length ? "takes a length" : "uses '...' or _ENV");
+        expr instanceof Expr.Closure
+            ? "makes a function; define it outside the system's function"
+            : expr instanceof Expr.Length ? "takes a length" : "uses '...' or _ENV");
   }
 
-  private Operand callMethod(Expr.MethodCall call, Scope scope) {
-    if (!(value(call.receiver(), scope) instanceof Operand.Constant receiver
-        && receiver.value() instanceof GridHandle grid)) {
-      throw new Unsupported(call.line(), "calls a method");
+  private Operand negate(Operand operand, Scope scope, int line) {
+    LuaClosure handler = tables.metamethod(operand, "__unm");
+    return handler != null
+        ? nth(statements.inline(handler, List.of(operand, operand), scope, line), 0)
+        : operate(DNEG, List.of(conversions.number(operand, line)));
+  }
+
+  private Operand binary(Expr.Binary binary, Scope scope) {
+    int line = binary.line();
+    Operand left = value(binary.left(), scope);
+    Operand right = value(binary.right(), scope);
+    boolean leftDecides = tables.reads(left);
+    LuaClosure handler =
+        binary.op() == BinaryOp.CONCAT
+            ? null
+            : tables.metamethod(leftDecides ? left : right, Operators.event(binary.op()));
+    if (handler == null) {
+      return arithmetic(binary.op(), left, right, line);
     }
+    List<Operand> sides = List.of(leftDecides ? left : conversions.number(left, line), right);
+    return nth(statements.inline(handler, sides, scope, line), 0);
+  }
+
+  private List<Operand> callMethod(Expr.MethodCall call, Scope scope) {
+    Operand receiver = value(call.receiver(), scope);
+    if (receiver instanceof Operand.Constant constant
+        && constant.value() instanceof GridHandle grid) {
+      return List.of(callGrid(grid, call, scope));
+    }
+    LuaClosure method = tables.method(receiver, call.name(), call.line());
+    List<Operand> arguments = new ArrayList<>(List.of(receiver));
+    arguments.addAll(values(call.arguments(), scope));
+    return statements.inline(method, arguments, scope, call.line());
+  }
+
+  private Operand callGrid(GridHandle grid, Expr.MethodCall call, Scope scope) {
     List<Expr> given = call.arguments();
     Boolean diagonal = grids.literalOption(given, scope);
     List<Operand> arguments = new ArrayList<>();
@@ -313,6 +351,15 @@ final class Expressions {
     String name = builtin.name();
     if (name.equals("assert") && !call.arguments().isEmpty()) {
       return assertion(values(call.arguments(), scope), line);
+    }
+    // A table that is written in place has no other name, which would have to see the change.
+    if (name.equals("setmetatable")
+        && call.arguments().size() == 2
+        && call.arguments().get(0) instanceof Expr.Table literal
+        && value(literal, scope) instanceof Operand.Made table
+        && value(call.arguments().get(1), scope) instanceof Operand.Constant second
+        && second.value() instanceof LuaTable metatable) {
+      return List.of(new Operand.Made(table.fields(), metatable));
     }
     if (!name.startsWith("math.")) {
       throw new Unsupported(line, "calls " + name);

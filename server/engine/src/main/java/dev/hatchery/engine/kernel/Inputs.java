@@ -38,6 +38,9 @@ final class Inputs {
   /** Whether small tables of options cannot reach a limit, or be seen by another tier. */
   boolean mayMakeOptions;
 
+  /** Whether it may use {@link SmallTables}. */
+  boolean takesTables;
+
   boolean needsIds;
   boolean needsRandom;
   private final Map<String, ComponentDef> components;

@@ -11,6 +11,7 @@ import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.SystemStatus;
 import dev.hatchery.engine.script.Script;
@@ -64,6 +65,7 @@ public final class Kernel implements ColumnLoop {
   private final List<Integer> effectLines;
   private final boolean needsIds;
   private final int weight;
+  private final int tableBytes;
   private final List<CellInput> cellInputs;
 
   private Kernel(
@@ -96,6 +98,10 @@ public final class Kernel implements ColumnLoop {
     if (inputs.cellGrid != null && !effectLines.isEmpty()) {
       throw new Unsupported(effectLines.get(0), "changes more than its cell");
     }
+    tableBytes = general.tableBytes;
+    if (tableBytes > 0 && !effectLines.isEmpty()) {
+      throw new Unsupported(effectLines.get(0), "both makes tables and has an effect");
+    }
     KernelBody assuming = new KernelBody(true);
     numeric = numericVersion(assuming, lower, inputs);
     checked = LoopWriter.compile(general, inputs, line);
@@ -118,6 +124,7 @@ public final class Kernel implements ColumnLoop {
     effectLines = other.effectLines;
     needsIds = other.needsIds;
     weight = other.weight;
+    tableBytes = other.tableBytes;
     cellInputs = other.cellInputs;
   }
 
@@ -152,6 +159,7 @@ public final class Kernel implements ColumnLoop {
       Map<String, ComponentDef> typed = query == null ? Map.of() : components;
       Inputs inputs = new Inputs(typed, grids, Math.max(1, queries.size()), system.grid());
       inputs.mayMakeOptions = query == null && limits.get(Limit.BYTES_PER_CALL) >= ROOM_FOR_OPTIONS;
+      inputs.takesTables = query != null && script.lua().rules() > RulesVersion.FIRST;
       // Compiling recurses as deep as the script's syntax does.
       return new Attempt(
           LuaThreads.call(
@@ -192,6 +200,14 @@ public final class Kernel implements ColumnLoop {
    */
   public List<Integer> effectLines() {
     return effectLines;
+  }
+
+  /**
+   * The most bytes that one call's tables would take. Tables are numbered as they are made, and it
+   * numbers none. So unless this is 0, it must do a whole run or none of it.
+   */
+  public int tableBytes() {
+    return tableBytes;
   }
 
   /** The resources that it reads, which must not change while it runs. */

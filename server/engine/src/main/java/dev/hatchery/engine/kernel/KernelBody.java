@@ -88,6 +88,9 @@ final class KernelBody {
   /** The lines at which entities are left to the general tier for an effect. */
   final List<Integer> effectLines = new ArrayList<>();
 
+  /** The most that the tables of one call would take in the general tier. */
+  int tableBytes;
+
   private final List<Instruction> instructions = new ArrayList<>();
   private int temporaries;
   private int mostTemporaries;

@@ -1,6 +1,8 @@
 package dev.hatchery.engine.kernel;
 
 import dev.hatchery.engine.storage.ColumnKey;
+import dev.hatchery.lua.runtime.LuaTable;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,9 @@ sealed interface Operand {
 
   /** A Lua value that is the same for every entity and every run. */
   record Constant(@Nullable Object value) implements Operand {}
+
+  /** A table that the call has made. It never changes, and none of its fields is nil. */
+  record Made(Map<String, Operand> fields, @Nullable LuaTable metatable) implements Operand {}
 
   /** An entity that the system is called on; see {@link Field#side}. */
   record Self(int side) implements Operand {}

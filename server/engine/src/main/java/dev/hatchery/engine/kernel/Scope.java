@@ -32,6 +32,12 @@ final class Scope {
   /** The most values that any {@code return} gives. */
   int resultCount;
 
+  /** What every {@code return} gives, in those registers, if that is a table. */
+  Operand.@Nullable Made returnedTable;
+
+  /** Whether some {@code return} gives anything but such a table. */
+  boolean returnsOthers;
+
   /** Whether the code being compiled is reached only by some entities. */
   boolean conditional;
 

@@ -46,6 +46,7 @@ final class Statements {
   private final KernelBody code;
   private final Conversions conversions;
   private final Fields fields;
+  private final SmallTables tables;
   private final Expressions expressions;
 
   Statements(
@@ -58,7 +59,8 @@ final class Statements {
     conversions = new Conversions(code);
     fields = new Fields(code, inputs, conversions, queries, components);
     grids = new GridCalls(code, inputs, conversions);
-    expressions = new Expressions(code, conversions, fields, grids, this, globals);
+    tables = new SmallTables(code, inputs, conversions);
+    expressions = new Expressions(code, conversions, fields, tables, grids, this, globals);
   }
 
   /**
@@ -113,6 +115,12 @@ final class Statements {
           });
     }
     block(body, scope);
+    if (scope.returnedTable != null) {
+      // Reaching the end would give nil.
+      code.jump(code.bail);
+      code.place(scope.exit);
+      return List.of(scope.returnedTable);
+    }
     code.place(scope.exit);
     return scope.results.stream()
         .limit(scope.resultCount)
@@ -147,6 +155,7 @@ final class Statements {
 
   private boolean statementOrEffect(Stat stat, Scope scope) {
     int start = code.size();
+    int tableBytes = code.tableBytes;
     try {
       statement(stat, scope);
       return true;
@@ -155,6 +164,7 @@ final class Statements {
         throw e;
       }
       code.truncate(start);
+      code.tableBytes = tableBytes;
       code.jump(code.bail);
       code.effectLines.add(stat.line());
       return false;
@@ -280,7 +290,13 @@ final class Statements {
 
   private void leave(Stat.Return exit, Scope scope) {
     List<Operand> values = expressions.values(exit.values(), scope);
-    if (scope.caller != null) {
+    if (scope.caller != null && values.size() == 1 && values.get(0) instanceof Operand.Made table) {
+      tables.giveBack(table, scope, exit.line());
+    } else if (scope.caller != null) {
+      if (scope.returnedTable != null) {
+        throw SmallTables.unlikeReturns(exit.line());
+      }
+      scope.returnsOthers = true;
       if (values.size() > MAX_RESULTS) {
         throw new Unsupported(exit.line(), "returns more than " + MAX_RESULTS + " values");
       }

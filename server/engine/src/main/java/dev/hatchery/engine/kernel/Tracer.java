@@ -287,6 +287,7 @@ final class Tracer implements Emitter {
     if (Arrays.stream(given).allMatch(Node::isConstant)) {
       return switch (test) {
         case "isTruthy" -> Cell.isTruthy(a.value);
+        case "isAbsent" -> Cell.isAbsent(a.value);
         case "less" -> a.value < b.value;
         case "lessOrEqual" -> a.value <= b.value;
         case "equalNumbers" -> a.value == b.value;
@@ -298,6 +299,7 @@ final class Tracer implements Emitter {
     }
     return switch (test) {
       case "isTruthy" -> true;
+      case "isAbsent" -> false;
       case "equal" -> (a.isNumber() && b.isNumber()) ? null : false;
       case "isWholeWithin" -> {
         trace.assumeAtLeast(nodes.of(Kind.FLOOR, a), a);

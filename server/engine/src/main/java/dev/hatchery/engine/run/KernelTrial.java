@@ -62,7 +62,7 @@ final class KernelTrial {
       return new Pass(
           system.plan(state.store()), new double[] {run.dt}, Grids.NONE, run.key, Long.MAX_VALUE);
     }
-    if (!mayUseKernel() || (outer == null && !system.isKernelDue())) {
+    if (!mayUseKernel(kernel) || (outer == null && !system.isKernelDue())) {
       return null;
     }
     BlockPlan plan = system.plan(state.store());
@@ -88,7 +88,7 @@ final class KernelTrial {
     }
     if (system.loop() instanceof Kernel kernel
         && (kernel.takesPairs() || system.cellKernel() != null)
-        && mayUseKernel()) {
+        && mayUseKernel(kernel)) {
       if (kernel.takesPairs() ? runPairs(kernel) : runCells(kernel)) {
         return Verdict.DONE;
       }
@@ -97,9 +97,11 @@ final class KernelTrial {
     return Verdict.NOT_DONE;
   }
 
-  private boolean mayUseKernel() {
+  private boolean mayUseKernel(Kernel kernel) {
     return !runner.gaveWay.contains(system)
         && !run.capsCalls()
+        && (kernel.tableBytes() == 0
+            || (outer == null && kernel.tableBytes() <= budget.callBytes()))
         && (outer == null
             || (!outer.hasEntityViews()
                 && budget.startDepth() <= Budget.MAX_DEPTH - Kernel.MIN_CALL_DEPTH));
@@ -182,7 +184,7 @@ final class KernelTrial {
     if (pass.aborted()
         || steps > budget.steps()
         || run.capsCalls()
-        || (outer != null && leftOver.length > 0)) {
+        || ((outer != null || kernel.tableBytes() > 0) && leftOver.length > 0)) {
       return false;
     }
     system.kernelLeft(leftOver.length, pass.matches());
