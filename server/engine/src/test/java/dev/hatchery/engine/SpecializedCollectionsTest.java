@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SpecializedCollectionsTest {
   private static final String DOCUMENT =
       """
-      {components: {pals: {type: 'entities'}, body: {fields: {mass: 'float', legs: 'byte'}}},
+      {components: {aim: {type: 'entity'}, pals: {type: 'entities'}, body: {fields: {mass: 'float', legs: 'byte'}}},
        resources: {book: {bids: [{n: 1}, {n: 2}, {n: 3}], asks: [{n: 4}, {n: 5}]}, scores: {a: 1, b: 2}}}""";
   private static final String POPULATE =
       """
@@ -45,6 +45,14 @@ class SpecializedCollectionsTest {
       local bag = e.bag for i = #bag, 1, -1 do local it = bag[i] it.n -= 1 if it.n <= 0 then table.remove(bag, i) end end
       local a, b, c = unpack(e.bag) table.insert(e.bag, 2, {n = 9}) b.n += 1 table.remove(e.bag, 1) a.n += 5 c.n += 1 print(json.encode(e.bag))
       e.pos = {x = e.pos.y, y = e.id > 2 and e.pos.x} e.body = {mass = e.id / 10, legs = e.id} e.timers = {b = 'x', d = 1, f = 2}
+      local old = e.pos e.pos = {y = old.x, x = -0} old.x += 1 e.y += old.x + e.pos.y
+      e.pos = {x = e.pos.x + 1, y = e.pos.y} e.y += e.pos.x e.body = {legs = e.body.legs + 1, mass = e.pos.x / 7} e.y += e.body.mass
+      e.pos = {x = world.tick % 3 == 0 and 'text' or 1, y = world.tick % 4 == 0 and e.timers or 2} e.fresh = {x = e.id}
+      e.pos = {x = 1, y = world.tick == 3 and json.null or 2} e.body = {mass = e.id} e.timers = {b = 1, d = 2}
+      e.on = pcall(function() e.body = {mass = 1, legs = 50 * world.tick} end) e.off = pcall(function() e.pos = {x = 1, y = 1 / (world.tick - 4)} end)
+      e.aim = world.get(e.id + world.tick % 3) e.y += #world.find('aim', e) if e.id == 5 and world.tick == 4 then world.del(2) end
+      local o = e.pals[1] e.aim = e if world.tick == 3 and e.id == 1 then world.del(o) end e.on = pcall(function() e.aim = o end)
+      local list = e.list for i = 1, 20 do list[i] = i + e.y end for i = 1, #list do list[i] += 1 end e.y = list[20] % 7
       for i = 0, #e.pals + 1 do e.y += e.pals[i] and e.pals[i].id or 9 end print(e.pals[1.5], e.pals.x)
       for _, o in ipairs(e.pals) do o.y += 1 if o.id == world.tick and o ~= e then world.del(o) end end
       local pals = e.pals e.y += #pals e.pals = {e} e.y += #pals + pals[1].id pals[1] = e

@@ -39,7 +39,8 @@ record Comparison(
   }
 
   static List<Comparison> all() {
-    return Stream.of(ofSuite(), Everyday.comparisons(), Scaling.comparisons())
+    return Stream.of(
+            ofSuite(), Everyday.comparisons(), Programs.comparisons(), Scaling.comparisons())
         .flatMap(List::stream)
         .toList();
   }

@@ -30,15 +30,23 @@ public final class Everyday {
 
   public static void main(String[] arguments)
       throws IOException, InterruptedException, RunnerException {
+    print("everyday", comparisons(), arguments);
+  }
+
+  /** Measures and prints those of the rows that the first argument matches. */
+  static void print(String table, List<Comparison> rows, String[] arguments)
+      throws IOException, InterruptedException, RunnerException {
     Pattern wanted = Pattern.compile(arguments.length == 0 ? "" : arguments[0]);
     DoubleSummaryStatistics logRatios = new DoubleSummaryStatistics();
     System.out.println(
-        "\n| everyday, ns an entity | Hatchery | LuaJIT | time over LuaJIT's |\n|---|---|---|---|");
-    for (Comparison row : comparisons()) {
+        "\n| "
+            + table
+            + ", ns an entity | Hatchery | LuaJIT | time over LuaJIT's |\n|---|---|---|---|");
+    for (Comparison row : rows) {
       if (wanted.matcher(row.row()).find()) {
         Map<String, Double> nanos = Suite.measure(row, column -> true);
-        double ours = requireNonNull(nanos.get("Hatchery")) / COUNT;
-        double theirs = requireNonNull(nanos.get("luajit")) / COUNT;
+        double ours = requireNonNull(nanos.get("Hatchery")) / row.units();
+        double theirs = requireNonNull(nanos.get("luajit")) / row.units();
         logRatios.accept(Math.log(ours / theirs));
         System.out.printf(
             Locale.ROOT, "| %s | %.1f | %.1f | %.2f |%n", row.row(), ours, theirs, ours / theirs);

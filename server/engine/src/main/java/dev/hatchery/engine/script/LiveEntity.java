@@ -130,7 +130,11 @@ final class LiveEntity extends EntityHandle {
     if (old != null && old.equals(value)) {
       return;
     }
-    Object stored = context.values.toStored(value, field, 0);
+    assign(field, context.values.toStored(value, field, 0), old);
+  }
+
+  /** Assigns a stored value to a field that holds no references, and may have that view. */
+  void assign(String field, @Nullable Object stored, @Nullable RootView old) {
     boolean anyWidth = StoredValues.isScalar(stored) && !context.values.costs.chargesWideScalars();
     if (anyWidth
         && context.component(field) == null

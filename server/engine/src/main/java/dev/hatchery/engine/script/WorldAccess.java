@@ -65,6 +65,16 @@ public final class WorldAccess {
     return new LiveEntity(context, row, readOnly);
   }
 
+  /** Assigns a stored value to a field that holds no references. */
+  public void assign(int row, String field, Object stored) {
+    new LiveEntity(context, row, Tags.NONE).assign(field, stored, views.find(row, field));
+  }
+
+  /** Hears that another object has taken the place of one in a field of that name. */
+  public void replaced(String field) {
+    views.moved(field);
+  }
+
   public String toLuaString(String text) {
     return context.values.toLuaString(text);
   }

@@ -3,6 +3,7 @@ package dev.hatchery.engine.site;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.rules.ReferenceCosts;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnCache;
@@ -58,6 +59,17 @@ public final class EntityFieldSite extends Site {
   public int target(int row) {
     double id = column.cell(row);
     return Double.isNaN(id) ? Rows.NONE : world.store.rowOfEvenDeleted((long) id);
+  }
+
+  /** Assigns an {@code entity} component another row, or {@link Rows#NONE} for nil. */
+  public void setTarget(int row, int target) {
+    if (target != Rows.NONE
+        && world.store.isLive(target)
+        && column.replaceScalar(row, (double) world.store.id(target))) {
+      world.lua.chargeLater(ReferenceCosts.WRITE);
+    } else {
+      handle(row).setField(name, target == Rows.NONE ? null : handle(target));
+    }
   }
 
   /** The length of an {@code entities} component. */

@@ -87,6 +87,11 @@ public final class MemberSite extends RootSite {
 
   @Override
   HostTable view(int row, int guess) {
+    // An array of references is given as more than its view.
+    HostTable open = parent == null && type != FieldType.ENTITIES ? openView(row) : null;
+    if (open != null) {
+      return open;
+    }
     return StoredNodes.asView(owner(row, guess).getField(name.text), guess);
   }
 

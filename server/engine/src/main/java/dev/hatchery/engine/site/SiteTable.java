@@ -58,12 +58,19 @@ public final class SiteTable {
     if (site == null) {
       ColumnKey key = keyOf(names);
       int last = names.size() - 1;
-      FieldType type = last == 1 ? key.typeIn(components) : null;
+      FieldType type = last <= 1 ? key.typeIn(components) : null;
       MemberSite parent = last == 0 ? null : member(names.subList(0, last));
       site = add(new MemberSite(parent, names.get(last), column(key), type));
       members.put(names, site);
     }
     return site;
+  }
+
+  /** Takes the sorted keys of the table that is assigned to the field. */
+  public RecordSite record(String field, List<String> keys) {
+    ColumnKey whole = new ColumnKey(field, null);
+    List<ColumnCache> inside = keys.stream().map(key -> column(whole.child(key))).toList();
+    return add(new RecordSite(field, keys, column(whole), inside, components.get(field)));
   }
 
   public static ColumnKey keyOf(List<String> names) {

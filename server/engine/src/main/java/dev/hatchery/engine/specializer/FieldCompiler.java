@@ -5,12 +5,16 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.DirectSpawns;
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.EntityFieldSite;
+import dev.hatchery.engine.site.RecordSite;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.TagSite;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.engine.specializer.operand.Coercions;
+import dev.hatchery.engine.specializer.operand.LocalTable;
 import dev.hatchery.engine.specializer.operand.StoredPath;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
@@ -177,7 +181,13 @@ final class FieldCompiler {
       }
       return true;
     }
-    if (Coercions.isTruth(value) && site.takesBooleans() && pass.shortCuts.areTaken()) {
+    if (value instanceof LocalTable table && isRecord(table, name, node)) {
+      writeRecord(name, row, table, node);
+    } else if (value instanceof Value.Row target && typeOf(name) == FieldType.ENTITY) {
+      pushSite(name, row);
+      pass.code.load(ILOAD, target.local());
+      pass.code.call(EntityFieldSite.class, "setTarget");
+    } else if (Coercions.isTruth(value) && site.takesBooleans() && pass.shortCuts.areTaken()) {
       pass.shortCuts.pushColumn(key, row);
       pass.coerce.pushTruth(value);
       pass.code.call(ColumnCache.class, "tryTruth");
@@ -187,6 +197,30 @@ final class FieldCompiler {
     }
     pass.writes.under(name);
     return true;
+  }
+
+  private boolean isRecord(LocalTable table, String field, Object node) {
+    return (typeOf(field) == null || typeOf(field) == FieldType.ANY)
+        && !table.keys().isEmpty()
+        && table.keys().stream().allMatch(DirectSpawns::isFreeKey)
+        && pass.allows(Guess.NOT_NIL, node);
+  }
+
+  private void writeRecord(String field, int row, LocalTable table, Object node) {
+    Assembler code = pass.code;
+    List<String> keys = table.keys().stream().map(String.class::cast).sorted().toList();
+    List<Value> values = keys.stream().map(table::read).toList();
+    code.charge(WorldCosts.COPY_TABLE + DirectSpawns.stepsToCopy(keys.size()));
+    code.allocate(
+        WorldCosts.COPY_TABLE_BYTES + (long) WorldCosts.COPY_BYTES_PER_ENTRY * keys.size());
+    code.constant(pass.sites.record(field, keys));
+    for (int i = 0; i < keys.size(); i++) {
+      code.push(i);
+      pass.coerce.pushAsMixed(values.get(i));
+      code.call(RecordSite.class, "at");
+    }
+    code.load(ILOAD, row);
+    pass.check(RecordSite.class, "assign", pass.guess(Guess.NOT_NIL, node));
   }
 
   private boolean writeTag(Value.Row entity, String name, Value value, Object node) {

@@ -116,7 +116,7 @@ public final class JsonArray {
     System.arraycopy(old, 0, longer, 0, index);
     longer[index] = value;
     System.arraycopy(old, index, longer, index + 1, old.length - index);
-    return wrap(longer);
+    return resized(longer, value, 1, Math.max(depth, Values.depth(value) + 1));
   }
 
   /** A copy without the item at an index. It takes time for every item. */
@@ -125,7 +125,23 @@ public final class JsonArray {
     @Nullable Object[] shorter = new Object[old.length - 1];
     System.arraycopy(old, 0, shorter, 0, index);
     System.arraycopy(old, index + 1, shorter, index, shorter.length - index);
-    return wrap(shorter);
+    int deepest = 0;
+    for (int i = 0; i < shorter.length && deepest + 1 < depth; i++) {
+      deepest = Math.max(deepest, Values.depth(shorter[i]));
+    }
+    return resized(shorter, old[index], -1, deepest + 1);
+  }
+
+  /** Takes over these items with one more or one fewer, and need not look at the others. */
+  private JsonArray resized(@Nullable Object[] now, @Nullable Object item, int sign, int newDepth) {
+    long total = bytes + sign * (SLOT_BYTES + Values.bytes(item));
+    long words = overheadWords + sign * Overhead.itemWords(item);
+    boolean isExact =
+        Math.max(total, bytes) < Values.MAX_BYTES
+            && Math.max(words, overheadWords) < Integer.MAX_VALUE;
+    return isExact && now.length <= ValueChunk.WIDTH
+        ? new JsonArray(now, null, total, (int) words, newDepth)
+        : wrap(now);
   }
 
   long bytes() {

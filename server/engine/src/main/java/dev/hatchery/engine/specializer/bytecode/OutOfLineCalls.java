@@ -11,6 +11,7 @@ import dev.hatchery.engine.site.MemberSite;
 import dev.hatchery.engine.site.NearSite;
 import dev.hatchery.engine.site.PathSite;
 import dev.hatchery.engine.site.PositionSite;
+import dev.hatchery.engine.site.RecordSite;
 import dev.hatchery.engine.site.ResourceSite;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.StoredNodes;
@@ -44,8 +45,17 @@ final class OutOfLineCalls {
           Map.entry(ColumnCache.class, Set.of("cell", "cellsAround")),
           Map.entry(
               EntityFieldSite.class,
-              Set.of("number", "other", "set", "setNumber", "setString", "setMixed", "setTruth")),
+              Set.of(
+                  "number",
+                  "other",
+                  "set",
+                  "setNumber",
+                  "setString",
+                  "setMixed",
+                  "setTruth",
+                  "setTarget")),
           Map.entry(MemberSite.class, Set.of("number", "set", "setNumber")),
+          Map.entry(RecordSite.class, Set.of("assign")),
           Map.entry(PathSite.class, Set.of("view", "set", "setNumber")),
           Map.entry(ResourceSite.class, Set.of("other", "set", "setNumber")),
           Map.entry(
