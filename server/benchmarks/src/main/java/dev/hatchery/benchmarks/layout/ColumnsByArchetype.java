@@ -18,6 +18,9 @@ final class ColumnsByArchetype implements Layout {
   private final int[] rowOf;
   private final BitSet matches = new BitSet();
 
+  /** While one table has all the matches and no row has moved, its order is that of the ids. */
+  private boolean rowsAreInIdOrder;
+
   ColumnsByArchetype(int[] archetypes, int kinds) {
     tables = new Table[kinds];
     Arrays.setAll(tables, i -> new Table());
@@ -26,10 +29,15 @@ final class ColumnsByArchetype implements Layout {
     for (int id = 0; id < archetypes.length; id++) {
       append(id, archetypes[id], 0, 1);
     }
+    rowsAreInIdOrder = Arrays.stream(archetypes).filter(Layout::matches).distinct().count() == 1;
   }
 
   @Override
   public void moveInOrder(double dt) {
+    if (rowsAreInIdOrder) {
+      moveInAnyOrder(dt);
+      return;
+    }
     for (int id = matches.nextSetBit(0); id >= 0; id = matches.nextSetBit(id + 1)) {
       Table table = tables[archetypeOf[id]];
       table.position.elements()[rowOf[id]] += table.velocity.elements()[rowOf[id]] * dt;
@@ -48,7 +56,13 @@ final class ColumnsByArchetype implements Layout {
   }
 
   @Override
+  public double position(int id) {
+    return tables[archetypeOf[id]].position.getDouble(rowOf[id]);
+  }
+
+  @Override
   public void retag(int id, int archetype) {
+    rowsAreInIdOrder = false;
     Table old = tables[archetypeOf[id]];
     int row = rowOf[id];
     int last = old.ids.size() - 1;

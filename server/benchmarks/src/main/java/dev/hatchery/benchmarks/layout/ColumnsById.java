@@ -40,6 +40,11 @@ final class ColumnsById implements Layout {
   }
 
   @Override
+  public double position(int id) {
+    return position[id];
+  }
+
+  @Override
   public void retag(int id, int archetype) {
     matches[id / 64] =
         (matches[id / 64] & ~(1L << id)) | (Layout.matches(archetype) ? 1L << id : 0);

@@ -10,6 +10,8 @@ interface Layout {
 
   void retag(int id, int archetype);
 
+  double position(int id);
+
   static boolean matches(int archetype) {
     return archetype % 2 == 0;
   }

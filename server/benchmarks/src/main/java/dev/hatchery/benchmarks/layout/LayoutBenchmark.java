@@ -13,6 +13,7 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
 /** One pass over a million entities in each layout. */
@@ -25,6 +26,7 @@ import org.openjdk.jmh.annotations.Warmup;
 public class LayoutBenchmark {
   private static final int ENTITIES = 1_000_000;
   private static final int ARCHETYPES = 128;
+  private static final double DT = 0.5;
 
   @Param({"byId", "byArchetype"})
   public String layout;
@@ -34,12 +36,13 @@ public class LayoutBenchmark {
   public String world;
 
   private final SplittableRandom random = new SplittableRandom(1);
+  private final int[] archetypes = new int[ENTITIES];
   private Layout entities;
   private int retags;
+  private int passes;
 
   @Setup
   public void populate() {
-    int[] archetypes = new int[ENTITIES];
     Arrays.setAll(
         archetypes,
         id ->
@@ -58,13 +61,25 @@ public class LayoutBenchmark {
   @Benchmark
   public void inOrder() {
     retag();
-    entities.moveInOrder(0.5);
+    entities.moveInOrder(DT);
+    passes++;
   }
 
   @Benchmark
   public void inAnyOrder() {
     retag();
-    entities.moveInAnyOrder(0.5);
+    entities.moveInAnyOrder(DT);
+    passes++;
+  }
+
+  /** A retag goes from one match to another, so each match has moved in every pass. */
+  @TearDown
+  public void check() {
+    for (int id = 0; id < ENTITIES; id++) {
+      if (entities.position(id) != (Layout.matches(archetypes[id]) ? passes * DT : 0)) {
+        throw new IllegalStateException("entity " + id + " ended at " + entities.position(id));
+      }
+    }
   }
 
   private void retag() {
