@@ -12,6 +12,7 @@ import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.value.JsonArray;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicReference;
@@ -160,8 +161,12 @@ public final class HeapShapes {
   /** Measured on the way down, which leaves out the caches that all worlds share. */
   private static long freedByDropping(AtomicReference<World> held) {
     long before = Footprint.heapInUse();
-    held.set(null);
-    return before - Footprint.heapInUse();
+    WeakReference<World> dropped = new WeakReference<>(held.getAndSet(null));
+    long after = Footprint.heapInUse();
+    if (!dropped.refersTo(null)) {
+      throw new IllegalStateException("something still holds the world, so it would seem small");
+    }
+    return before - after;
   }
 
   private static World build(Case shape) {

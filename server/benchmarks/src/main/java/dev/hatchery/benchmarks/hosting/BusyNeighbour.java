@@ -33,7 +33,7 @@ public final class BusyNeighbour {
     int entities = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1_000_000;
     int rounds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 5;
     try (Scratch scratch = new Scratch();
-        HatcheryServer server = Scratch.serve(scratch.storageUnless(new String[0]));
+        HatcheryServer server = Scratch.serve(scratch.storage());
         Hatchery hatchery = Hatchery.connect(server.url())) {
       World small = hatchery.createWorld(Map.of("name", "small", "entities", List.of(Map.of())));
       // Two of them, since a world's feed outlasts its last socket.

@@ -22,9 +22,13 @@ public final class Scratch implements AutoCloseable {
     return folder;
   }
 
+  public Storage storage() {
+    return new Storage.Folder(folder);
+  }
+
   /** This folder, or the database whose URL is the first argument. */
   public Storage storageUnless(String[] arguments) {
-    return arguments.length > 0 ? new Storage.Database(arguments[0]) : new Storage.Folder(folder);
+    return arguments.length > 0 ? new Storage.Database(arguments[0]) : storage();
   }
 
   public static HatcheryServer serve(Storage storage) {

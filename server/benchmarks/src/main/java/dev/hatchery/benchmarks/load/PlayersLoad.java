@@ -1,5 +1,6 @@
 package dev.hatchery.benchmarks.load;
 
+import dev.hatchery.benchmarks.hosting.Scratch;
 import dev.hatchery.client.Entity;
 import dev.hatchery.client.Frame;
 import dev.hatchery.client.Grant;
@@ -11,18 +12,12 @@ import dev.hatchery.client.Subscription;
 import dev.hatchery.client.SystemSpec;
 import dev.hatchery.client.World;
 import dev.hatchery.server.HatcheryServer;
-import dev.hatchery.server.config.ServerConfig;
-import dev.hatchery.server.config.Storage;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /**
  * Many players, each watching the area around its own avatar, in a durable world where everything
@@ -87,19 +82,11 @@ public final class PlayersLoad {
 
   public static void main(String[] args) throws IOException, InterruptedException {
     PlayersLoad load = new PlayersLoad(args);
-    Path folder = Files.createTempDirectory("hatchery-load");
-    try (HatcheryServer server =
-            HatcheryServer.start(
-                ServerConfig.builder().storage(new Storage.Folder(folder)).build());
+    try (Scratch scratch = new Scratch();
+        HatcheryServer server = Scratch.serve(scratch.storage());
         Hatchery admin = Hatchery.connect(server.url());
         Crowd crowd = new Crowd()) {
       load.run(server.url(), admin, crowd);
-    } finally {
-      try (Stream<Path> files = Files.walk(folder)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
     }
   }
 

@@ -62,7 +62,7 @@ public final class RoomsLoad {
   public static void main(String[] args) throws IOException, InterruptedException {
     RoomsLoad load = new RoomsLoad(args);
     try (Scratch scratch = new Scratch();
-        HatcheryServer server = Scratch.serve(scratch.storageUnless(new String[0]));
+        HatcheryServer server = Scratch.serve(scratch.storage());
         Hatchery client = Hatchery.connect(server.url());
         Crowd crowd = new Crowd()) {
       load.run(server.url(), client, crowd);

@@ -22,8 +22,10 @@ import java.util.stream.IntStream;
 public final class BulkWrites {
   private static final int FACTOR = 8;
 
+  private record Work(World world, Command writes) {}
+
   /** {@code prepare} gives the work to time, for that many writes. */
-  private record Row(String name, int large, IntFunction<Runnable> prepare) {}
+  private record Row(String name, int large, IntFunction<Work> prepare) {}
 
   private static final List<Row> ROWS =
       List.of(
@@ -65,7 +67,7 @@ public final class BulkWrites {
         count -> {
           World world = StepTimes.world("\"entities\": [{\"tags\": \"a\"}]");
           Command batch = parseBatch("[" + repeated(count, "{" + op + "}") + "]");
-          return () -> world.apply(batch);
+          return new Work(world, batch);
         });
   }
 
@@ -94,14 +96,19 @@ public final class BulkWrites {
           Command apply =
               new Command.Apply(
                   source.settings(), source.definitions(), source.snapshot().resources());
-          return () -> world.apply(apply);
+          return new Work(world, apply);
         });
   }
 
   private static double microsEach(Row row, int count) {
     long least = Long.MAX_VALUE;
     for (int round = 0; round < 3; round++) {
-      least = Math.min(least, Stopwatch.nanos(row.prepare().apply(count)));
+      Work work = row.prepare().apply(count);
+      long before = work.world().bytes();
+      least = Math.min(least, Stopwatch.nanos(() -> work.world().apply(work.writes())));
+      if (work.world().bytes() - before < count) {
+        throw new IllegalStateException(row.name() + ": the world did not grow with each write");
+      }
     }
     return least / 1000.0 / count;
   }

@@ -66,7 +66,7 @@ public final class StepTimes {
 
   private static final EngineOptions OPTIONS = options();
 
-  /** What the turns of a loop took, beyond its set-up. */
+  /** What runs of a loop took, with their set-up. */
   private record Sample(long nanos, long steps) {}
 
   private StepTimes() {}

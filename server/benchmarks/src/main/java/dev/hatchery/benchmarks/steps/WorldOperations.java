@@ -229,7 +229,7 @@ final class WorldOperations {
           .turnsPerRun(1024);
 
   /** A rejection ends its handler, so a loop can repeat only the refusal outside one. */
-  private static final Scene PLAYERS =
+  private static final Scene LOOKING_BACK =
       Scene.named("looking back")
           .members("\"lookBack\": {\"ticks\": 20, \"fields\": [\"x\", \"y\"]}")
           .fill("for k = 1, N do world.ent('a', {x = k, y = k}) end")
@@ -289,7 +289,7 @@ final class WorldOperations {
         REFERENCES.sized(100_000),
         MESSAGES.sized(4),
         MESSAGES.sized(100),
-        PLAYERS.sized(100_000),
+        LOOKING_BACK.sized(100_000),
         ENTITIES.sized(100),
         ENTITIES.sized(300_000));
   }
