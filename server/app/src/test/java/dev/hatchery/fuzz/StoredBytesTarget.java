@@ -46,7 +46,7 @@ final class StoredBytesTarget {
     assertThat(load(stored(state)).snapshot().hash()).isEqualTo(state.hash());
   }
 
-  private static World load(byte[] bytes) throws IOException {
+  static World load(byte[] bytes) throws IOException {
     try (JsonParser parser = Formats.cbor().createParser(bytes)) {
       WorldDocument document = DocumentJson.readWritten(parser);
       return World.restore(

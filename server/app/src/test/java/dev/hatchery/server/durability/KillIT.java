@@ -13,6 +13,8 @@ import dev.hatchery.server.store.WorldStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +26,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -39,11 +43,14 @@ class KillIT {
   /** The workloads only grow, so one store would take ever longer to load. */
   private static final int KILLS_A_STORE = 25;
 
-  @TempDir Path folder;
+  /** A failure leaves its store and its server's log here. */
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+  Path folder;
 
   @Test
   void nothingAcknowledgedIsLostOrTornHoweverTheServerIsKilled()
       throws IOException, InterruptedException, ExecutionException {
+    Instant start = Instant.now();
     ExecutorService threads = Executors.newFixedThreadPool(SERVERS);
     try {
       List<Future<?>> rounds = new ArrayList<>();
@@ -51,12 +58,20 @@ class KillIT {
         Path store = Files.createDirectory(folder.resolve("from" + done));
         int kills = Math.min(KILLS_A_STORE, KILLS - done);
         Random random = new Random(done + kills);
-        rounds.add(threads.submit(() -> killAndCheck(store, kills, random)));
+        rounds.add(
+            threads.submit(
+                () -> {
+                  killAndCheck(store, kills, random);
+                  return PathUtils.deleteDirectory(store);
+                }));
       }
       for (int round = 0; round < rounds.size(); round++) {
         rounds.get(round).get();
         System.out.printf(
-            "Checked %d of %d kills%n", Math.min(KILLS, (round + 1) * KILLS_A_STORE), KILLS);
+            "Checked %d of %d kills in %d s%n",
+            Math.min(KILLS, (round + 1) * KILLS_A_STORE),
+            KILLS,
+            Duration.between(start, Instant.now()).toSeconds());
       }
     } finally {
       threads.shutdownNow();
@@ -101,17 +116,20 @@ class KillIT {
       matches.finishAndCheck();
       guests.finishAndCheck();
       server.kill();
-      try (WorldStore store = Stores.inspect(new Storage.Folder(folder.resolve("hatchery-data")))) {
-        assertThat(store.names())
-            .hasSize(7)
-            .allSatisfy(
-                name ->
-                    assertThat(
-                            Verifier.verify(store, name, EngineOptions.standard())
-                                .orElseThrow()
-                                .fault())
-                        .isNull());
-      }
+      // A world that fails is reloaded, and its clients' retries would hide that.
+      assertThat(server.log()).doesNotContainPattern("\\bERROR\\b");
+    }
+    checkStore(folder.resolve("hatchery-data"));
+  }
+
+  private static void checkStore(Path data) {
+    try (WorldStore store = Stores.inspect(new Storage.Folder(data))) {
+      assertThat(store.backlogs()).isEmpty();
+      assertThat(store.names())
+          .as("the workloads' six worlds, and the resident's room")
+          .hasSize(7)
+          .map(name -> Verifier.verify(store, name, EngineOptions.standard()).orElseThrow())
+          .allSatisfy(verdict -> assertThat(verdict.fault()).isNull());
     }
   }
 

@@ -116,7 +116,8 @@ public final class Workload implements AutoCloseable {
       assertThat(found)
           .isEqualTo(LongStream.range(0, 2 * writes.get(writer)).map(n -> n / 2).boxed().toList());
     }
-    assertThat(mirror.awaitSeq(summary.seq()).entities()).isEqualTo(entities);
+    await().atMost(ServerProcess.PATIENCE).until(() -> mirror.frame().seq() >= summary.seq());
+    assertThat(mirror.frame().entities()).isEqualTo(entities);
     assertThat(mirror.frame().grid("ticks")).contains(world.cells("ticks"));
     assertThat(mirrorWentBack).hasValue(0);
     checkChain(entities, ticks);
