@@ -53,6 +53,11 @@ public final class World {
   private final CommandExecutor commands;
   private final SnapshotIndexes snapshotIndexes = new SnapshotIndexes();
   private long seq;
+  private boolean retired;
+
+  /** Whether a command ended in a way that may have left a script's changes in place. */
+  private boolean cutShort;
+
   private List<Message> sent = List.of();
   private @Nullable Snapshot snapshot;
   private Definitions summed = Definitions.NONE;
@@ -242,6 +247,7 @@ public final class World {
 
   /** Applies the command whole and raises {@link #seq} by one, or throws and changes nothing. */
   public Outcome apply(Command command) {
+    checkNotRetired();
     Program program = runner.program();
     long firstEvent = state.properties().nextEventId();
     sent = List.of();
@@ -257,6 +263,9 @@ public final class World {
       }
       state.release();
       sent = state.takeSent();
+    } catch (RuntimeException | Error e) {
+      cutShort |= !(e instanceof HatcheryException);
+      throw e;
     } finally {
       if (state.depth() > 0) {
         state.rollBackTo(0);
@@ -421,14 +430,36 @@ public final class World {
 
   /** Every system, in run order. */
   public List<SystemStatus> systems() {
+    checkNotRetired();
     return runner.statuses();
   }
 
   public SystemStatus system(String name) {
+    checkNotRetired();
     return runner.status(name);
   }
 
   public Schedule schedule() {
+    checkNotRetired();
     return runner.program().schedule();
+  }
+
+  /**
+   * Says that the world will not run again, so that the next fork of its source can take over its
+   * loaded scripts and their specialized code. This is optional, and only saves that fork time. Its
+   * state can still be read, but {@link #apply} and questions about its systems then throw {@link
+   * IllegalStateException}.
+   */
+  public void retire() {
+    if (!retired && !cutShort) {
+      runner.program().retire();
+    }
+    retired = true;
+  }
+
+  private void checkNotRetired() {
+    if (retired) {
+      throw new IllegalStateException("the world has been retired");
+    }
   }
 }

@@ -185,6 +185,11 @@ class SpecializedAgreementTest {
       if (random.nextInt(16) == 0) {
         twins.both(DISTURBANCES.get(random.nextInt(DISTURBANCES.size())));
       }
+      if (tick == TICKS / 2 && given.seed % 2 == 1) {
+        // The code goes on in another world.
+        twins.fast.world.retire();
+        twins.fork();
+      }
     }
     twins.compareStates();
     return specialized;

@@ -100,6 +100,8 @@ public final class LocalRuns extends Runs {
     }
 
     @Override
-    public void close() {}
+    public void close() {
+      world.retire();
+    }
   }
 }

@@ -9,10 +9,12 @@ import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.lua.Lua;
 import dev.hatchery.lua.profile.LineProfile;
 import dev.hatchery.lua.runtime.Chunk;
+import java.lang.ref.WeakReference;
 import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,9 @@ public final class CompiledScripts {
 
   /** By a system's name. */
   private final Map<String, Derived> derived = new ConcurrentHashMap<>();
+
+  /** Weak, since no world's size counts it. */
+  private final AtomicReference<@Nullable WeakReference<Object>> spare = new AtomicReference<>();
 
   private CompiledScripts(Map<Key, Compiled> chunks) {
     this.chunks = chunks;
@@ -94,6 +99,17 @@ public final class CompiledScripts {
       derived.put(system, known);
     }
     return type.cast(known.value);
+  }
+
+  /** Leaves what was loaded from these scripts for one copy of a world to take. */
+  public void leaveSpare(Object loaded) {
+    spare.set(new WeakReference<>(loaded));
+  }
+
+  /** What was last left, if it is still there. No other caller gets it. */
+  public <T> @Nullable T takeSpare(Class<T> type) {
+    WeakReference<Object> left = spare.getAndSet(null);
+    return left == null ? null : type.cast(left.get());
   }
 
   /** The same scripts, with systems and modules that report their lines to a profile. */

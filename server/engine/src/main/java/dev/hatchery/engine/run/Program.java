@@ -68,16 +68,18 @@ public final class Program {
   private final boolean modulesUseSpace;
   private long loadSteps;
   private long loadBytes;
+  private boolean retired;
 
   /**
-   * Loads the world's definitions, compiling only what is not yet compiled.
+   * Loads the world's definitions, compiling only what is not yet compiled, and loading only what
+   * no {@link #retire retired} program has left.
    *
    * @param restoring whether the world has accepted these definitions before, so that no budget may
    *     refuse them now
    */
   public Program(
       WorldProperties properties, CompiledScripts known, Tools tools, boolean restoring) {
-    this(properties, known, tools, restoring, null);
+    this(properties, known, tools, restoring, restoring ? known.takeSpare(Program.class) : null);
   }
 
   private Program(
@@ -95,7 +97,10 @@ public final class Program {
     grids = properties.grids().shapes();
     rules = properties.rules();
     advice = new DefinitionAdvice(definitions, compiledScripts, tools.pacer);
-    Program reusable = old != null && old.limits.equals(limits) && old.rules == rules ? old : null;
+    Program reusable =
+        old != null && old.limits.equals(limits) && old.rules == rules && old.tools.equals(tools)
+            ? old
+            : null;
     modulesUseSpace =
         rules > RulesVersion.FIRST
             ? compiledScripts.modulesMention("near")
@@ -122,6 +127,15 @@ public final class Program {
   /** The program of the world's new definitions or rules. */
   public Program rebuild(WorldProperties properties, boolean restoring) {
     return new Program(properties, compiledScripts, tools, restoring, this);
+  }
+
+  /**
+   * Leaves its loaded scripts and their specialized code to the next program of the same scripts. A
+   * run's changes to a script are undone, so they are as good as new. It must never run again.
+   */
+  public void retire() {
+    retired = true;
+    compiledScripts.leaveSpare(this);
   }
 
   /**
@@ -161,20 +175,27 @@ public final class Program {
         definition.script() == null
             ? null
             : script(definition, old, before == null ? null : before.script);
+    SpecializedSystem inherited = null;
     if (old != null
         && before != null
         && before.definition.equals(definition)
         && Objects.equals(before.script, script)
         && old.components.equals(components)
         && old.grids.equals(grids)) {
-      return before;
+      if (!old.retired) {
+        return before;
+      }
+      inherited = before.specialized;
     }
     if (script == null) {
       return loadNative(definition);
     }
     LoadedSystem system =
         new LoadedSystem(
-            definition, script, () -> kernel(script, definition), specialize(script, definition));
+            definition,
+            script,
+            () -> kernel(script, definition),
+            inherited != null ? inherited.startOver() : specialize(script, definition));
     // A stored world, or a copy of one, may never run. Compiling is a third of loading a small one.
     if (!restoring) {
       system.compile();

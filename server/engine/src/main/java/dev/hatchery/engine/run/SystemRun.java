@@ -156,7 +156,7 @@ final class SystemRun implements RunContext.Host {
             && outer == null
             && !capsCalls()
             && budget.startDepth() < Budget.MAX_DEPTH - SpecializedSystem.HIDDEN_DEPTH
-            && specialized.prepare(state.store(), events);
+            && specialized.prepare(events);
     boolean onlyLive = system.searchesOnlyLive();
     boolean kept = tried && runSpecialized(requireNonNull(specialized), events, removed);
     if (onlyLive && !system.searchesOnlyLive()) {

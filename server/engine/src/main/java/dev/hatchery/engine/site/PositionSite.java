@@ -35,8 +35,8 @@ public final class PositionSite extends Site {
     super.begin(access);
     if (!access.geometry().equals(geometry)) {
       geometry = access.geometry();
-      xs = access.store.newCache(geometry.key(0));
-      ys = access.store.newCache(geometry.key(1));
+      xs = new ColumnCache(geometry.key(0));
+      ys = new ColumnCache(geometry.key(1));
       isFlat = geometry.axes() == 2;
       isNested = geometry.isNested();
       width = geometry.period(0);

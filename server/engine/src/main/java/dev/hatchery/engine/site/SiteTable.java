@@ -7,7 +7,6 @@ import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.ColumnKey;
-import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.lua.runtime.HostTable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +24,6 @@ public final class SiteTable {
   /** With the node that each stands for. */
   public final IdentityHashMap<NamedKeySite, Object> namedKeys = new IdentityHashMap<>();
 
-  private final EntityStore store;
   private final Map<String, ComponentDef> components;
   private final Map<String, EntityFieldSite> fields = new HashMap<>();
   private final Map<List<String>, MemberSite> members = new HashMap<>();
@@ -33,8 +31,7 @@ public final class SiteTable {
   private final Map<String, TagSite> tagComponents = new HashMap<>();
   private final Map<String, GridSite> grids = new HashMap<>();
 
-  public SiteTable(EntityStore store, Map<String, ComponentDef> components) {
-    this.store = store;
+  public SiteTable(Map<String, ComponentDef> components) {
     this.components = components;
   }
 
@@ -105,6 +102,6 @@ public final class SiteTable {
   }
 
   public ColumnCache column(ColumnKey key) {
-    return columns.computeIfAbsent(key, store::newCache);
+    return columns.computeIfAbsent(key, ColumnCache::new);
   }
 }

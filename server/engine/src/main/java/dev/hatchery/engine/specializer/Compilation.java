@@ -11,7 +11,6 @@ import dev.hatchery.engine.specializer.operand.StoredPath;
 import dev.hatchery.engine.specializer.speculation.Assumptions;
 import dev.hatchery.engine.specializer.speculation.Feedback;
 import dev.hatchery.engine.specializer.speculation.Guess;
-import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.lua.runtime.LuaState;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,6 @@ final class Compilation extends PassState {
   record Setting(
       LuaState lua,
       LuaState scratch,
-      EntityStore store,
       Map<String, ComponentDef> components,
       Map<String, GridShape> grids,
       Feedback feedback,
@@ -65,7 +63,7 @@ final class Compilation extends PassState {
     shortCuts = new ShortCuts(this, style);
     this.setting = setting;
     this.maxInlineSize = maxInlineSize;
-    sites = new SiteTable(setting.store, setting.components);
+    sites = new SiteTable(setting.components);
   }
 
   boolean allows(Guess guess, Object node) {

@@ -16,7 +16,6 @@ import dev.hatchery.engine.specializer.operand.PassState;
 import dev.hatchery.engine.specializer.speculation.Assumptions;
 import dev.hatchery.engine.specializer.speculation.Feedback;
 import dev.hatchery.engine.specializer.speculation.Guess;
-import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaHost;
 import dev.hatchery.lua.runtime.LuaState;
@@ -26,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One system's specialized code, which is compiled at need and again when runs show more. None of
- * its choices can be seen in a world's state. Owned by the writer.
+ * its choices can be seen in a world's state. Between runs it holds nothing of a world. Owned by
+ * the writer.
  */
 public final class SpecializedSystem {
   /** Calls in line are not counted against the depth limit, so a run starts this much deeper. */
@@ -78,6 +78,16 @@ public final class SpecializedSystem {
     feedback = Feedback.of(script.chunk());
   }
 
+  /** Keeps its code for another world, and forgets how it fared in the last. */
+  public SpecializedSystem startOver() {
+    compilations = 0;
+    resting = 0;
+    rest = 0;
+    oneMatchPerCall = false;
+    expectingRuns = 0;
+    return this;
+  }
+
   /** Whether its code takes rows, many at a time, and not the arguments of one call. */
   public boolean takesRows() {
     return Specializer.takesRows(definition);
@@ -89,7 +99,7 @@ public final class SpecializedSystem {
   }
 
   /** Whether to try it in the run that is about to start, which handles those events. */
-  public boolean prepare(EntityStore store, List<Event> events) {
+  public boolean prepare(List<Event> events) {
     if (resting > 0) {
       resting--;
       return false;
@@ -101,7 +111,6 @@ public final class SpecializedSystem {
               new Compilation.Setting(
                   script.lua(),
                   scratch,
-                  store,
                   components,
                   grids,
                   feedback,

@@ -33,9 +33,14 @@ public final class ColumnCache {
   /** In a world of up to this many pages, all are looked up at once. */
   private static final int FEW_PAGES = 32;
 
-  private final EntityStore store;
-  private final ColumnUndoLog undoLog;
   private final ColumnKey key;
+
+  // Null while it is not attached, so that it holds nothing of a world and may serve another.
+  @SuppressWarnings("NullAway.Init")
+  private EntityStore store;
+
+  @SuppressWarnings("NullAway.Init")
+  private ColumnUndoLog undoLog;
 
   // By page. The arrays of cells are those of dense columns, and otherwise empty.
   private double[][] readable = {};
@@ -50,10 +55,8 @@ public final class ColumnCache {
   /** The watch that must hear of each write, if there is just one. */
   private @Nullable RowWatch watch;
 
-  ColumnCache(EntityStore store, ColumnUndoLog undoLog, ColumnKey key) {
-    this.store = store;
-    this.undoLog = undoLog;
-    this.key = key;
+  public ColumnCache(ColumnKey key) {
+    this.key = key.interned();
   }
 
   /** Readies a page's column for a loop that may give so many of its rows a new number. */
@@ -278,7 +281,16 @@ public final class ColumnCache {
     return column == null ? null : column.value(row & Page.MASK);
   }
 
-  void begin(int pages) {
+  @SuppressWarnings("NullAway")
+  void end() {
+    store = null;
+    undoLog = null;
+  }
+
+  void begin(EntityStore attached) {
+    store = attached;
+    undoLog = attached.undoLog;
+    int pages = attached.pageCount;
     makeRoom(pages);
     for (int page = 0; pages <= FEW_PAGES && page < pages; page++) {
       learn(page);

@@ -29,7 +29,7 @@ public final class EntityStore extends Rows {
 
   private final Selections selections = new Selections(this);
   private final ArchetypeTable table;
-  private final ColumnUndoLog undoLog;
+  final ColumnUndoLog undoLog;
   private final FieldWriter fields;
 
   final Census census;
@@ -248,10 +248,6 @@ public final class EntityStore extends Rows {
         page = NONE;
       }
     }
-  }
-
-  public ColumnCache newCache(ColumnKey key) {
-    return new ColumnCache(this, undoLog, key.interned());
   }
 
   /** Goes up whenever a row may have changed its tags. */

@@ -20,7 +20,7 @@ public final class RunTracker {
   /** Goes up whenever new rows may need other columns or tallies than the last did. */
   long lastPageChanges;
 
-  private final Rows store;
+  private final EntityStore store;
   private ColumnCache[] caches = NO_CACHES;
   private int lastRetagged;
 
@@ -32,7 +32,7 @@ public final class RunTracker {
   private int unbrokenRows;
   private long firstId;
 
-  RunTracker(Rows store) {
+  RunTracker(EntityStore store) {
     this.store = store;
   }
 
@@ -45,7 +45,7 @@ public final class RunTracker {
     boolean unbroken = live > 0 && live == store.end() && store.id(live - 1) - firstId == live - 1;
     unbrokenRows = unbroken ? live : 0;
     for (ColumnCache cache : caches) {
-      cache.begin(store.pageCount);
+      cache.begin(store);
     }
   }
 
@@ -54,12 +54,15 @@ public final class RunTracker {
     caches = Arrays.copyOf(caches, caches.length + more.length);
     System.arraycopy(more, 0, caches, caches.length - more.length, more.length);
     for (ColumnCache cache : more) {
-      cache.begin(store.pageCount);
+      cache.begin(store);
     }
   }
 
   public void detach() {
     forgetColumns();
+    for (ColumnCache cache : caches) {
+      cache.end();
+    }
     caches = NO_CACHES;
     retagged = null;
     unbrokenRows = 0;

@@ -229,4 +229,29 @@ class HostTest {
       eventually(() -> get(test.host.world("a").read()).players().isEmpty());
     }
   }
+
+  /** A deleted fork leaves its loaded scripts to the next, but only once it has stopped. */
+  @Test
+  void aForkIsUntouchedByASiblingThatIsDeletedInTheMiddleOfARun() {
+    try (TestHost test = new TestHost()) {
+      HostedWorld model = test.create("model", "");
+      define(
+          model,
+          system("count")
+              .script(
+                  "local n = 0 return function() for i = 1, 20000 do n += math.random() end world.res.n = n end"));
+      HostedWorld first = test.fork("model", "first", Moment.NOW);
+      tick(first, 5);
+
+      for (int round = 0; round < 5; round++) {
+        HostedWorld fork = test.fork("model", "fork", Moment.NOW);
+        tick(fork, 5);
+        assertThat(hash(fork)).isEqualTo(hash(first));
+        var run = fork.submit(ticksOf(100_000), ANN);
+        eventually(() -> summary(fork).tick() > 5);
+        get(test.host.delete("fork"));
+        assertRefused(run, ErrorCode.NOT_FOUND, "deleted");
+      }
+    }
+  }
 }

@@ -324,7 +324,11 @@ public final class WorldInstance implements CommandLog.Owner {
     if (!refusal.compareAndSet(null, told)) {
       return;
     }
-    writer.stop();
+    if (why == CloseReason.DELETED) {
+      writer.retire();
+    } else {
+      writer.stop();
+    }
     List<CommitBatch> batches = commandLog.close(told);
     List<Job<?>> jobs = mailbox.abandon(told);
     logged.close();

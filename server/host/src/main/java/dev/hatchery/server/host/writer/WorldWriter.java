@@ -54,6 +54,7 @@ final class WorldWriter {
   private final AtomicReference<State> state = new AtomicReference<>(State.IDLE);
   private volatile boolean draining;
   private volatile boolean stopped;
+  private volatile boolean retiring;
   private volatile @Nullable ScheduledFuture<?> alarm;
 
   private @Nullable TickClock tickClock;
@@ -99,11 +100,21 @@ final class WorldWriter {
     cancelAlarm();
   }
 
+  /** Stops, and then leaves the world's loaded scripts to its siblings. For any thread. */
+  void retire() {
+    stop();
+    retiring = true;
+    wake();
+  }
+
   private void turn() {
     state.set(State.RUNNING);
     boolean more = false;
     try {
       more = !stopped && work();
+      if (retiring) {
+        logged.world().retire();
+      }
     } catch (RuntimeException | Error e) {
       stop();
       onCrash.accept(e);
