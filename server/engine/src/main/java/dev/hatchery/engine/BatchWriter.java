@@ -78,11 +78,9 @@ final class BatchWriter {
           WorldCosts.OP_WEIGHT + update.data().size(),
           row -> entities.patch(row, update.data()));
     } else if (op instanceof Op.Tag tag) {
-      return each(
-          tag.target(), WorldCosts.OP_WEIGHT, row -> entities.setTags(row, tag.tags(), true));
+      return each(tag.target(), WorldCosts.OP_WEIGHT, entities.retagger(tag.tags(), true));
     } else if (op instanceof Op.Untag untag) {
-      return each(
-          untag.target(), WorldCosts.OP_WEIGHT, row -> entities.setTags(row, untag.tags(), false));
+      return each(untag.target(), WorldCosts.OP_WEIGHT, entities.retagger(untag.tags(), false));
     } else if (op instanceof Op.Group group) {
       return each(
           group.target(),

@@ -50,6 +50,11 @@ class FastPathCornersTest {
       | for _, o in ipairs(world.near(e, 1, 'm')) do world.del(o) e.v += world.offset(e, o) end
       | for _, o in ipairs(world.near(e, 1, 'm')) do world.del(o) e.v += #world.near(o, 2, 'm', {live = true}) end
       | for _, o in ipairs(world.near(e, 2, 'm', {live = true})) do o.x = nil e.v += world.offset(e, o) end
+      | for _, o in ipairs(world.near(e, 3, 'm', {live = true})) do e.v += world.offset(e, o) o.x += 0.25 e.v += world.offset(o, e) end
+      | local all = world.near(e, 3, 'm', {live = true}) local n = world.ent('n', {x = e.id, y = 2}) e.v += world.offset(e, n) + #world.near(n, 2, 'm', {live = true}) n.x = 0 e.v += world.offset(e, n)
+      | local n = world.ent('n', {x = 7, y = 2}) world.del(n) e.v += #world.near(e, 3, 'm', {live = true}) + world.offset(e, n)
+      | for _, o in ipairs(world.near(e, 3, 'm', {live = true})) do world.run('shift') e.v += world.offset(e, o) end
+      | for _, o in ipairs(world.near(e, 3, 'm', {live = true})) do pcall(world.run, 'moveAndFail') e.v += world.offset(o, world.get(7)) end
       | e.x = -e.x * 1e30 for _, o in ipairs(world.near(e, 4, 'm', {live = true})) do e.v += world.offset(e, o) end
       | e.v = #world.near(e, 2, 'm', {live = true}) e.x += 1 world.run('search') e.v += world.res.n
       | e.v = #world.near(e, 2, 'm', {live = true}) pcall(world.run, 'moveAndFail') e.v += #world.near(e, 2, 'm', {live = true})
@@ -84,6 +89,7 @@ class FastPathCornersTest {
     manual(world, "changeAndFail", "", change + "error('undone')");
     manual(
         world, "someSkipped", ", query: 'm', onError: 'skipEntity'", replace + "assert(e.id < 40)");
+    manual(world, "shift", "", "world.get(7).x += 0.01 world.near({1, 1}, 2, 'm', {live = true})");
     manual(world, "search", "", "world.res.n = #world.near({1, 1}, 3)");
     manual(
         world,

@@ -78,6 +78,10 @@ class StructuralChangeTiersTest {
       world.ent('c', {vel = {x = 1}, look = {}, bag = {}, loot = {1, {a = e}, json.null}, body = {mass = 2}})
       world.ent('c', {vel = {x = 1, y = e.x * 100}})
       world.ent('c', {vel = {x = 1, z = 1}})
+      for i = 1, 400 do world.ent('c', {pos = {x = e.x, y = i}, vel = {x = i / 3, y = i % 200}, at = {x = -0, far = i}}) end world.unt(e, 'm')
+      for i = 1, 40 do e.y = (i < 30 or world.tick < 3) and i or 'far' world.ent('c', {pos = {x = e.y, y = 1}}) end
+      for i = 1, 40 do world.ent('c', {vel = {x = i / 3, y = i * 2 * e.x}, pos = {x = 1 / (i + e.x - 43)}}) end
+      for i = 1, 40 do world.spawn{template = 'boss', data = {pos = {x = i}, loot = {n = i}, body = {mass = i / 7}}} end
       world.ent('c', {vel = {x = e.x > 2 or 1, y = 1}, bag = e.x > 1 and {1} or {a = 1}})
       world.ent('c', {pos = {x = 1 / (e.x - 2), y = 1}})
       world.ent('c', {pos = {x = e.x > 1 and json.null or 1, y = e.none, z = 1}})

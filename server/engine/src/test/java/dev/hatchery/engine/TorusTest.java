@@ -205,6 +205,21 @@ class TorusTest {
     twins.compareStates();
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 4})
+  void liveSearchesStayRightAfterManyMoreMovesThanEntities(int seed) {
+    String script =
+        """
+        local b, live = require('brute'), {live = true}
+        for i = 1, 4000 do
+          local e = world.pick('a')
+          b.place(e)
+          if i % 400 == 0 then b.check(e, 3, 'a', live) else world.near(e, 1, 'a', live) end
+        end
+        return true""";
+    assertThat(twins(seed, 200).fast.eval(script)).isEqualTo(true);
+  }
+
   /**
    * The moved rows are indexed for the first radius, which wastes work at others until they become
    * a layer.

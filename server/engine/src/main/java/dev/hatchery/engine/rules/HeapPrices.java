@@ -34,7 +34,7 @@ public final class HeapPrices {
   private static final int SCATTERED_ENTITY = 96;
 
   /** A field that more entities than this have is no sign of scatter, and mostly fills columns. */
-  private static final int MAX_PRICED_HOLDERS = 1 << 16;
+  public static final int MAX_PRICED_HOLDERS = 1 << 16;
 
   private HeapPrices() {}
 

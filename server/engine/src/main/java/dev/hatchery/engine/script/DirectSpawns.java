@@ -79,8 +79,19 @@ public final class DirectSpawns {
     return Double.isFinite(number);
   }
 
+  /** See {@link SpawnFields#setRecord}. The caller counts the copying of the table. */
+  public double[] setRecord(int index, JsonObject model) {
+    return fields.setRecord(index, model);
+  }
+
+  /** Gives such an object one of its numbers, and says whether that can be stored. */
+  public static boolean setMember(double[] record, int index, double number) {
+    record[index] = number + 0.0;
+    return Cell.isStorable(number);
+  }
+
   /**
-   * The same for any Lua value, or what {@link #object} gave. Unlike the rest, it charges or fails
+   * Gives a field any Lua value, or what {@link #object} gave. Unlike the rest, it charges or fails
    * at once for a table or a long string, and not in the general tier's order.
    */
   public boolean set(int index, @Nullable Object value) {

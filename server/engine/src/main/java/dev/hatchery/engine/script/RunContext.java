@@ -359,6 +359,10 @@ public final class RunContext {
     return liveSearcher;
   }
 
+  @Nullable LiveSearcher liveSearcherInUse() {
+    return liveSearcher;
+  }
+
   /**
    * Says that the run should have noted its positions, and has not. It must be undone if {@link
    * #searchedStart}.

@@ -4,6 +4,7 @@ import dev.hatchery.engine.rules.ModelCosts;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.space.Found;
 import dev.hatchery.engine.space.Geometry;
+import dev.hatchery.engine.space.LiveSearcher;
 import dev.hatchery.engine.space.Searcher;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Selection;
@@ -86,8 +87,7 @@ final class SpaceFunctions {
     LuaState lua = context.values.lua;
     Found found = context.found;
     if (point != null) {
-      search(context, point, Math.min(radius, Double.MAX_VALUE), wanted, live);
-      found.keepAndSort(wanted.current(), own, context.store.end());
+      search(context, point, Math.min(radius, Double.MAX_VALUE), wanted, own, live);
       lua.allocate((long) WorldCosts.NEAR_BYTES_PER_FOUND * found.size());
     } else {
       found.clear();
@@ -96,7 +96,7 @@ final class SpaceFunctions {
   }
 
   private static void search(
-      RunContext context, double[] point, double radius, Selection wanted, boolean live) {
+      RunContext context, double[] point, double radius, Selection wanted, int own, boolean live) {
     LuaState lua = context.values.lua;
     if (live) {
       context.touchAll();
@@ -115,16 +115,18 @@ final class SpaceFunctions {
       } else {
         context.startSearcher().searchAmong(wanted, point, radius, context.found);
       }
+    } else if (live) {
+      lua.charge(WorldCosts.NEAR_CALL);
+      LiveSearcher searcher = context.liveSearcher();
+      lua.charge(searcher.search(point, radius, wanted.current(), own, context.found));
       return;
-    }
-    lua.charge(WorldCosts.NEAR_CALL);
-    if (live) {
-      lua.charge(context.liveSearcher().search(point, radius, context.found));
     } else {
+      lua.charge(WorldCosts.NEAR_CALL);
       Searcher searcher = context.startSearcher();
       lua.charge(searcher.setUpSteps(radius));
       lua.charge(searcher.search(point, radius, context.found));
     }
+    context.found.keepAndSort(wanted.current(), own, context.store.end());
   }
 
   /** Counts what making a table would, and fails as that would: with its serial number taken. */

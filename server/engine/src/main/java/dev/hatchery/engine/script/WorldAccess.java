@@ -4,6 +4,7 @@ import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.script.grids.GridAccess;
 import dev.hatchery.engine.space.Geometry;
+import dev.hatchery.engine.space.LiveSearcher;
 import dev.hatchery.engine.state.WorldState;
 import dev.hatchery.engine.storage.ArchetypeTable;
 import dev.hatchery.engine.storage.EntityStore;
@@ -260,6 +261,11 @@ public final class WorldAccess {
   /** The ids in what a live entity's {@code entities} component read as; null for nil. */
   public static @Nullable JsonArray idsIn(@Nullable Object list) {
     return list instanceof ReferenceList references ? references.ids() : null;
+  }
+
+  /** Null until a live search has needed one. */
+  public @Nullable LiveSearcher liveSearcher() {
+    return context.liveSearcherInUse();
   }
 
   public Geometry geometry() {

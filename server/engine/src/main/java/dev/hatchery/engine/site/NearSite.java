@@ -36,7 +36,11 @@ public final class NearSite extends Site {
 
   public int[] aroundRow(int row, double radius, int guess) {
     Checks.require(radius >= 0, guess);
-    return searches.find(row, point, live && positions.peek(row, point), radius);
+    int[] found = searches.find(row, point, live && positions.peek(row, point), radius);
+    if (live && found.length > 1) {
+      positions.borrowCoordinates();
+    }
+    return found;
   }
 
   public int[] aroundPoint(double x, double y, double radius, int guess) {

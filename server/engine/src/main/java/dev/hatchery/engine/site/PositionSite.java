@@ -2,8 +2,10 @@ package dev.hatchery.engine.site;
 
 import dev.hatchery.engine.script.WorldAccess;
 import dev.hatchery.engine.space.Geometry;
+import dev.hatchery.engine.space.LiveSearcher;
 import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnCache;
+import dev.hatchery.engine.storage.RowWatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("NullAway.Init") // The first run sets them.
 public final class PositionSite extends Site {
+  private static final double[] NO_COORDINATES = {};
+
   private Geometry geometry;
   private ColumnCache xs;
   private ColumnCache ys;
@@ -24,6 +28,11 @@ public final class PositionSite extends Site {
 
   private final double[] from = new double[3];
   private final double[] to = new double[3];
+
+  // Those of the latest live search, which are right while its watch has noted that many rows.
+  private double[] borrowed = NO_COORDINATES;
+  private @Nullable RowWatch watch;
+  private long noted;
 
   // The way that was last measured.
   private double dx;
@@ -45,6 +54,25 @@ public final class PositionSite extends Site {
     access.store.tracker.attachAlso(xs, ys);
   }
 
+  @Override
+  void end() {
+    super.end();
+    borrowed = NO_COORDINATES;
+    watch = null;
+  }
+
+  /** Has the ways to the neighbours that a live search found measured by its own coordinates. */
+  void borrowCoordinates() {
+    LiveSearcher searcher = world.liveSearcher();
+    if (searcher != null) {
+      if (borrowed != searcher.coordinates() || watch == null) {
+        borrowed = searcher.coordinates();
+        watch = searcher.watch();
+      }
+      noted = watch.noted();
+    }
+  }
+
   /** Whether the two columns have all there is to say of the rows with numbers in them. */
   private boolean isInColumns() {
     return isFlat && !(isNested && world.hasEntityViews());
@@ -59,6 +87,9 @@ public final class PositionSite extends Site {
 
   /** Begins {@code world.offset} between two rows if that is quick. It calls nothing. */
   public boolean tryMeasure(int fromRow, int toRow) {
+    if (watch != null && watch.noted() == noted && tryBorrowed(fromRow, toRow)) {
+      return isInColumns();
+    }
     double fromX = xs.peek(fromRow);
     double fromY = ys.peek(fromRow);
     double toX = xs.peek(toRow);
@@ -66,6 +97,18 @@ public final class PositionSite extends Site {
     dx = Geometry.shortest(toX - fromX, width);
     dy = Geometry.shortest(toY - fromY, height);
     return isInColumns() && areFolded(fromX, toX, width) && areFolded(fromY, toY, height);
+  }
+
+  private boolean tryBorrowed(int fromRow, int toRow) {
+    double[] points = borrowed;
+    int one = LiveSearcher.placeOf(fromRow);
+    int other = LiveSearcher.placeOf(toRow);
+    if (one >= points.length || other >= points.length) {
+      return false;
+    }
+    dx = Geometry.shortest(points[other] - points[one], width);
+    dy = Geometry.shortest(points[other + 1] - points[one + 1], height);
+    return Cell.isNumber(dx);
   }
 
   /** False for NaN. */

@@ -24,6 +24,9 @@ public final class Found {
   /** All zero between sorts. */
   private long[] bitmap = NO_LONGS;
 
+  /** How many of its words stand for the rows; 0 while those are in the list. */
+  private int markedWords;
+
   public int size() {
     return size;
   }
@@ -47,15 +50,17 @@ public final class Found {
    */
   public void keepAndSort(RowSet wanted, int except, int end) {
     int words = (end >> 6) + 1;
-    if (words <= size) {
+    if (markedWords == 0 && words <= size) {
       mark(0, words);
-      if (except != Rows.NONE) {
-        bitmap[except >> 6] &= ~(1L << except);
+    }
+    if (markedWords > 0) {
+      if (except != Rows.NONE && except >> 6 < markedWords) {
+        bitmap[(except >> 6) + 1] &= ~(1L << except);
       }
-      for (int word = 0; word < words; word++) {
-        bitmap[word] &= wanted.word(word);
+      for (int word = 0; word < markedWords; word++) {
+        bitmap[word + 1] &= wanted.word(word);
       }
-      listMarked(0, words);
+      listMarked(0);
       return;
     }
     int kept = 0;
@@ -93,7 +98,7 @@ public final class Found {
     int words = ((greatest - least) >> 6) + 1;
     if (words <= (size <= SOME ? size : 8 * size)) {
       mark(least, words);
-      listMarked(least, words);
+      listMarked(least);
     } else if (size <= SOME) {
       sortByBuckets(least, greatest - least);
     } else {
@@ -121,26 +126,50 @@ public final class Found {
     System.arraycopy(sorted, 0, rows, 0, size);
   }
 
-  private void mark(int least, int words) {
-    if (bitmap.length < words) {
-      bitmap = new long[2 * words];
+  /**
+   * Has the rows under that end marked in a bitmap and not listed, until {@link #keepAndSort}. Its
+   * first word is for {@link Rows#NONE}, and must stay zero.
+   */
+  long[] beginMarking(int end) {
+    markedWords = (end >> 6) + 1;
+    if (bitmap.length <= markedWords) {
+      bitmap = new long[2 * markedWords];
     }
+    return bitmap;
+  }
+
+  /** How many rows are listed or marked. The list then has room for them. */
+  int count() {
+    if (markedWords == 0) {
+      return size;
+    }
+    int count = 0;
+    for (int word = 1; word <= markedWords; word++) {
+      count += Long.bitCount(bitmap[word]);
+    }
+    reserve(count);
+    return count;
+  }
+
+  private void mark(int least, int words) {
+    beginMarking((words - 1) << 6);
     for (int i = 0; i < size; i++) {
       int offset = rows[i] - least;
-      bitmap[offset >> 6] |= 1L << offset;
+      bitmap[(offset >> 6) + 1] |= 1L << offset;
     }
   }
 
   /** Takes the rows that are marked in the bitmap, and clears it. */
-  private void listMarked(int least, int words) {
+  private void listMarked(int least) {
     int next = 0;
-    for (int word = 0; word < words; word++) {
-      for (long bits = bitmap[word]; bits != 0; bits &= bits - 1) {
+    for (int word = 0; word < markedWords; word++) {
+      for (long bits = bitmap[word + 1]; bits != 0; bits &= bits - 1) {
         rows[next++] = least + (word << 6) + Long.numberOfTrailingZeros(bits);
       }
-      bitmap[word] = 0;
+      bitmap[word + 1] = 0;
     }
     size = next;
+    markedWords = 0;
   }
 
   /** Deals the rows out by their leading bits, which leaves an insertion sort little to move. */

@@ -1,6 +1,8 @@
 package dev.hatchery.engine.space;
 
 import dev.hatchery.engine.storage.EntityStore;
+import dev.hatchery.engine.storage.Page;
+import dev.hatchery.engine.storage.RowSet;
 import dev.hatchery.engine.storage.RowWatch;
 import java.util.BitSet;
 import java.util.function.IntConsumer;
@@ -24,6 +26,9 @@ public final class LiveSearcher {
 
   /** Up to this many rows, a table is filled in about the time of a few hundred searches. */
   private static final int FEW_ROWS = 1 << 14;
+
+  private static final int ROWS_PER_MOVE = 8;
+  private static final double[] NO_COORDINATES = {};
 
   private final EntityStore store;
   private final PositionIndex index;
@@ -62,8 +67,30 @@ public final class LiveSearcher {
     watch.close();
   }
 
-  /** As {@link Searcher#search}, and at the same cost. */
-  public long search(double[] point, double distance, Found found) {
+  /** As {@link Searcher#search} and then {@link Found#keepAndSort}, and at the same cost. */
+  public long search(double[] point, double distance, RowSet wanted, int except, Found found) {
+    long steps = search(point, distance, found);
+    found.keepAndSort(wanted, except, store.end());
+    return steps;
+  }
+
+  /**
+   * The folded x and y of the rows, each pair at {@link #placeOf} its row; NaN or nothing where
+   * they are not known. They are right until the {@link #watch} next notes a row.
+   */
+  public double[] coordinates() {
+    return table == null || watch.hasNoted() ? NO_COORDINATES : table.coordinates();
+  }
+
+  public static int placeOf(int row) {
+    return PointTable.placeOf(row);
+  }
+
+  public RowWatch watch() {
+    return watch;
+  }
+
+  private long search(double[] point, double distance, Found found) {
     radius = distance;
     watch.drain(update);
     if (!triedTable && isWorthATable() && PointTable.serves(geometry, distance)) {
@@ -79,11 +106,17 @@ public final class LiveSearcher {
       return searchLayers(point, found);
     }
     wastedOnMoved = Math.max(0, wastedOnMoved + all.work - fairWork(all.boxed));
-    if (wastedOnMoved > rebuildWork()) {
-      table = null;
+    long steps = Search.steps(all.boxed, all.hits);
+    if (wastedOnMoved > rebuildWork() || all.vacant > store.end() + Page.SIZE) {
       wastedOnMoved = 0;
+      // Filling it again is paid for by the moves that left so many entries vacant.
+      if (all.vacant > store.end() / ROWS_PER_MOVE) {
+        all.fill(store, geometry, distance);
+      } else {
+        table = null;
+      }
     }
-    return Search.steps(all.boxed, found);
+    return steps;
   }
 
   private boolean isWorthATable() {

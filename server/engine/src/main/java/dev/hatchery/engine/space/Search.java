@@ -174,11 +174,11 @@ final class Search {
 
   /** What the search costs from rules 2 on. */
   long steps() {
-    return steps(candidates, found);
+    return steps(candidates, found.size);
   }
 
-  static long steps(int candidates, Found found) {
-    return candidates + (long) WorldCosts.SEARCH_PER_FOUND * found.size;
+  static long steps(int candidates, int hits) {
+    return candidates + (long) WorldCosts.SEARCH_PER_FOUND * hits;
   }
 
   /** Whether the box misses every coordinate from {@code low} to {@code high} on one axis. */

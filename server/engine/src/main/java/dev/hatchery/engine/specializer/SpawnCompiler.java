@@ -21,6 +21,8 @@ import dev.hatchery.engine.specializer.operand.StoredPath;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.storage.Cell;
+import dev.hatchery.engine.storage.SpawnFields;
+import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueInternals;
 import java.util.Collections;
 import java.util.List;
@@ -60,7 +62,7 @@ final class SpawnCompiler {
     pushTags(parts.tags);
     int tags = code.keep(ASTORE);
     int guess = pass.guess(Guess.DIRECT_SPAWN, node);
-    int spawns = begin(parts.data, guess);
+    int spawns = begin(parts.data, guess, node);
     int prototype =
         parts.prototype instanceof Value.Row row
             ? pass.fields.required(row, node).local()
@@ -131,7 +133,7 @@ final class SpawnCompiler {
   }
 
   /** Begins the spawn with its own fields, and returns the local that holds it. */
-  private int begin(Value data, int guess) {
+  private int begin(Value data, int guess, Object node) {
     Assembler code = pass.code;
     List<String> names =
         data instanceof LocalTable table
@@ -144,6 +146,10 @@ final class SpawnCompiler {
     int spawns = code.keep(ASTORE);
     for (int i = 0; i < names.size(); i++) {
       Value value = ((LocalTable) data).read(names.get(i));
+      if (value instanceof LocalTable table && holdsNumbers(table, node)) {
+        setRecord(table, spawns, i, guess, node);
+        continue;
+      }
       value = copyIfRecord(value, spawns, 0);
       code.load(ALOAD, spawns);
       code.push(i);
@@ -151,6 +157,56 @@ final class SpawnCompiler {
       pass.check(Checks.class, "require", guess);
     }
     return spawns;
+  }
+
+  private boolean holdsNumbers(LocalTable table, Object node) {
+    boolean guesses = pass.allows(Guess.NUMBER_MEMBERS, node);
+    return !table.keys().isEmpty()
+        && table.keys().size() <= SpawnFields.MAX_RECORD_SIZE
+        && hasPlainKeys(table)
+        && Stream.of(sortedKeys(table))
+            .map(table::read)
+            .allMatch(
+                value -> Coercions.isNumber(value) || (guesses && value instanceof Value.Mixed));
+  }
+
+  /** Gives the field at that index a table of numbers, with no object made of it. */
+  private void setRecord(LocalTable table, int spawns, int index, int guess, Object node) {
+    Assembler code = pass.code;
+    String[] keys = sortedKeys(table);
+    countCopy(keys, 0);
+    code.load(ALOAD, spawns);
+    code.push(index);
+    code.constant(modelOf(keys));
+    code.call(DirectSpawns.class, "setRecord");
+    int record = code.keep(ASTORE);
+    for (int i = 0; i < keys.length; i++) {
+      Value value = table.read(keys[i]);
+      if (value instanceof Value.Mixed mixed) {
+        code.load(ALOAD, mixed.other());
+        pass.check(Checks.class, "requireNumber", pass.guess(Guess.NUMBER_MEMBERS, node));
+        value = pass.coerce.inLocal(mixed.number());
+      }
+      code.load(ALOAD, record);
+      code.push(i);
+      pass.coerce.pushNumber(value);
+      code.call(DirectSpawns.class, "setMember");
+      pass.check(Checks.class, "require", guess);
+    }
+  }
+
+  private static String[] sortedKeys(LocalTable table) {
+    return table.keys().stream().map(String.class::cast).sorted().toArray(String[]::new);
+  }
+
+  private static JsonObject modelOf(String[] keys) {
+    return ValueInternals.object(keys, Collections.nCopies(keys.length, (Object) 0.0).toArray());
+  }
+
+  private void countCopy(String[] keys, int depth) {
+    pass.code.charge(WorldCosts.COPY_TABLE + depth + DirectSpawns.stepsToCopy(keys.length));
+    pass.code.allocate(
+        WorldCosts.COPY_TABLE_BYTES + (long) WorldCosts.COPY_BYTES_PER_ENTRY * keys.length);
   }
 
   /**
@@ -164,16 +220,13 @@ final class SpawnCompiler {
         || !hasPlainKeys(table)) {
       return value;
     }
-    String[] keys = table.keys().stream().map(String.class::cast).sorted().toArray(String[]::new);
+    String[] keys = sortedKeys(table);
     List<Value> members =
         Stream.of(keys).map(key -> copyIfRecord(table.read(key), spawns, depth + 1)).toList();
     Assembler code = pass.code;
-    code.charge(WorldCosts.COPY_TABLE + depth + DirectSpawns.stepsToCopy(keys.length));
-    code.allocate(
-        WorldCosts.COPY_TABLE_BYTES + (long) WorldCosts.COPY_BYTES_PER_ENTRY * keys.length);
+    countCopy(keys, depth);
     code.load(ALOAD, spawns);
-    code.constant(
-        ValueInternals.object(keys, Collections.nCopies(keys.length, (Object) 0.0).toArray()));
+    code.constant(modelOf(keys));
     pass.coerce.pushArray(members);
     code.push(depth + 1);
     code.call(DirectSpawns.class, "object");

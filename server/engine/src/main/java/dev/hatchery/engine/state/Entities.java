@@ -21,6 +21,7 @@ import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -229,11 +230,15 @@ public final class Entities {
     }
   }
 
-  /** The same for many live rows at once. */
+  /** The same for many live rows at once, which ascend. */
   public void delete(int[] rows, References.Effects effects) {
-    for (int row : rows) {
-      remove(row);
-      pace(1);
+    for (int from = 0, to = 0; from < rows.length; from = to) {
+      for (; to < rows.length && rows[to] >> Page.BITS == rows[from] >> Page.BITS; to++) {
+        keepForSystems(rows[to]);
+        references.deleting(rows[to]);
+      }
+      store.delete(rows, from, to);
+      pace(to - from);
     }
     if (!state.references().isEmpty()) {
       references.afterDeleting(new IntArrayList(rows), this::remove, effects);
@@ -325,6 +330,22 @@ public final class Entities {
     if (adds) {
       state.checkSize();
     }
+  }
+
+  /** Does the same to each live row that it is given, and is quickest while they are alike. */
+  public IntConsumer retagger(Tags change, boolean adds) {
+    if (change.names().stream().anyMatch(state.properties().components::containsKey)) {
+      return row -> setTags(row, change, adds);
+    }
+    ArchetypeTable.Edge[] last = new ArchetypeTable.Edge[1];
+    return row -> {
+      ArchetypeTable.Edge edge = last[0];
+      if (edge == null || edge.from != store.archetype(row)) {
+        edge = store.edge(row, change, adds);
+        last[0] = edge;
+      }
+      setTags(row, edge);
+    };
   }
 
   /** The same by an edge whose tags are no components that hold values. */

@@ -131,6 +131,12 @@ public final class SpawnFit {
       if (type == FieldType.ENTITY) {
         return cell == Math.rint(cell) && rows.rowOf((long) cell) != Rows.NONE;
       }
+      double[] numbers = type == null ? fields.members(index) : null;
+      if (numbers != null
+          && fields.model(index) instanceof JsonObject model
+          && fitRecord(model, numbers)) {
+        return true;
+      }
       Object given = fields.value(index);
       Object fitted =
           type == null && given instanceof JsonObject object ? fitNumbers(object) : null;
@@ -140,6 +146,20 @@ public final class SpawnFit {
       } catch (HatcheryException refused) {
         return false;
       }
+    }
+
+    /** Rounds a record's numbers in place; false unless they are just the members, and all fit. */
+    private boolean fitRecord(JsonObject model, double[] numbers) {
+      boolean fits = model.size() == members.length;
+      for (int i = 0; fits && i < members.length; i++) {
+        double stored =
+            memberTypes[i].isNumber() && members[i].equals(model.key(i))
+                ? memberTypes[i].fit(numbers[i])
+                : Double.NaN;
+        fits = !Double.isNaN(stored);
+        numbers[i] = fits ? stored : numbers[i];
+      }
+      return fits;
     }
 
     /** Null unless it has just the record's members, and each is a number that fits. */

@@ -50,9 +50,7 @@ final class ArchetypeColumn extends Column {
 
   /** Takes those live slots of another column, into its own empty ones from {@code first} on. */
   void gather(ArchetypeColumn from, int[] slots, int first) {
-    if (first + slots.length > indexes.length) {
-      indexes = Arrays.copyOf(indexes, Page.capacityFor(first + slots.length));
-    }
+    makeRoom(first + slots.length);
     for (int i = 0; i < slots.length; i++) {
       indexes[first + i] = from.indexes[slots[i]];
     }
@@ -70,12 +68,49 @@ final class ArchetypeColumn extends Column {
     return true;
   }
 
-  void set(int slot, int index) {
-    if (slot >= indexes.length) {
-      indexes = Arrays.copyOf(indexes, Page.capacityFor(slot + 1));
-    }
+  private void set(int slot, int index) {
+    makeRoom(slot + 1);
     live += (index != ArchetypeTable.DEAD ? 1 : 0) - (indexes[slot] != ArchetypeTable.DEAD ? 1 : 0);
     indexes[slot] = index;
+  }
+
+  /** Makes an empty slot live. */
+  void add(int slot, int index) {
+    makeRoom(slot + 1);
+    indexes[slot] = index;
+    live++;
+  }
+
+  /** Changes a live slot. */
+  void replace(int slot, int index) {
+    indexes[slot] = index;
+    if (index == ArchetypeTable.DEAD) {
+      live--;
+    }
+  }
+
+  /** Copies a live slot to the empty ones after it, up to that end. */
+  void repeat(int slot, int end) {
+    makeRoom(end);
+    Arrays.fill(indexes, slot + 1, end, indexes[slot]);
+    live += end - slot - 1;
+  }
+
+  private void makeRoom(int slots) {
+    if (slots > indexes.length) {
+      indexes = Arrays.copyOf(indexes, Page.capacityFor(slots));
+    }
+  }
+
+  /**
+   * A bit for each of the 64 slots from that one on: the mask's at its index, which is under 64.
+   */
+  long select(int first, long mask) {
+    long bits = 0;
+    for (int slot = Math.min(first + Long.SIZE, indexes.length) - 1; slot >= first; slot--) {
+      bits += bits + (mask >>> indexes[slot] & 1);
+    }
+    return bits;
   }
 
   @Override

@@ -33,6 +33,9 @@ public final class ArchetypeTable {
     final Tally leaves;
     final Tally enters;
 
+    /** How many more bytes a row counts afterwards. */
+    final long growth;
+
     private Edge(ArchetypeTable table, int from, Tags change, boolean adds) {
       Tags before = requireNonNull(table.sets[from]);
       Tags after = adds ? before.plus(change) : before.minus(change);
@@ -44,6 +47,7 @@ public final class ArchetypeTable {
       tagsAfter = after.size();
       leaves = table.tally(from);
       enters = table.tally(to);
+      growth = enters.bytes - leaves.bytes;
     }
   }
 

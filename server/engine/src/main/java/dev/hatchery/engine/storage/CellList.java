@@ -1,5 +1,6 @@
 package dev.hatchery.engine.storage;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,10 @@ public final class CellList {
   /** Each row's column; null unless all are dense. */
   private final DenseColumn @Nullable [] columns;
 
+  /** Their arrays, which spare a trip to memory until any column trades its own. */
+  private final double[][] arrays;
+
+  private final long exchanges;
   private final boolean shared;
 
   CellList(EntityStore store, ColumnUndoLog undoLog, ColumnKey key, int[] rows) {
@@ -35,6 +40,9 @@ public final class CellList {
     }
     columns = dense == rows.length ? found : null;
     shared = frozen;
+    exchanges = undoLog.exchanges;
+    arrays = new double[dense][];
+    Arrays.setAll(arrays, i -> found[i].array());
   }
 
   public void read(double[] into) {
@@ -43,8 +51,12 @@ public final class CellList {
       return;
     }
     for (int i = 0; i < rows.length; i++) {
-      into[i] = columns[i].array()[rows[i] & Page.MASK];
+      into[i] = arrayOf(columns, i)[rows[i] & Page.MASK];
     }
+  }
+
+  private double[] arrayOf(DenseColumn[] dense, int index) {
+    return exchanges == undoLog.exchanges ? arrays[index] : dense[index].array();
   }
 
   /** Stores the cells. Any that differs must replace a number or a boolean by another. */
@@ -55,7 +67,7 @@ public final class CellList {
     }
     double[] old = new double[rows.length];
     for (int i = 0; i < rows.length; i++) {
-      double[] array = columns[i].array();
+      double[] array = arrayOf(columns, i);
       old[i] = array[rows[i] & Page.MASK];
       array[rows[i] & Page.MASK] = cells[i];
     }

@@ -8,8 +8,10 @@ import dev.hatchery.engine.rules.HeapPrices;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueInternals;
 import dev.hatchery.engine.value.Values;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -48,20 +50,39 @@ final class Census {
     }
   }
 
-  /** The tallies of a page's fields, as far as they have been needed. */
+  /** What it takes to count the rows of a page with up to 64 columns. */
   private static final class PageTallies {
     final Object keysVersion;
+
+    /** As far as they have been needed. */
     final @Nullable Tally[] byColumn;
+
+    /** A bit for each column that is a whole field's, and for those that have no tally yet. */
+    long wholeFields;
+
+    long lacking;
+
+    /** The cells of the dense columns, at that count of {@link RunTracker#columnChanges}. */
+    final double[][] arrays;
+
+    int arraysAt;
+    int index;
 
     PageTallies(Page page) {
       keysVersion = page.keysVersion();
       byColumn = new Tally[page.columnCount()];
+      arrays = new double[byColumn.length][];
+      for (int i = 0; i < byColumn.length; i++) {
+        wholeFields |= page.columnAt(i).key.member() == null ? 1L << i : 0;
+      }
+      lacking = wholeFields;
     }
   }
 
   /** What a field's object counts, if it has that shape and only numbers and booleans. */
   private record ShapeSize(Shape shape, long bytes, long overhead) {}
 
+  private static final double[] NO_CELLS = {};
   private static final int RECENT = 64;
   private static final int RECENT_SHAPES = 16;
 
@@ -81,6 +102,7 @@ final class Census {
 
   private int mostFields;
   private boolean taken;
+  private boolean keepsArrays;
 
   Census(EntityStore store, ArchetypeTable table, ColumnUndoLog undoLog) {
     this.store = store;
@@ -148,11 +170,7 @@ final class Census {
     return tally;
   }
 
-  /** Notes that so many more rows, or fewer, have that archetype. */
-  void countArchetype(int index, int change) {
-    countArchetype(table.tally(index), change);
-  }
-
+  /** Notes that so many more rows, or fewer, have a set of tags. */
   void countArchetype(Tally tally, int change) {
     int before = undoLog.add(tally, change);
     if (before == 0 || before == -change) {
@@ -160,7 +178,18 @@ final class Census {
     }
   }
 
-  /** The same for a field. Returns the string that all its rows can share. */
+  /** Moves one row from a set of tags to another, if that changes nothing but the two counts. */
+  boolean tryMove(Tally from, Tally to) {
+    long stamp = undoLog.stamp();
+    if (from.count <= 1 || to.count == 0 || from.savedFor < stamp || to.savedFor < stamp) {
+      return false;
+    }
+    from.count--;
+    to.count++;
+    return true;
+  }
+
+  /** As {@link #countArchetype} for a field. Returns the string that all its rows can share. */
   String countField(String field, int change) {
     Tally tally = tally(field);
     countField(tally, change);
@@ -177,82 +206,137 @@ final class Census {
     }
   }
 
-  /** The same for the tallies at some bits' places after the first. Returns their bytes. */
-  long countFields(@Nullable Tally[] tallies, int first, long bits, int change) {
+  /** The same by 1 or -1 for the tallies at some bits' places. Returns their bytes. */
+  long countFields(@Nullable Tally[] tallies, long bits, int change) {
     long stamp = undoLog.stamp();
     long bytes = 0;
-    long holders = 0;
+    int priced = 0;
     for (long left = bits; left != 0; left &= left - 1) {
-      Tally tally = requireNonNull(tallies[first + Long.numberOfTrailingZeros(left)]);
+      Tally tally = requireNonNull(tallies[Long.numberOfTrailingZeros(left)]);
       int before = tally.count;
-      if (tally.savedFor < stamp || before == 0 || before == -change) {
+      if (tally.savedFor < stamp || before <= 1 || before == HeapPrices.MAX_PRICED_HOLDERS) {
         countField(tally, change);
       } else {
         tally.count = before + change;
-        holders += HeapPrices.pricedHolders(before + change) - HeapPrices.pricedHolders(before);
+        priced += (before - HeapPrices.MAX_PRICED_HOLDERS) >>> (Integer.SIZE - 1);
       }
       bytes += tally.bytes;
     }
-    store.fieldHolders += holders;
+    store.fieldHolders += (long) priced * change;
     return bytes;
   }
 
-  /** Notes so many copies of a live row, or by -1 that it is about to be deleted. */
-  void countRow(int row, int change) {
-    Page page = store.page(row >> Page.BITS);
+  /** Notes that a live row is about to be deleted. Its archetype is counted apart. */
+  void uncountData(Page page, int row) {
+    if (page.columnCount() > Long.SIZE) {
+      countData(new int[] {row}, 0, 1, -1);
+      return;
+    }
+    PageTallies known = talliesOf(page, row >> Page.BITS);
+    double[][] arrays = known.arrays;
     int slot = row & Page.MASK;
-    Tally archetype = table.tally(page.archetypes.index(slot));
-    @Nullable Tally[] tallies = talliesOf(page, row >> Page.BITS);
-    long bytes = Values.bytes(JsonObject.EMPTY) + archetype.bytes;
-    // Bits at the places of the columns that refer to something, of which several may share one.
-    long referring = 0;
-    boolean refersInMembers = false;
-    // All reads come before the writes, which lets the processor overlap them.
     long present = 0;
-    for (int i = 0; i < tallies.length; i++) {
-      double cell = page.columnAt(i).cell(slot);
-      if (Cell.isNumber(cell) || !Cell.isAbsent(cell)) {
-        boolean isField = tallies[i] != null || findTally(page, tallies, i);
-        present |= isField ? 1L << i : 0;
-        if (!Cell.isNumber(cell) && Cell.isReference(cell)) {
-          referring |= 1L << i;
-          refersInMembers |= !isField;
+    long referring = 0;
+    for (long left = arrays.length == 0 ? 0 : -1L >>> -arrays.length; left != 0; left &= left - 1) {
+      int i = Long.numberOfTrailingZeros(left);
+      if (slot < arrays[i].length && Cell.isNumber(arrays[i][slot])) {
+        present |= 1L << i;
+      } else {
+        double cell = page.columnAt(i).cell(slot);
+        present |= Cell.isAbsent(cell) ? 0 : 1L << i;
+        referring |= Cell.isReference(cell) ? 1L << i : 0;
+      }
+    }
+    if ((present & known.lacking) != 0) {
+      findTallies(page, known, present);
+    }
+    long bytes = countFields(known.byColumn, present & known.wholeFields, -1);
+    countSize(Values.bytes(JsonObject.EMPTY) + bytes, 0, -1);
+    boolean refersInMembers = (referring & ~known.wholeFields) != 0;
+    for (long left = referring; left != 0; left &= left - 1) {
+      countValue(row, page.columnAt(Long.numberOfTrailingZeros(left)), refersInMembers, -1);
+    }
+  }
+
+  /**
+   * Notes so many copies of the data of a stretch of live rows in one page, or by -1 that they are
+   * about to be deleted. It goes a column at a time.
+   */
+  void countData(int[] rows, int from, int to, int change) {
+    Page page = store.page(rows[from] >> Page.BITS);
+    long bytes = (to - from) * Values.bytes(JsonObject.EMPTY);
+    List<Column> referring = new ArrayList<>();
+    boolean refersInMembers = false;
+    for (int i = 0; i < page.columnCount(); i++) {
+      Column column = page.columnAt(i);
+      int holders = 0;
+      boolean refers = false;
+      for (int next = from; next < to; next++) {
+        double cell = column.cell(rows[next] & Page.MASK);
+        if (Cell.isNumber(cell)) {
+          holders++;
+        } else if (!Cell.isAbsent(cell)) {
+          holders++;
+          refers |= Cell.isReference(cell);
         }
       }
-      if (i % Long.SIZE == Long.SIZE - 1) {
-        bytes += countFields(tallies, i & -Long.SIZE, present, change);
-        present = 0;
+      if (holders > 0 && column.key.member() == null) {
+        Tally tally = tally(column.key.field());
+        countField(tally, holders * change);
+        bytes += holders * tally.bytes;
+      }
+      if (refers) {
+        referring.add(column);
+        refersInMembers |= column.key.member() != null;
       }
     }
-    bytes += countFields(tallies, tallies.length & -Long.SIZE, present, change);
-    countArchetype(archetype, change);
     countSize(bytes, 0, change);
-    for (long left = referring; left != 0; left &= left - 1) {
-      for (int i = Long.numberOfTrailingZeros(left); i < tallies.length; i += Long.SIZE) {
-        countValue(row, page.columnAt(i), refersInMembers, change);
+    for (Column column : referring) {
+      for (int next = from; next < to; next++) {
+        countValue(rows[next], column, refersInMembers, change);
       }
     }
   }
 
-  /** Says whether the column is a whole field's, and so has one. */
-  private boolean findTally(Page page, @Nullable Tally[] tallies, int index) {
-    ColumnKey key = page.columnAt(index).key;
-    if (key.member() == null) {
-      tallies[index] = tally(key.field());
-    }
-    return key.member() == null;
+  /** Notes that so many more rows, or fewer, are live with that archetype. */
+  void countLive(int archetype, int change) {
+    Tally tally = table.tally(archetype);
+    countArchetype(tally, change);
+    countSize(tally.bytes, 0, change);
+    store.liveCount += change;
   }
 
-  private @Nullable Tally[] talliesOf(Page page, int index) {
+  private void findTallies(Page page, PageTallies known, long wanted) {
+    for (long left = wanted & known.lacking; left != 0; left &= left - 1) {
+      int index = Long.numberOfTrailingZeros(left);
+      known.byColumn[index] = tally(page.columnAt(index).key.field());
+    }
+    known.lacking &= ~wanted;
+  }
+
+  private PageTallies talliesOf(Page page, int index) {
+    PageTallies known = pages[index & (RECENT - 1)];
+    return known != null && known.index == index && known.arraysAt == store.tracker.columnChanges
+        ? known
+        : refresh(page, index);
+  }
+
+  private PageTallies refresh(Page page, int index) {
     PageTallies known = pages[index & (RECENT - 1)];
     if (known == null || known.keysVersion != page.keysVersion()) {
       known = new PageTallies(page);
       pages[index & (RECENT - 1)] = known;
     }
-    return known.byColumn;
+    for (int i = 0; i < known.arrays.length; i++) {
+      known.arrays[i] = page.columnAt(i) instanceof DenseColumn dense ? dense.array() : NO_CELLS;
+    }
+    known.index = index;
+    known.arraysAt = store.tracker.columnChanges;
+    keepsArrays = true;
+    return known;
   }
 
-  /** The rest of {@link #countRow}: what the row's cell in one column refers to, if anything. */
+  /** Counts what the row's cell in one column refers to, if anything. */
   private void countValue(int row, Column column, boolean refersInMembers, int change) {
     Object reference = column.reference(row & Page.MASK);
     if (column.key.member() != null) {
@@ -308,8 +392,19 @@ final class Census {
     }
   }
 
-  /** Gives back the room of names that are gone, which a hash map never does by itself. */
+  /**
+   * Between transactions, lets go of columns' arrays, and gives back the room of names that are
+   * gone, which a hash map never does by itself.
+   */
   void trim() {
+    for (int i = 0; keepsArrays && i < RECENT; i++) {
+      PageTallies known = pages[i];
+      if (known != null && known.index != Rows.NONE) {
+        known.index = Rows.NONE;
+        Arrays.fill(known.arrays, NO_CELLS);
+      }
+    }
+    keepsArrays = false;
     if (fields.size() < mostFields / 4 - 64) {
       fields = new HashMap<>(fields);
       mostFields = fields.size();

@@ -81,6 +81,9 @@ final class ColumnUndoLog {
   /** See {@link EntityStore#layout}. */
   long layout;
 
+  /** How often a column has traded its array with a draft. */
+  long exchanges;
+
   private final EntityStore store;
   private final Selections selections;
   private final ArrayList<Entry> entries = new ArrayList<>();
@@ -99,6 +102,10 @@ final class ColumnUndoLog {
   private boolean ownsPageArray;
   private long transaction;
   private int listedCells;
+
+  /** In a small world, bits by the hashes of the keys that this savepoint has seen busy. */
+  private long busyKeys;
+
   private int mostEntries;
 
   ColumnUndoLog(EntityStore store, Selections selections) {
@@ -163,6 +170,7 @@ final class ColumnUndoLog {
 
   private void enter(@Nullable Savepoint savepoint) {
     store.tracker.forgetColumns();
+    busyKeys = 0;
     current = savepoint;
     stamp = savepoint == null ? 0 : savepoint.stamp;
     end = savepoint == null ? 0 : savepoint.end;
@@ -236,7 +244,7 @@ final class ColumnUndoLog {
       store.watch.written(row, column.key);
     }
     if (isFrozen(column) || (column.savedFor < stamp && row < end)) {
-      if (isFrozen(column) || countWrite(column) > CELLS_BEFORE_COPY) {
+      if (isFrozen(column) || isBusy(column)) {
         target = copy(row >> Page.BITS, column);
       } else {
         entries.add(
@@ -251,16 +259,16 @@ final class ColumnUndoLog {
     }
   }
 
-  /** The same for a row's archetype. */
+  /** The same for a live row's archetype. */
   void writeArchetype(int row, ArchetypeColumn column, int index) {
     if (isFrozen(column) || (column.savedFor < stamp && row < end)) {
       write(row, column, index == ArchetypeTable.DEAD ? Cell.ABSENT : index, null, null);
       return;
     }
     if (store.watch != null) {
-      store.watch.written(row, ColumnKey.ARCHETYPE);
+      store.watch.retagged(row);
     }
-    column.set(row & Page.MASK, index);
+    column.replace(row & Page.MASK, index);
   }
 
   /** Puts a copy in the column's place, which can then be written with no more ado. */
@@ -281,10 +289,16 @@ final class ColumnUndoLog {
     }
   }
 
-  private int countWrite(Column column) {
+  /** Counts a write, and says whether so many are likely that a copy is the cheaper undo. */
+  private boolean isBusy(Column column) {
     column.undoEntries = column.undoEntriesIn == transaction ? column.undoEntries + 1 : 1;
     column.undoEntriesIn = transaction;
-    return column.undoEntries;
+    if (store.pageCount > EntityStore.CACHED_PAGES) {
+      return column.undoEntries > CELLS_BEFORE_COPY;
+    }
+    long bit = 1L << ColumnKey.hash(column.key.field(), column.key.member());
+    busyKeys |= column.undoEntries > CELLS_BEFORE_COPY ? bit : 0;
+    return (busyKeys & bit) != 0;
   }
 
   /** Puts a column in the place of the old one, or adds it. */
@@ -308,6 +322,7 @@ final class ColumnUndoLog {
     if (store.watch != null) {
       store.watch.replaced(page, column, draft);
     }
+    exchanges++;
     column.exchange(draft);
     draft.born = column.born;
     draft.savedFor = column.savedFor;

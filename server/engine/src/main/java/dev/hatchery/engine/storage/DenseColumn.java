@@ -65,6 +65,19 @@ public final class DenseColumn extends Column {
     return true;
   }
 
+  /** Stores the cell in a range of empty slots, if it has room for them all. */
+  boolean tryFill(int from, int to, double cell, @Nullable Object reference) {
+    if (to > cells.length) {
+      return false;
+    }
+    Arrays.fill(cells, from, to, cell);
+    if (reference != null) {
+      references = references != null ? references : new Object[cells.length];
+      Arrays.fill(references, from, to, reference);
+    }
+    return true;
+  }
+
   /** Whether at least that many of the slots have a cell. */
   boolean fills(int[] slots, int least) {
     int filled = 0;

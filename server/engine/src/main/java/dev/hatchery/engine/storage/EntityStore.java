@@ -20,7 +20,10 @@ public final class EntityStore extends Rows {
   public static final int MAX_SPREAD_MEMBERS = 64;
 
   /** A world of up to this many pages is in the cache already. */
-  private static final int CACHED_PAGES = 16;
+  static final int CACHED_PAGES = 16;
+
+  /** Fewer rows of a page are quicker to delete one by one than a column at a time. */
+  private static final int FEW_ROWS = 32;
 
   private static final int MIN_SLACK_BYTES = 32 * 1024;
 
@@ -101,13 +104,18 @@ public final class EntityStore extends Rows {
     if (pageCount == 0 || pages[pageCount - 1].size() == Page.SIZE) {
       addPage(id);
     }
-    int row = ((pageCount - 1) << Page.BITS) + undoLog.ownPage(pageCount - 1).append(id);
+    Page page = undoLog.ownPage(pageCount - 1);
+    int row = ((pageCount - 1) << Page.BITS) + page.append(id);
     int archetype = table.indexOf(tags);
     archetypesChanged();
-    setArchetype(row, archetype);
-    census.countArchetype(archetype, 1);
-    liveCount++;
-    bytes += Values.bytes(JsonObject.EMPTY) + tags.bytes();
+    if (undoLog.isFrozen(page.archetypes)) {
+      undoLog.copy(pageCount - 1, page.archetypes);
+    }
+    // A new row is undone by forgetting it, and a watch finds it by itself.
+    page.archetypes.add(row & Page.MASK, archetype);
+    selections.changed(row);
+    census.countLive(archetype, 1);
+    bytes += Values.bytes(JsonObject.EMPTY);
     return row;
   }
 
@@ -127,12 +135,10 @@ public final class EntityStore extends Rows {
     int copies = (int) Math.min(wanted, Page.SIZE - page.size());
     page.repeatLast(copies, components);
     tracker.columnsChanged(pageCount - 1);
-    for (int i = 1; i <= copies; i++) {
-      selections.changed(row + i);
-    }
-    liveCount += copies;
     if (copies > 0) {
-      census.countRow(row, copies);
+      selections.changed(row + 1, row + 1 + copies);
+      census.countLive(archetype(row), copies);
+      census.countData(new int[] {row}, 0, 1, copies);
     }
     return copies;
   }
@@ -140,10 +146,40 @@ public final class EntityStore extends Rows {
   /** Deletes a live row. Its fields can still be read and written until the store commits. */
   public void delete(int row) {
     census.prepare();
-    census.countRow(row, -1);
-    liveCount--;
+    Page page = pages[row >> Page.BITS];
+    census.uncountData(page, row);
+    ArchetypeColumn column = page.archetypes;
+    census.countLive(column.index(row & Page.MASK), -1);
     tracker.deleted(row);
-    setArchetype(row, ArchetypeTable.DEAD);
+    undoLog.writeArchetype(row, column, ArchetypeTable.DEAD);
+    selections.changed(row);
+  }
+
+  /** The same for a stretch of live rows, which ascend and lie in one page. */
+  public void delete(int[] rows, int from, int to) {
+    if (to - from < FEW_ROWS) {
+      for (int i = from; i < to; i++) {
+        delete(rows[i]);
+      }
+      return;
+    }
+    census.prepare();
+    census.countData(rows, from, to, -1);
+    int page = rows[from] >> Page.BITS;
+    if (!undoLog.isUndoable(pages[page].archetypes)) {
+      undoLog.copy(page, pages[page].archetypes);
+    }
+    ArchetypeColumn column = pages[page].archetypes;
+    for (int i = from; i < to; ) {
+      int first = i;
+      int archetype = column.index(rows[i] & Page.MASK);
+      do {
+        tracker.deleted(rows[i]);
+        undoLog.writeArchetype(rows[i], column, ArchetypeTable.DEAD);
+      } while (++i < to && column.index(rows[i] & Page.MASK) == archetype);
+      census.countLive(archetype, first - i);
+    }
+    selections.changed(rows[from], rows[to - 1] + 1);
   }
 
   /** Adds or removes tags, and says whether that changed anything. A deleted row keeps none. */
@@ -163,13 +199,19 @@ public final class EntityStore extends Rows {
     if (edge.to == edge.from) {
       return false;
     }
-    census.prepare();
-    census.countArchetype(edge.leaves, -1);
-    census.countArchetype(edge.enters, 1);
+    ArchetypeColumn column = pages[row >> Page.BITS].archetypes;
+    if (watch == null && undoLog.isUndoable(column) && census.tryMove(edge.leaves, edge.enters)) {
+      column.replace(row & Page.MASK, edge.to);
+    } else {
+      census.prepare();
+      census.countArchetype(edge.leaves, -1);
+      census.countArchetype(edge.enters, 1);
+      undoLog.writeArchetype(row, column, edge.to);
+    }
     growths += edge.adds ? 1 : 0;
-    bytes += edge.enters.bytes - edge.leaves.bytes;
+    bytes += edge.growth;
     tracker.retagged(row);
-    setArchetype(row, edge.to);
+    selections.changed(row);
     return true;
   }
 
@@ -177,11 +219,6 @@ public final class EntityStore extends Rows {
     if (archetypes != table.sets()) {
       archetypes = table.sets();
     }
-  }
-
-  private void setArchetype(int row, int index) {
-    undoLog.writeArchetype(row, pages[row >> Page.BITS].archetypes, index);
-    selections.changed(row);
   }
 
   /**

@@ -287,19 +287,41 @@ final class FieldWriter {
       double[] cells = fields.arrays[i];
       if (slot < cells.length && Cell.isNumber(fields.cell(i))) {
         cells[slot] = fields.cell(i);
-      } else if (!tryFill(row, fields, i, components)) {
+      } else if (!tryFillRecord(slot, fields, i) && !tryFill(row, fields, i, components)) {
         set(row, fields.name(i), fields.value(i), components.get(fields.name(i)));
         uncounted ^= 1L << i;
       }
     }
-    long bytes = store.census.countFields(fields.tallies, 0, uncounted, 1);
+    long bytes = store.census.countFields(fields.tallies, uncounted, 1);
     store.bytes += bytes;
+  }
+
+  /** As {@link #tryFill}, for a record like the last one. */
+  @SuppressWarnings("ReferenceEquality") // One that is only equal takes the longer way.
+  private boolean tryFillRecord(int slot, SpawnFields fields, int index) {
+    double[] numbers = fields.members(index);
+    SpawnFields.Spread spread = fields.spreads[index];
+    if (numbers == null || spread == null || spread.model != fields.model(index)) {
+      return false;
+    }
+    Column[] members = spread.members;
+    int filled = 0;
+    while (filled < members.length && tryNumber(slot, members[filled], numbers[filled])) {
+      filled++;
+    }
+    if (!closeSpread(slot, requireNonNull(fields.columns[index]), spread, filled)) {
+      return false;
+    }
+    store.bytes += Values.bytes(spread.model);
+    store.overhead += ValueInternals.fieldOverhead(spread.model);
+    return true;
   }
 
   /** Stores a value and counts its size, if its columns take it as they are; else does nothing. */
   private boolean tryFill(
       int row, SpawnFields fields, int index, Map<String, ComponentDef> components) {
     Column column = fields.columns[index];
+    Object model = fields.members(index) != null ? fields.model(index) : null;
     Object reference = fields.reference(index);
     if (column == null) {
       return false;
@@ -310,6 +332,9 @@ final class FieldWriter {
       if (spread == null || !spread.shape.describes(object, null)) {
         spread = findSpread(row, column.key.field(), object, components.get(column.key.field()));
         fields.spreads[index] = spread;
+      }
+      if (spread != null) {
+        spread.model = model;
       }
       if (spread == null || !trySpread(row & Page.MASK, column, spread, object)) {
         return false;
@@ -349,18 +374,30 @@ final class FieldWriter {
     while (filled < members.length && tryMember(slot, members[filled], object.value(filled))) {
       filled++;
     }
-    if (filled == members.length && whole.tryPut(slot, Cell.REFERENCE, spread.shape)) {
+    return closeSpread(slot, whole, spread, filled);
+  }
+
+  /** Marks the object as there if that many are all its members, and else empties those again. */
+  private static boolean closeSpread(
+      int slot, Column whole, SpawnFields.Spread spread, int filled) {
+    if (filled == spread.members.length && whole.tryPut(slot, Cell.REFERENCE, spread.shape)) {
       return true;
     }
-    while (filled > 0) {
-      members[--filled].tryPut(slot, Cell.ABSENT, null);
+    for (int i = 0; i < filled; i++) {
+      spread.members[i].tryPut(slot, Cell.ABSENT, null);
     }
     return false;
   }
 
+  private static boolean tryNumber(int slot, Column column, double number) {
+    return column instanceof DenseColumn dense
+        ? dense.tryPut(slot, number, null)
+        : column.tryPut(slot, number, null);
+  }
+
   private static boolean tryMember(int slot, Column column, Object value) {
-    if (value instanceof Double number && column instanceof DenseColumn dense) {
-      return dense.tryPut(slot, number, null);
+    if (value instanceof Double number) {
+      return tryNumber(slot, column, number);
     }
     double cell = Cell.of(value);
     return !(value instanceof JsonObject)

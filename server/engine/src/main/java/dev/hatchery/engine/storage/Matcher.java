@@ -14,8 +14,7 @@ public final class Matcher {
   /** A direct-mapped cache of an archetype's index, doubled, plus one if it matches. */
   private int[] verdicts = new int[8];
 
-  // The same for the first 64 archetypes, as bits.
-  private long decided = 1L << ArchetypeTable.DEAD;
+  /** A bit for each of the first 64 archetypes that is known to match. */
   private long matching;
 
   public Matcher(Rows rows, Query.Condition condition) {
@@ -28,20 +27,24 @@ public final class Matcher {
     return verdict(rows.archetype(row)) != 0;
   }
 
-  /** A bit for each of the 64 rows from a multiple of 64 on. */
-  long matchesFrom(int first) {
-    ArchetypeColumn column = rows.pages[first >> Page.BITS].archetypes;
-    int from = first & Page.MASK;
-    long bits = 0;
-    long seen = 0;
-    int highest = 0;
-    for (int slot = from + Long.SIZE - 1; slot >= from; slot--) {
-      int index = column.index(slot);
-      bits = bits << 1 | (matching >>> index & 1);
-      seen |= 1L << index;
-      highest |= index;
+  /** Puts a bit for each row of a page in the words. */
+  void matchPage(int page, long[] into) {
+    ArchetypeColumn column = rows.pages[page].archetypes;
+    int known = rows.archetypes.length;
+    // A pass without look-ups needs every verdict beforehand, which few rows would not pay for.
+    boolean byMask = known <= Math.min(Long.SIZE, rows.end());
+    for (int index = 1; byMask && index < known; index++) {
+      if (rows.archetypes[index] != null) {
+        matching |= (long) verdict(index) << index;
+      }
     }
-    return highest < Long.SIZE && (seen & ~decided) == 0 ? bits : decideEach(column, from);
+    for (int word = 0; word < into.length; word++) {
+      int first = word * Long.SIZE;
+      into[word] =
+          first >= rows.pages[page].size()
+              ? 0
+              : byMask ? column.select(first, matching) : decideEach(column, first);
+    }
   }
 
   private long decideEach(ArchetypeColumn column, int from) {
@@ -68,10 +71,6 @@ public final class Matcher {
             ? 1
             : 0;
     verdicts[index & (verdicts.length - 1)] = 2 * index + verdict;
-    if (index < Long.SIZE) {
-      decided |= 1L << index;
-      matching |= (long) verdict << index;
-    }
     return verdict;
   }
 

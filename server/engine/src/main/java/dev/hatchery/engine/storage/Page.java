@@ -82,6 +82,11 @@ public final class Page {
     return size - archetypes.live();
   }
 
+  /** Lists the slots of live rows in an array that has room for all, and returns how many. */
+  public int listLive(int[] into) {
+    return archetypes.listLive(into);
+  }
+
   boolean isLive(int slot) {
     return archetypes.index(slot) != ArchetypeTable.DEAD;
   }
@@ -159,9 +164,11 @@ public final class Page {
   /** Appends copies of the last row, whose columns nothing else may see, with the next ids. */
   void repeatLast(int copies, Map<String, ComponentDef> components) {
     int last = size - 1;
-    for (int i = 1; i <= copies; i++) {
-      archetypes.set(append(id(last) + i), archetypes.index(last));
+    if (ids != null) {
+      countFrom(id(last) + 1, ownIds(size + copies), size, size + copies);
     }
+    size += copies;
+    archetypes.repeat(last, size);
     for (Column column : columns.clone()) {
       if (column != null && !Cell.isAbsent(column.cell(last))) {
         repeat(column, last, components);
@@ -174,6 +181,9 @@ public final class Page {
     Object reference = first.reference(from);
     Column column = first;
     for (int slot = from + 1; slot < size; slot++) {
+      if (column instanceof DenseColumn dense && dense.tryFill(slot, size, cell, reference)) {
+        return;
+      }
       if (!column.tryPut(slot, cell, reference)) {
         column = column.widen(size, slot, cell, reference, column.key.typeIn(components));
         put(column);

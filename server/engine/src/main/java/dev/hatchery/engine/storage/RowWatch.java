@@ -29,6 +29,7 @@ public final class RowWatch {
   private long chainedFields;
 
   private boolean closed;
+  private long noted;
 
   /** Watches the fields of those keys until it is closed, as it is when the rows are renumbered. */
   public static RowWatch start(EntityStore store, List<ColumnKey> keys) {
@@ -72,6 +73,16 @@ public final class RowWatch {
 
   public boolean isClosed() {
     return closed;
+  }
+
+  /** Goes up with the first change after each {@link #drain}, unless that is a new row. */
+  public long noted() {
+    return noted;
+  }
+
+  /** Whether there has been such a change since the last {@link #drain}. */
+  public boolean hasNoted() {
+    return !rows.isEmpty();
   }
 
   /** About how many rows the next {@link #drain} would name. */
@@ -143,6 +154,7 @@ public final class RowWatch {
     if ((listed[row >> 6] & (1L << row)) == 0) {
       listed[row >> 6] |= 1L << row;
       rows.add(row);
+      noted++;
     }
   }
 
@@ -151,6 +163,13 @@ public final class RowWatch {
       if (row < watch.end && watch.takes(key)) {
         watch.note(row);
       }
+    }
+  }
+
+  /** Hears that a row's archetype changed, which concerns every watch. */
+  void retagged(int row) {
+    for (RowWatch watch = this; watch != null; watch = watch.next) {
+      watch.written(row);
     }
   }
 

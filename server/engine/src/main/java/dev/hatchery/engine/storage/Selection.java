@@ -59,24 +59,27 @@ public final class Selection {
 
   private void catchUp() {
     if (seen != changes.count()) {
-      changes.replay(seen, this::review, this::reviewPage);
+      changes.replay(seen, this);
       seen = changes.count();
     }
   }
 
-  private void review(int row) {
+  void review(int row) {
     if (rows.contains(row) != (row < store.end() && matcher.matches(row))) {
       own();
       rows.flip(row);
     }
   }
 
-  private void reviewPage(int page) {
-    for (int first = page << Page.BITS; first < (page + 1) << Page.BITS; first += Long.SIZE) {
-      long matches = first < store.end() ? matcher.matchesFrom(first) : 0;
-      if (matches != rows.word(first >> 6)) {
+  void reviewPage(int page) {
+    long[] matches = new long[Page.SIZE / Long.SIZE];
+    if (page < store.pageCount) {
+      matcher.matchPage(page, matches);
+    }
+    for (int i = 0, word = page * matches.length; i < matches.length; i++, word++) {
+      if (matches[i] != rows.word(word)) {
         own();
-        rows.setWord(first >> 6, matches);
+        rows.setWord(word, matches[i]);
       }
     }
   }

@@ -4,7 +4,6 @@ import dev.hatchery.engine.model.Query;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.IntConsumer;
 
 /** A store's cached queries, and the record of changed rows that they catch up from. */
 final class Selections {
@@ -21,7 +20,7 @@ final class Selections {
   private final Map<Query.Condition, Selection> byRecency = new LinkedHashMap<>(16, 0.75f, true);
   private int[] recentRows = new int[MIN_RECENT];
 
-  /** The count when that array was made; earlier changes are not in it. */
+  /** That array lacks some of the changes up to this count. */
   private long recentFrom;
 
   private long[] pageChangedAt = new long[1];
@@ -57,35 +56,52 @@ final class Selections {
   void changed(int row) {
     int page = row >> Page.BITS;
     if (page >= pageChangedAt.length) {
-      pageChangedAt = Arrays.copyOf(pageChangedAt, 2 * page);
-      if (row / ROWS_PER_RECENT > recentRows.length) {
-        recentRows = new int[2 * Integer.highestOneBit(row / ROWS_PER_RECENT)];
-        recentFrom = count;
-      }
+      makeRoom(row);
     }
-    recentRows[(int) count++ & (recentRows.length - 1)] = row;
-    pageChangedAt[page] = count;
+    int[] recent = recentRows;
+    recent[(int) count & (recent.length - 1)] = row;
+    pageChangedAt[page] = ++count;
+  }
+
+  /** The same for a range of rows in one page. */
+  void changed(int from, int to) {
+    if (to - from <= Page.SIZE / ROWS_PER_RECENT) {
+      for (int row = from; row < to; row++) {
+        changed(row);
+      }
+    } else {
+      changed(from);
+      recentFrom = count;
+    }
+  }
+
+  private void makeRoom(int row) {
+    pageChangedAt = Arrays.copyOf(pageChangedAt, 2 * (row >> Page.BITS));
+    if (row / ROWS_PER_RECENT > recentRows.length) {
+      recentRows = new int[2 * Integer.highestOneBit(row / ROWS_PER_RECENT)];
+      recentFrom = count;
+    }
   }
 
   /**
-   * Visits the rows, or the whole pages, that changed after the count was {@code seen}; all, if
-   * that is negative.
+   * Has a selection review the rows, or the whole pages, that changed after the count was {@code
+   * seen}; all, if that is negative.
    */
-  void replay(long seen, IntConsumer rows, IntConsumer pages) {
+  void replay(long seen, Selection selection) {
     if (seen < 0) {
       for (int page = 0; page < store.pageCount; page++) {
-        pages.accept(page);
+        selection.reviewPage(page);
       }
     } else if (seen >= recentFrom
         && count - seen
             <= Math.min(recentRows.length, (store.end() + Page.SIZE) / ROWS_PER_RECENT)) {
       for (long change = seen; change < count; change++) {
-        rows.accept(recentRows[(int) change & (recentRows.length - 1)]);
+        selection.review(recentRows[(int) change & (recentRows.length - 1)]);
       }
     } else {
       for (int page = 0; page < pageChangedAt.length; page++) {
         if (pageChangedAt[page] > seen) {
-          pages.accept(page);
+          selection.reviewPage(page);
         }
       }
     }

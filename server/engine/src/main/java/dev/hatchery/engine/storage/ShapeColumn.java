@@ -1,12 +1,11 @@
 package dev.hatchery.engine.storage;
 
-import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** A field that holds an object of one shape wherever it is present, at one bit an entity. */
 final class ShapeColumn extends Column {
   private final Shape shape;
-  private final BitSet present = new BitSet();
+  private final long[] present = new long[Page.SIZE / Long.SIZE];
 
   ShapeColumn(ColumnKey key, Shape shape) {
     super(key);
@@ -14,17 +13,17 @@ final class ShapeColumn extends Column {
   }
 
   boolean has(int slot) {
-    return present.get(slot);
+    return (present[slot >> 6] & 1L << slot) != 0;
   }
 
   @Override
   public double cell(int slot) {
-    return present.get(slot) ? Cell.REFERENCE : Cell.ABSENT;
+    return has(slot) ? Cell.REFERENCE : Cell.ABSENT;
   }
 
   @Override
   @Nullable Object reference(int slot) {
-    return present.get(slot) ? shape : null;
+    return has(slot) ? shape : null;
   }
 
   @Override
@@ -32,19 +31,20 @@ final class ShapeColumn extends Column {
     if (!Cell.isAbsent(cell) && !shape.equals(reference)) {
       return false;
     }
-    present.set(slot, reference != null);
+    long others = present[slot >> 6] & ~(1L << slot);
+    present[slot >> 6] = reference != null ? others | 1L << slot : others;
     return true;
   }
 
   @Override
   long bytes() {
-    return present.size() / Byte.SIZE;
+    return Page.SIZE / Byte.SIZE;
   }
 
   @Override
   ShapeColumn copy() {
     ShapeColumn copy = new ShapeColumn(key, shape);
-    copy.present.or(present);
+    System.arraycopy(present, 0, copy.present, 0, present.length);
     return copy;
   }
 }

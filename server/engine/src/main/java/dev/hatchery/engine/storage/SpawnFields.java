@@ -1,7 +1,9 @@
 package dev.hatchery.engine.storage;
 
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.ValueInternals;
 import dev.hatchery.engine.value.Values;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpawnFields {
   public static final int MAX_SIZE = 32;
+  public static final int MAX_RECORD_SIZE = 16;
 
   private static final long NOT_PLACED = -1;
 
@@ -18,6 +21,9 @@ public final class SpawnFields {
   static final class Spread {
     final Shape shape;
     final Column[] members;
+
+    /** The last record's model, which has that shape. */
+    @Nullable Object model;
 
     Spread(Shape shape, Column[] members) {
       this.shape = shape;
@@ -41,6 +47,11 @@ public final class SpawnFields {
   private final @Nullable Object[] references = new Object[MAX_SIZE];
   private int size;
 
+  /** A bit for each field whose reference has only the keys, and its numbers are in the members. */
+  private int unbuilt;
+
+  private final double[][] members = new double[MAX_SIZE][];
+
   // The store's count of changes to its last page when those were found, and the names' bytes.
   private long placedAt = NOT_PLACED;
   private int placedSize;
@@ -51,6 +62,7 @@ public final class SpawnFields {
   /** Starts again with the first so many names, whose values are yet to be set. */
   public void keep(int count) {
     size = count;
+    unbuilt = 0;
     hasReferences = false;
   }
 
@@ -78,6 +90,17 @@ public final class SpawnFields {
 
   /** The string, array or object; null for a number or a boolean. */
   public @Nullable Object reference(int index) {
+    double[] numbers = members(index);
+    if (numbers != null && references[index] instanceof JsonObject model) {
+      Object[] values = new Object[model.size()];
+      Arrays.setAll(values, i -> numbers[i]);
+      set(index, Cell.REFERENCE, ValueInternals.withValues(model, values));
+    }
+    return model(index);
+  }
+
+  /** The same or, for a record, an object that differs from it only in its numbers. */
+  public @Nullable Object model(int index) {
     return Cell.isNumber(cells[index]) ? null : references[index];
   }
 
@@ -90,7 +113,7 @@ public final class SpawnFields {
   public int depth() {
     int depth = 0;
     for (int i = 0; hasReferences && i < size; i++) {
-      depth = Math.max(depth, Values.depth(reference(i)));
+      depth = Math.max(depth, Values.depth(model(i)));
     }
     return depth;
   }
@@ -99,7 +122,7 @@ public final class SpawnFields {
   public long bytes() {
     long bytes = placedAt != NOT_PLACED && placedSize == size ? placedBytes : nameBytes();
     for (int i = 0; hasReferences && i < size; i++) {
-      bytes += Values.bytes(reference(i));
+      bytes += Values.bytes(model(i));
     }
     return bytes;
   }
@@ -126,6 +149,26 @@ public final class SpawnFields {
     cells[index] = number;
   }
 
+  /**
+   * Makes the field a record: an object of numbers that is built only if it has to be.
+   *
+   * @param model has its keys, each with a number
+   * @return where to put its numbers, in that order
+   */
+  public double[] setRecord(int index, JsonObject model) {
+    set(index, Cell.REFERENCE, model);
+    unbuilt |= 1 << index;
+    if (members[index] == null) {
+      members[index] = new double[MAX_RECORD_SIZE];
+    }
+    return members[index];
+  }
+
+  /** A record's numbers, which may be changed; null for any other value, or once it is built. */
+  public double @Nullable [] members(int index) {
+    return (unbuilt & 1 << index) != 0 ? members[index] : null;
+  }
+
   /** Takes a stored value. */
   public void set(int index, Object value) {
     set(index, Cell.of(value), value);
@@ -135,6 +178,7 @@ public final class SpawnFields {
   public void set(int index, double cell, @Nullable Object value) {
     cells[index] = cell;
     if (!Cell.isNumber(cell)) {
+      unbuilt &= ~(1 << index);
       references[index] = Cell.isReference(cell) ? value : null;
       hasReferences |= Cell.isReference(cell);
     }

@@ -29,6 +29,9 @@ public enum Guess {
   /** What is spawned needs no plan: it has few fields, no nil among them, and no {@code init}. */
   DIRECT_SPAWN,
 
+  /** The members of the tables in a spawn's data are numbers. */
+  NUMBER_MEMBERS,
+
   /** A call at the end of a list gives few results. */
   FEW_RESULTS,
 

@@ -1,0 +1,75 @@
+package dev.hatchery.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An op over many entities goes a page at a time, and must equal a script that takes each. */
+class BatchChangesTest {
+  private static final String DOCUMENT = "{components: {hp: {type: 'byte', default: 7}}}";
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{x = i, on = i % 2 == 0, name = i % 3 == 0 and 'é' .. i or nil, hp = i % 9}",
+        "{pos = {x = i, y = 1}, look = i % 5 == 0 and {n = 1, s = 's' .. i} or {n = 2}, bag = {i}}",
+        "{x = i, ['f' .. i % 100] = i, ['g' .. i % 400] = 'text'}"
+      })
+  void opsOverManyEqualScripts(String data) {
+    TestWorld byOps = populated(data);
+    TestWorld byScript = populated(data);
+    byOps.batch(
+        """
+        [{op: 'tag', query: 'a', tags: 'lit'}, {op: 'untag', query: 'lit', tags: 't1'},
+         {op: 'tag', query: 't2', tags: 'hp'}, {op: 'delete', query: 'lit'},
+         {op: 'spawn', tags: 'a', count: 1500, data: {x: 1, name: 'n', pos: {x: 1}, hp: 2}}]""");
+    byScript.eval(
+        """
+        for e in world.select('a') do world.tag(e, 'lit') world.unt(e, 't1') end
+        for e in world.select('t2') do world.tag(e, 'hp') end
+        for e in world.select('lit') do world.del(e) end
+        for i = 1, 1500 do world.ent('a', {x = 1, name = 'n', pos = {x = 1}, hp = 2}) end""");
+    assertThat(byOps.entities()).isEqualTo(byScript.entities());
+    assertThat(byOps.eval("return world.count('a')")).isEqualTo(1500.0);
+    assertThat(byOps.world.bytes()).isEqualTo(byScript.world.bytes());
+    byOps.checkStorage();
+  }
+
+  @Test
+  void aFailedBatchPutsBackAllThatItDeleted() {
+    TestWorld world = populated("{x = i, name = 'n' .. i}");
+    String hash = world.world.snapshot().hash();
+    Object count = world.eval("return world.count('a')");
+    TestWorld.refusal(
+        () -> world.batch("[{op: 'delete', query: 'a'}, {op: 'tag', id: 99999, tags: 'b'}]"));
+    assertThat(world.world.snapshot().hash()).isEqualTo(hash);
+    assertThat(world.eval("return world.count('a')")).isEqualTo(count);
+    world.checkStorage();
+  }
+
+  /** Only a field's first 65,536 holders are priced, and only among many names. */
+  @Test
+  void theSizeIsRightOnBothSidesOfThePricedHolders() {
+    TestWorld world = new TestWorld();
+    world.eval("for i = 1, 70 do world.ent('', {['f' .. i] = i}) end");
+    world.batch("[{op: 'spawn', count: 65530, data: {x: 1}}]");
+    world.eval("for i = 1, 12 do world.ent('late', {x = 1}) end");
+    world.checkStorage();
+    world.eval("for e in world.select('late') do world.del(e) end");
+    world.checkStorage();
+  }
+
+  private static TestWorld populated(String data) {
+    TestWorld world = new TestWorld(DOCUMENT);
+    world.eval(
+        """
+        for i = 1, 2500 do
+          local e = world.ent({(i < 1300 or i %% 50 == 0) and 'a' or 'b', 't' .. i // 7 %% 3}, %s)
+          if i %% 11 == 0 then world.group_add('g', e) end
+        end"""
+            .formatted(data));
+    return world;
+  }
+}
