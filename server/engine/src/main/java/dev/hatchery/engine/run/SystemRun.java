@@ -6,7 +6,6 @@ import dev.hatchery.engine.advice.ScriptAdvice;
 import dev.hatchery.engine.code.ScriptErrors;
 import dev.hatchery.engine.columns.Pass;
 import dev.hatchery.engine.error.ErrorCode;
-import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Problem;
 import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.model.Event;
@@ -15,11 +14,7 @@ import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.script.RunContext;
 import dev.hatchery.engine.script.Script;
-import dev.hatchery.engine.site.SpecializedRun;
-import dev.hatchery.engine.site.WrongGuess;
-import dev.hatchery.engine.specializer.SpecializedSystem;
 import dev.hatchery.engine.state.WorldState;
-import dev.hatchery.engine.storage.Selection;
 import dev.hatchery.lua.cost.Budget;
 import dev.hatchery.lua.error.LuaException;
 import dev.hatchery.lua.profile.LineProfile;
@@ -34,9 +29,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of one system. A kernel's pass, or else specialized code, is used when the outcome is
- * sure to be the general tier's; on any doubt it is undone and the general tier does the whole run,
- * so errors and steps are always its own.
+ * One run of one system. A {@link KernelTrial}, or else a {@link SpecializedTrial}, is kept when
+ * the outcome is sure to be the general tier's; on any doubt it is undone and the general tier does
+ * the whole run, so errors and steps are always its own.
  */
 final class SystemRun implements RunContext.Host {
 
@@ -54,10 +49,9 @@ final class SystemRun implements RunContext.Host {
   private int nestedRuns;
 
   /** Set while specialized code runs, until its run is sure to be kept. */
-  private boolean doubtful;
+  boolean doubtful;
 
-  private @Nullable WrongGuess wrongGuess;
-  private @Nullable ObserverLoop observer;
+  @Nullable ObserverLoop observer;
 
   SystemRun(
       Runner runner,
@@ -150,18 +144,11 @@ final class SystemRun implements RunContext.Host {
   }
 
   private void runScript(List<Event> events, List<Entity> removed) {
-    SpecializedSystem specialized = system.specialized;
-    boolean tried =
-        specialized != null
-            && outer == null
-            && !capsCalls()
-            && budget.startDepth() < Budget.MAX_DEPTH - SpecializedSystem.HIDDEN_DEPTH
-            && specialized.prepare(events);
+    SpecializedTrial trial = SpecializedTrial.prepare(this, events);
     boolean onlyLive = system.searchesOnlyLive();
-    boolean kept = tried && runSpecialized(requireNonNull(specialized), events, removed);
+    boolean kept = trial != null && trial.run(events, removed);
     if (onlyLive && !system.searchesOnlyLive()) {
       // That run lacked the positions of its start, which says nothing against its code.
-      wrongGuess = null;
       runScript(events, removed);
       return;
     }
@@ -175,83 +162,10 @@ final class SystemRun implements RunContext.Host {
       withCalls(budget, system.needsSpace, calls -> callAll(calls, events, removed));
       failed = runner.report().mark().errors() > errors;
     } finally {
-      if (tried) {
-        requireNonNull(specialized).undone(wrongGuess, failed);
+      if (trial != null) {
+        trial.redone(failed);
       }
     }
-  }
-
-  /**
-   * Says whether the run was kept. Any failure undoes all its calls, so they have savepoints only
-   * if they are expected to reject their events.
-   */
-  private boolean runSpecialized(
-      SpecializedSystem specialized, List<Event> events, List<Entity> removed) {
-    Script script = requireNonNull(system.script);
-    RunContext context = newContext(script);
-    // A call's bytes are in three parts that are checked apart: its own, a nested run's, and those
-    // of the views that it finds open because some earlier call of a batch kept something.
-    long third = budget.callBytes() / 3;
-    Budget deeper =
-        new Budget(
-            budget.steps(),
-            third,
-            Math.min(third, budget.keptBytes()),
-            budget.startDepth() + SpecializedSystem.HIDDEN_DEPTH);
-    List<Runnable> answers = new ArrayList<>();
-    Runnable undo = beginTrial();
-    doubtful = true;
-    boolean skipsStart = system.searchesOnlyLive();
-    if (skipsStart) {
-      context.skipStart();
-    }
-    boolean undoable = specialized.expectsRejections();
-    boolean notesStart = system.needsSpace && !skipsStart;
-    try (RunContext.Entry unused = context.enter(script, this, deeper, undoable, notesStart);
-        SpecializedRun run = specialized.begin(context, key, dt)) {
-      try {
-        SpecializedCalls code = new SpecializedCalls(specialized.code(), run, undoable);
-        SystemCalls calls =
-            new SystemCalls(runner, system, context, code.function, undoable, key, dt);
-        if (specialized.takesRows()) {
-          Selection matches = state.store().select(requireNonNull(system.query).condition());
-          if (observer != null) {
-            code.onSome(calls, observer.rows(), matches, specialized.matchesPerCall());
-          } else if (isInRandomOrder()) {
-            code.onShuffled(calls, key, matches, specialized.matchesPerCall());
-          } else {
-            code.onMatches(calls, matches, specialized.matchesPerCall());
-          }
-          calls.finish();
-        } else {
-          calls.takeEventsThrough(run, answers::add);
-          callAll(calls, events, removed);
-        }
-        run.flush();
-        doubtful =
-            script.lua().stepsLeft() < 0 || calls.outOfSteps() || !run.stayedClearOfSizeLimit();
-      } catch (WrongGuess wrong) {
-        wrongGuess = wrong;
-      } catch (HatcheryException | LuaException | SenderSteps.TooManyEvents failure) {
-        // The general tier will meet this or an earlier failure, and word it.
-      }
-      specialized.ended(run.hasRejected());
-      doubtful |= !specialized.assumptionsHeld() || (skipsStart && context.searchedStart());
-      system.searched(context.searchedStart(), context.searchedLive());
-    }
-    boolean kept = !doubtful;
-    doubtful = false;
-    if (kept) {
-      state.release();
-      answers.forEach(Runnable::run);
-      specialized.kept();
-    } else {
-      undo.run();
-      if (runner.senderSteps != null) {
-        runner.senderSteps.undoRun();
-      }
-    }
-    return kept;
   }
 
   /**
@@ -276,15 +190,15 @@ final class SystemRun implements RunContext.Host {
     };
   }
 
-  private boolean isInRandomOrder() {
+  boolean isInRandomOrder() {
     return system.definition.order() == SystemDef.Order.RANDOM;
   }
 
-  private RunContext newContext(Script script) {
+  RunContext newContext(Script script) {
     return new RunContext(state, runner.entities, runner.positions, script);
   }
 
-  private boolean callAll(SystemCalls calls, List<Event> events, List<Entity> removed) {
+  boolean callAll(SystemCalls calls, List<Event> events, List<Entity> removed) {
     SystemDef definition = system.definition;
     if (!definition.on().isEmpty()) {
       String emitsAt = advice().emitsAt();
