@@ -14,7 +14,7 @@ class FastPathCornersTest {
       """
       {wrap: [10, 10], resources: {n: 1, p: {a: 1, q: {b: 2}, 'é': 3, 'Ã©': 4, '1': 5, list: [6]}}}""";
 
-  /** One a line: a top level, a bar, and the body of a function of {@code e}. */
+  /** One a line, for {@link TwinWorlds#scriptOfCase}. */
   private static final String CASES =
       """
       | e.v = world.res.p['é'] + 10 * (world.res.p['\\xe9'] or 7)
@@ -67,14 +67,10 @@ class FastPathCornersTest {
   @ParameterizedTest
   @MethodSource("cases")
   void bothTiersAgree(String line) {
-    // The first statement keeps it out of the kernel tier.
-    String script = line.replace("|", "return function(e) e.seen = 'yes'") + " end";
+    String script = TwinWorlds.scriptOfCase(line);
     TwinWorlds twins = new TwinWorlds(DOCUMENT, script);
     assertThat(twins.both(world -> setUp(world, script))).isInstanceOf(Outcome.class);
-    for (int tick = 0; tick < 5; tick++) {
-      twins.tick();
-    }
-    twins.compareStates();
+    twins.compareOver(5);
     SystemStatus status = twins.fast.world.system("s");
     assertThat(status.specialized()).isEqualTo(status.lastError() == null);
   }

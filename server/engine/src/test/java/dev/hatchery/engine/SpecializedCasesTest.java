@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.command.Outcome;
 import dev.hatchery.engine.model.Limit;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,9 +26,10 @@ class SpecializedCasesTest {
           list = {1, json.null, 3}, bag = {{n = 1}, {n = 2}, {n = 3}}})
       end""";
 
-  /** One a line: a top level, a bar, and the body of a function of {@code e}. */
+  /** One a line, for {@link TwinWorlds#scriptOfCase}. */
   private static final String CASES =
       """
+      | e.y = -0 + -0 * e.x e.pos.x = -e.y - 0 e.x = e.y - e.y print(1 / e.y, 1 / e.pos.x, 1 / e.x)
       | local a = 1 local function f() a = a + 1 return a end print(a + f(), a .. f(), a == f(), a < f(), ({a, f()})[1]) a += f() a ..= f() print(a)
       | local t = {5} local function f() t = {6} return 1 end print(t[f()]) local u = t t[f()] = f() t[f()] += f() print(u[1], t[1])
       | local k, t = 1, {} local function f() k = k + 1 return 9 end t[k] = f() t[k], k = f(), 7 print(t[1], t[2], t[3])
@@ -166,9 +168,7 @@ class SpecializedCasesTest {
   @ParameterizedTest
   @MethodSource("cases")
   void bothTiersAgree(String line) {
-    // The first statement keeps it out of the kernel tier.
-    String script = line.replace("|", "return function(e) e.seen = 'yes'") + " end";
-    compare(twins(script));
+    compare(twins(TwinWorlds.scriptOfCase(line)));
   }
 
   /** A loop holds a page's arrays, while what it calls replaces them. */
@@ -176,6 +176,7 @@ class SpecializedCasesTest {
   @ValueSource(
       strings = {
         "world.get(e.id % 2500 + 1).x += 1 e.y = e.x",
+        "local o = world.get(e.id * 7 % 2500 + 1) o.on = o.on ~= true e.on = e.id % 3 == 0 o.x = -o.y",
         "world.get(e.id).x += 1 e.y = e.x e.x += 1",
         "e.x += 1 if e.id % 700 == 0 then world.run('helper') end e.x += 1",
         "e.x += 1 if e.id == 1500 then e.y = #world['ne' .. 'ar'](e, 3, 'm') end e.x += 1",
@@ -191,6 +192,28 @@ class SpecializedCasesTest {
     twins.snapshot();
     compare(twins);
     assertThat(twins.fast.world.system("s").specialized()).isTrue();
+  }
+
+  /** A round that makes a call is finished by a second copy of the loop's body. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "local n = e.x + 1 if e.id % 7 == 0 then e.name = 'a' .. n n *= 2 end e.x = n + e.y",
+        "if e.id % 5 == 0 then world.del(e.id + 1) elseif e.id % 5 == 2 then return end e.y += 1",
+        "e.x += e.id % 3 == 0 and world.emit('a') or 1 if e.x % 4 == 0 then goto over end e.y += e.x ::over::"
+      })
+  void aRoundGoesOnAfterItsCall(String body) {
+    for (String script :
+        List.of(
+            "return function(e) e.seen = 'yes' " + body + " end",
+            "return function(o) if o.id == 1 then for e in world.select('m') do "
+                + body
+                + " end end end")) {
+      TwinWorlds twins = twins(script);
+      twins.both(world -> world.eval("for i = 4, 150 do world.ent('m', {x = i, y = 0}) end"));
+      compare(twins);
+      assertThat(twins.fast.world.system("s").specialized()).isTrue();
+    }
   }
 
   @Test
@@ -259,10 +282,7 @@ class SpecializedCasesTest {
   }
 
   private static void compare(TwinWorlds twins) {
-    for (int tick = 0; tick < 6; tick++) {
-      twins.tick();
-    }
-    twins.compareStates();
+    twins.compareOver(6);
   }
 
   private static TwinWorlds twins(String script) {

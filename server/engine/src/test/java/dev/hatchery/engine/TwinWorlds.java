@@ -29,6 +29,14 @@ final class TwinWorlds {
     this.label = label;
   }
 
+  /**
+   * Takes a top level, a bar, and the body of a function of {@code e}. The script's first statement
+   * keeps it out of the kernel tier.
+   */
+  static String scriptOfCase(String line) {
+    return line.replace("|", "return function(e) e.seen = 'yes'") + " end";
+  }
+
   /** Does the same to both, and gives the answer or the problem. */
   Object both(Function<TestWorld, Object> action) {
     Object expected = attempt(plain, action);

@@ -40,7 +40,7 @@ final class SpecializedCalls {
   void onMatches(SystemCalls calls, Selection matches, int matchesPerCall) {
     RowSet members = matches.members();
     int[] rows = new int[Math.min(matchesPerCall, members.count())];
-    run.takeRows(rows, matches);
+    run.takeRows(rows, members.count(), matches);
     for (int next = members.next(0); next != Rows.NONE; next = members.next(rows[count - 1] + 1)) {
       count = members.list(next, rows);
       run.enterPage(count);
@@ -51,7 +51,7 @@ final class SpecializedCalls {
   /** The same for some of the matches, which ascend. */
   void onSome(SystemCalls calls, int[] some, Selection matches, int matchesPerCall) {
     int[] rows = new int[Math.min(matchesPerCall, some.length)];
-    run.takeRows(rows, matches);
+    run.takeRows(rows, some.length, matches);
     for (int next = 0; next < some.length; ) {
       int page = some[next] >> Page.BITS;
       count = 0;
@@ -67,7 +67,7 @@ final class SpecializedCalls {
   void onShuffled(SystemCalls calls, long runKey, Selection matches, int matchesPerCall) {
     int[] order = MatchLoops.shuffled(matches.members().toArray(), runKey);
     int[] rows = new int[Math.min(matchesPerCall, order.length)];
-    run.takeRows(rows, matches);
+    run.takeRows(rows, order.length, matches);
     run.tracker().trackRetags(order.length);
     for (int next = 0; next < order.length; next += count) {
       count = Math.min(rows.length, order.length - next);

@@ -35,14 +35,20 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     private final ResourceSite[] resources;
     private final ColumnCache[] columns;
     private final ColumnCache[] ownWritten;
+    private final ColumnCache[] writtenAnywhere;
     private final TagSite[] tags;
     private final @Nullable EventShape events;
 
-    /** The last are the columns where it writes numbers of the entities that it is called on. */
-    public Parts(List<Site> sites, Collection<ColumnCache> columns, List<ColumnCache> ownWritten) {
+    /** The last two are the columns that it writes in its calls' ascending rows, and in others. */
+    public Parts(
+        List<Site> sites,
+        Collection<ColumnCache> columns,
+        List<ColumnCache> ownWritten,
+        List<ColumnCache> writtenAnywhere) {
       this.sites = sites.toArray(new Site[0]);
       this.columns = columns.toArray(new ColumnCache[0]);
       this.ownWritten = ownWritten.toArray(new ColumnCache[0]);
+      this.writtenAnywhere = writtenAnywhere.toArray(new ColumnCache[0]);
       events =
           (EventShape) sites.stream().filter(EventShape.class::isInstance).findAny().orElse(null);
       tags = sites.stream().filter(TagSite.class::isInstance).toArray(TagSite[]::new);
@@ -135,11 +141,15 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   }
 
   /**
-   * Has the code call the system on rows from that buffer, which are all matches as the run begins.
+   * Has the code call the system on so many rows in all, from that buffer. They are all matches as
+   * the run begins.
    */
-  public void takeRows(int[] buffer, Selection matches) {
+  public void takeRows(int[] buffer, int calls, Selection matches) {
     rows = buffer;
     selection = matches;
+    for (ColumnCache column : parts.writtenAnywhere) {
+      column.expectWritesAnywhere(calls);
+    }
   }
 
   /** Readies the columns for that many calls, whose rows are in the buffer and all in one page. */

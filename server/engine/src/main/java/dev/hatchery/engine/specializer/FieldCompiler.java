@@ -188,6 +188,7 @@ final class FieldCompiler {
       pass.code.load(ILOAD, target.local());
       pass.code.call(EntityFieldSite.class, "setTarget");
     } else if (Coercions.isTruth(value) && site.takesBooleans() && pass.shortCuts.areTaken()) {
+      pass.shortCuts.expectWrite(key, row);
       pass.shortCuts.pushColumn(key, row);
       pass.coerce.pushTruth(value);
       pass.code.call(ColumnCache.class, "tryTruth");

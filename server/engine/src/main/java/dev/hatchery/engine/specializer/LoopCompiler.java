@@ -379,7 +379,6 @@ final class LoopCompiler {
     Assembler code = pass.code;
     Assembler.Target found = new Assembler.Target();
     Assembler.Target follow = new Assembler.Target();
-    Assembler.Target next = new Assembler.Target();
     Assembler.Target matches = new Assembler.Target();
     Assembler.Target done = new Assembler.Target();
     code.load(ALOAD, cursor);
@@ -401,25 +400,28 @@ final class LoopCompiler {
     code.store(ISTORE, page.row);
     page.follow(cursor);
 
-    code.place(next);
-    code.load(LLOAD, ahead);
-    code.instruction(LCONST_0);
-    code.instruction(LCMP);
-    code.jump(IFEQ, done);
-    page.jumpIfStale(follow);
-    takeLowest(ahead, first, page.row);
-    page.advance();
-    code.charge(WorldCosts.SELECT_PER_MEMBER);
-    page.jumpIfNotRetagged(matches);
-    code.load(ALOAD, cursor);
-    code.load(ILOAD, page.row);
-    code.call(MatchCursor.class, "stillMatches");
-    code.jump(IFEQ, next);
+    code.loopWithoutCalls(
+        () -> page.jumpIfStale(follow),
+        next -> {
+          code.load(LLOAD, ahead);
+          code.instruction(LCONST_0);
+          code.instruction(LCMP);
+          code.jump(IFEQ, done);
+          page.jumpIfStale(follow);
+          takeLowest(ahead, first, page.row);
+          page.advance();
+          code.charge(WorldCosts.SELECT_PER_MEMBER);
+          page.jumpIfNotRetagged(matches);
+          code.load(ALOAD, cursor);
+          code.load(ILOAD, page.row);
+          code.call(MatchCursor.class, "stillMatches");
+          code.jump(IFEQ, next);
 
-    code.place(matches);
-    code.charge(Costs.ITERATOR_CALL_STEPS);
-    round.run();
-    code.jump(GOTO, next);
+          code.place(matches);
+          code.charge(Costs.ITERATOR_CALL_STEPS);
+          round.run();
+          code.jump(GOTO, next);
+        });
     code.place(done);
   }
 

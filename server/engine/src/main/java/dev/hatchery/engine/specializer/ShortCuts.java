@@ -40,8 +40,11 @@ final class ShortCuts {
   /** Those of the loops around the code being compiled, by the local with their row. */
   private final Map<Integer, HeldPage> pages = new HashMap<>();
 
-  /** The columns where a system writes numbers of its own entity. */
+  /** The columns where a system writes numbers or booleans of its own entity. */
   private final Set<ColumnKey> ownWritten = new LinkedHashSet<>();
+
+  /** The same for rows that come in no order. */
+  private final Set<ColumnKey> writtenAnywhere = new LinkedHashSet<>();
 
   private int ownRow = StoredPath.NO_LOCAL;
 
@@ -76,7 +79,21 @@ final class ShortCuts {
     ownRow = row;
   }
 
-  /** The columns to copy for undo before each such page. */
+  /** Notes a write whose short cut needs a column that has been copied for undo. */
+  void expectWrite(ColumnKey key, int row) {
+    if (row == ownRow) {
+      ownWritten.add(key);
+    } else if (!pages.containsKey(row)) {
+      writtenAnywhere.add(key);
+    }
+  }
+
+  /** The columns to copy whole before a run that has a call for most rows. */
+  List<ColumnCache> columnsWrittenAnywhere() {
+    return writtenAnywhere.stream().map(pass.sites::column).toList();
+  }
+
+  /** The columns to copy for undo before each page of the system's own rows. */
   List<ColumnCache> ownWrittenColumns() {
     return ownWritten.stream().map(pass.sites::column).toList();
   }
@@ -195,9 +212,7 @@ final class ShortCuts {
       code.jump(IF_ACMPNE, missed);
       number = pass.coerce.inLocal(mixed.number());
     }
-    if (row == ownRow) {
-      ownWritten.add(key);
-    }
+    expectWrite(key, row);
     int cells = held(key, row, HeldPage.Part.CELLS);
     int writable = held(key, row, HeldPage.Part.IS_WRITABLE);
     if (cells == HeldPage.NONE || writable == HeldPage.NONE) {

@@ -126,10 +126,14 @@ public final class SpecializedSystem {
 
   private static Ready ready(Specializer.Compiled compiled) {
     SiteTable sites = compiled.pass().sites;
+    ShortCuts shortCuts = compiled.pass().shortCuts;
     return new Ready(
         compiled,
         new SpecializedRun.Parts(
-            sites.all, sites.columns.values(), compiled.pass().shortCuts.ownWrittenColumns()));
+            sites.all,
+            sites.columns.values(),
+            shortCuts.ownWrittenColumns(),
+            shortCuts.columnsWrittenAnywhere()));
   }
 
   public SpecializedCode code() {

@@ -145,7 +145,6 @@ final class Specializer {
     Assembler code = pass.code;
     Facts facts = main.facts;
     Assembler.Target hold = new Assembler.Target();
-    Assembler.Target top = new Assembler.Target();
     Assembler.Target done = new Assembler.Target();
     code.run();
     code.call(SpecializedRun.class, "rows");
@@ -161,17 +160,34 @@ final class Specializer {
     code.instruction(IALOAD);
     code.store(ISTORE, row);
     page.hold();
-    code.place(top);
-    code.load(ILOAD, call);
-    code.load(ILOAD, Assembler.CALLS);
-    code.jump(IF_ICMPGE, done);
-    page.jumpIfStale(hold);
-    code.load(ALOAD, rows);
-    code.load(ILOAD, call);
-    code.instruction(IALOAD);
-    code.store(ISTORE, row);
-    code.increment(call);
-    page.advance();
+    code.loopWithoutCalls(
+        () -> page.jumpIfStale(hold),
+        top -> {
+          code.load(ILOAD, call);
+          code.load(ILOAD, Assembler.CALLS);
+          code.jump(IF_ICMPGE, done);
+          page.jumpIfStale(hold);
+          code.load(ALOAD, rows);
+          code.load(ILOAD, call);
+          code.instruction(IALOAD);
+          code.store(ISTORE, row);
+          code.increment(call);
+          page.advance();
+          callOnRow(
+              pass, main, page, List.of(new Value.Row(row, false, query.readOnly()), dt), top);
+        });
+    code.place(done);
+  }
+
+  /** Makes the call on the page's row if that still matches, and jumps to the top. */
+  private void callOnRow(
+      Compilation pass,
+      Activation main,
+      HeldPage page,
+      List<Value> arguments,
+      Assembler.Target top) {
+    Assembler code = pass.code;
+    int row = page.row;
     Assembler.Target matches = new Assembler.Target();
     page.jumpIfNotRetagged(matches);
     code.run();
@@ -179,15 +195,13 @@ final class Specializer {
     code.call(SpecializedRun.class, "matches");
     code.jump(IFEQ, top);
     code.place(matches);
-    Facts.Flag draws = facts.flag(system);
+    Facts.Flag draws = main.facts.flag(system);
     if (draws.set) {
       code.run();
       code.load(ILOAD, row);
       code.call(SpecializedRun.class, "seed");
     }
-    Value entity = new Value.Row(row, false, query.readOnly());
-    Runnable body =
-        () -> pass.calls.enter(main, new Results(List.of(entity, dt), Results.NO_TAIL), 0);
+    Runnable body = () -> pass.calls.enter(main, new Results(arguments, Results.NO_TAIL), 0);
     if (system.order() == SystemDef.Order.ID) {
       pass.shortCuts.setOwnRow(row);
       pass.shortCuts.inPage(page, body);
@@ -204,7 +218,6 @@ final class Specializer {
     code.run();
     code.call(SpecializedRun.class, "endCall");
     code.jump(GOTO, top);
-    code.place(done);
   }
 
   /**

@@ -71,6 +71,16 @@ public final class ColumnCache {
   }
 
   /**
+   * The same for all pages, and so many calls that may each write any row. That costs little beside
+   * the calls, and a loop that never has to stop for undo keeps its arrays in registers.
+   */
+  public void expectWritesAnywhere(int calls) {
+    for (int page = 0; 2L * calls >= store.end() && page < store.pageCount; page++) {
+      expectWrites(page, Page.SIZE);
+    }
+  }
+
+  /**
    * The cells of the rows that the row's page has now, or else NaNs that are none. They are good
    * until {@link RunTracker#columnChanges} moves on, as are the next two answers.
    */

@@ -14,6 +14,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -43,6 +44,9 @@ public final class Assembler {
   /** Results that nothing stores take locals but no code, so the method's length is no bound. */
   private static final int MAX_LOCALS = 4000;
 
+  /** Instructions in the second copies of loops, which may take about a quarter of the method. */
+  private static final int MAX_REPEATED = 1000;
+
   private static final int STEPS_BETWEEN_CHECKS = 30_000;
 
   /** So many more that the loop around mostly gets there first, and the JIT sees no call. */
@@ -68,7 +72,7 @@ public final class Assembler {
   /** It works out no frames, since most code is thrown away or is that of a known class. */
   private final ClassWriter writer = new ClassWriter(0);
 
-  private final MethodVisitor method;
+  private MethodVisitor method;
   private final List<Constant> constants = new ArrayList<>();
   private final IdentityHashMap<Object, Integer> constantIndexes = new IdentityHashMap<>();
 
@@ -77,6 +81,7 @@ public final class Assembler {
   /** No local below this is freed, whatever scope ends. */
   private int pinned;
 
+  private int repeated;
   private int steps;
   private int bytes;
   private long bytesInAll;
@@ -275,6 +280,26 @@ public final class Assembler {
     settleCounts();
     method.visitLabel(target.label);
     reachable |= target.used;
+  }
+
+  /**
+   * Writes a loop whose calls are kept out of it; see {@link LoopBody}.
+   *
+   * @param onEntry what is done before the first round, and after each that made a call
+   * @param round takes where the next starts, and ends with a jump
+   */
+  public void loopWithoutCalls(Runnable onEntry, Consumer<Target> round) {
+    Target entry = new Target();
+    Target top = new Target();
+    place(entry);
+    onEntry.run();
+    place(top);
+    MethodVisitor outer = method;
+    LoopBody body = new LoopBody();
+    method = body;
+    round.accept(top);
+    method = outer;
+    repeated += body.writeTo(outer, top.label, entry.label, MAX_REPEATED - repeated);
   }
 
   /** Places a target that later code may jump back to. */

@@ -86,12 +86,19 @@ final class OutOfLineCalls {
           Map.entry(Indexing.class, Set.of("get", "set", "setNumbered")),
           Map.entry(TableBuilder.class, Set.of("fromLiterals", "put", "addAll", "build")));
 
+  private static final String CLASS_PREFIX = Type.getInternalName(OutOfLineCalls.class) + "To";
+
   private static int defined;
 
   private OutOfLineCalls() {}
 
   static boolean includes(Class<?> owner, Method method) {
     return METHODS.getOrDefault(owner, Set.of()).contains(method.getName());
+  }
+
+  /** Whether that is the internal name of a class that {@link #define} made. */
+  static boolean isOwner(String className) {
+    return className.startsWith(CLASS_PREFIX);
   }
 
   /** Defines a class with a static method of the same name that calls it, and returns that. */
@@ -103,8 +110,7 @@ final class OutOfLineCalls {
                 Stream.of(Type.getArgumentTypes(target)))
             .toArray(Type[]::new);
     Type result = Type.getReturnType(target);
-    String name =
-        Type.getInternalName(OutOfLineCalls.class) + "To" + owner.getSimpleName() + defined++;
+    String name = CLASS_PREFIX + owner.getSimpleName() + defined++;
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
     writer.visit(V17, ACC_FINAL, name, null, Type.getInternalName(Object.class), null);
     MethodVisitor code =
