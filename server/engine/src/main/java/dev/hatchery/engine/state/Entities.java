@@ -103,7 +103,7 @@ public final class Entities {
     } else if (spawn.template() != null) {
       TemplateDef template =
           (TemplateDef)
-              state.properties().definitions.get(Definition.Kind.TEMPLATE, spawn.template());
+              state.properties().definitions().get(Definition.Kind.TEMPLATE, spawn.template());
       tags = template.tags().plus(tags);
       base = template.data();
     }
@@ -256,11 +256,11 @@ public final class Entities {
   /** Keeps a row that is about to be deleted, for the systems that have yet to hear of that. */
   private void keepForSystems(int row) {
     WorldProperties properties = state.properties();
-    if (properties.removedEntities.wants(store, row)) {
-      properties.removedEntities = properties.removedEntities.with(store.entity(row));
+    if (properties.removedEntities().wants(store, row)) {
+      properties.setRemovedEntities(properties.removedEntities().with(store.entity(row)));
     }
-    if (!properties.baselines.isEmpty()) {
-      properties.baselines = properties.baselines.withDeleted(store, row);
+    if (!properties.baselines().isEmpty()) {
+      properties.setBaselines(properties.baselines().withDeleted(store, row));
     }
   }
 

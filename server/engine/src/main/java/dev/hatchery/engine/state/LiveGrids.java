@@ -51,7 +51,7 @@ public final class LiveGrids {
   }
 
   public Grids all() {
-    return state.properties().grids;
+    return state.properties().grids();
   }
 
   /** Good until grids are declared again, or that is undone. */
@@ -114,7 +114,7 @@ public final class LiveGrids {
   }
 
   void replace(int number, GridCells version) {
-    state.properties().grids = all().with(number, version);
+    state.properties().setGrids(all().with(number, version));
     live.get(number).cells = version;
   }
 
@@ -211,7 +211,7 @@ public final class LiveGrids {
     shapes.forEach(
         (grid, shape) -> grids.put(grid.name(), about(grid, () -> contents.apply(grid, shape))));
     renumbered = true;
-    state.properties().grids = Grids.of(grids);
+    state.properties().setGrids(Grids.of(grids));
     follow();
   }
 

@@ -28,7 +28,7 @@ public final class Observation {
   public Observation(WorldState state, String system, Runnable pacer) {
     this.state = state;
     this.pacer = pacer;
-    Baseline then = requireNonNull(state.properties().baselines.of(system));
+    Baseline then = requireNonNull(state.properties().baselines().of(system));
     Baseline.Difference difference = then.compare(state.store(), pacer);
     atStart = then.after(difference);
     LongArrayList wanted = new LongArrayList();
@@ -54,10 +54,10 @@ public final class Observation {
     WorldProperties properties = state.properties();
     List<Baseline> all = new ArrayList<>();
     List<Baseline> fresh = new ArrayList<>();
-    for (SystemDef system : properties.definitions.systems()) {
+    for (SystemDef system : properties.definitions().systems()) {
       if (system.when() != null) {
         Baseline empty = Baseline.empty(system, properties.components);
-        Baseline old = properties.baselines.of(system.name());
+        Baseline old = properties.baselines().of(system.name());
         Baseline kept = old == null ? null : old.keptAs(empty);
         all.add(kept != null ? kept : empty);
         if (kept == null) {
@@ -65,9 +65,9 @@ public final class Observation {
         }
       }
     }
-    properties.baselines = new Baselines(all);
+    properties.setBaselines(new Baselines(all));
     for (Baseline empty : fresh) {
-      properties.baselines = properties.baselines.with(empty.caughtUp(state.store(), pacer));
+      properties.setBaselines(properties.baselines().with(empty.caughtUp(state.store(), pacer)));
       state.checkSize();
     }
   }
@@ -80,7 +80,7 @@ public final class Observation {
   /** One that has left, as it was when it was deleted: before this run or in it. */
   public @Nullable Entity deleted(long id) {
     RemovedEntities.Link newest =
-        requireNonNull(state.properties().baselines.of(atStart.system())).deleted();
+        requireNonNull(state.properties().baselines().of(atStart.system())).deleted();
     // After an undo the last one indexed may be gone, and then all are indexed again.
     for (RemovedEntities.Link link = newest;
         link != null && !link.equals(indexed);
@@ -94,9 +94,9 @@ public final class Observation {
   /** Makes things as they now stand the observer's baseline, if the world has room for that. */
   public void end() {
     WorldProperties properties = state.properties();
-    Baselines old = properties.baselines;
+    Baselines old = properties.baselines();
     Baselines now = old.with(ids.length == 0 ? atStart : atStart.caughtUp(state.store(), pacer));
-    properties.baselines = now;
+    properties.setBaselines(now);
     state.checkSizeIf(now.bytes > old.bytes || now.overhead > old.overhead);
   }
 }

@@ -38,9 +38,9 @@ public final class RecentTicks {
   public static void register(WorldState state, Runnable pacer) {
     WorldProperties properties = state.properties();
     Settings.LookBack lookBack = properties.settings.lookBack();
-    List<TickRecord> kept = properties.recentTicks.records;
+    List<TickRecord> kept = properties.recentTicks().records;
     if (lookBack == null) {
-      properties.recentTicks = EMPTY;
+      properties.setRecentTicks(EMPTY);
       return;
     }
     List<String> names = topLevelNames(lookBack.fields());
@@ -55,7 +55,7 @@ public final class RecentTicks {
     WorldProperties properties = state.properties();
     Settings.LookBack lookBack = properties.settings.lookBack();
     if (lookBack != null) {
-      List<TickRecord> all = new ArrayList<>(properties.recentTicks.records);
+      List<TickRecord> all = new ArrayList<>(properties.recentTicks().records);
       all.add(TickRecord.of(state.store(), all.get(0).names, properties.components, pacer));
       keep(state, all, lookBack);
     }
@@ -64,10 +64,10 @@ public final class RecentTicks {
   private static void keep(WorldState state, List<TickRecord> all, Settings.LookBack lookBack) {
     WorldProperties properties = state.properties();
     int count = (int) Math.min(all.size(), Math.min(lookBack.ticks(), properties.tick + 1));
-    RecentTicks old = properties.recentTicks;
+    RecentTicks old = properties.recentTicks();
     RecentTicks now =
         new RecentTicks(List.copyOf(all.subList(all.size() - count, all.size())), properties.tick);
-    properties.recentTicks = now;
+    properties.setRecentTicks(now);
     state.checkSizeIf(now.bytes > old.bytes || now.overhead > old.overhead);
   }
 

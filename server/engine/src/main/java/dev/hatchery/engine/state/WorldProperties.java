@@ -24,15 +24,15 @@ import org.jspecify.annotations.Nullable;
 public final class WorldProperties {
   int rules;
   Settings settings;
-  Definitions definitions = Definitions.NONE;
+  private Definitions definitions = Definitions.NONE;
   Map<String, ComponentDef> components = Map.of();
-  JsonObject resources = JsonObject.EMPTY;
-  Grids grids = Grids.NONE;
-  EventQueue events = EventQueue.EMPTY;
-  RemovedEntities removedEntities = RemovedEntities.EMPTY;
-  Baselines baselines = Baselines.EMPTY;
-  RecentTicks recentTicks = RecentTicks.EMPTY;
-  JsonObject migrated = JsonObject.EMPTY;
+  private JsonObject resources = JsonObject.EMPTY;
+  private Grids grids = Grids.NONE;
+  private EventQueue events = EventQueue.EMPTY;
+  private RemovedEntities removedEntities = RemovedEntities.EMPTY;
+  private Baselines baselines = Baselines.EMPTY;
+  private RecentTicks recentTicks = RecentTicks.EMPTY;
+  private JsonObject migrated = JsonObject.EMPTY;
   Set<String> started = Set.of();
   Set<String> players = Set.of();
   long tick;
@@ -42,10 +42,10 @@ public final class WorldProperties {
   long runsSinceTick;
 
   /** What its scripts take once they are compiled and loaded. */
-  long loadedBytes;
+  private long loadedBytes;
 
   /** That of the values in its templates and components. */
-  long definitionsOverhead;
+  private long definitionsOverhead;
 
   /** That of the references which live entities hold. {@link References} keeps it. */
   long referencesOverhead;
@@ -60,6 +60,11 @@ public final class WorldProperties {
 
   /** Null between commands. */
   @Nullable SentMessages sent;
+
+  // What the private fields count toward the size, until one of them is set.
+  private boolean summed;
+  private long summedBytes;
+  private long summedOverhead;
 
   WorldProperties(Settings settings, int rules) {
     this.rules = rules;
@@ -190,17 +195,87 @@ public final class WorldProperties {
 
   /** The size of a world of those entities, which {@code worldBytes} bounds. */
   public long sizeWith(Rows rows) {
-    long bytes = rows.bytes() + bytes();
-    return countsOverhead() ? HeapPrices.size(bytes, rows.overhead() + overhead()) : bytes;
+    return sizeWith(rows, bytes(), overhead());
+  }
+
+  /** The same for the writer, who asks at each change that may grow the world. */
+  long liveSizeWith(Rows rows) {
+    if (!summed) {
+      summedBytes = bytes();
+      summedOverhead = overhead();
+      summed = true;
+    }
+    return sizeWith(rows, summedBytes, summedOverhead);
+  }
+
+  private long sizeWith(Rows rows, long ownBytes, long ownOverhead) {
+    long bytes = rows.bytes() + ownBytes;
+    return countsOverhead()
+        ? HeapPrices.size(bytes, rows.overhead() + referencesOverhead + ownOverhead)
+        : bytes;
   }
 
   boolean countsOverhead() {
     return rules > RulesVersion.FIRST;
   }
 
+  void setDefinitions(Definitions definitions) {
+    this.definitions = definitions;
+    summed = false;
+  }
+
+  void setResources(JsonObject resources) {
+    this.resources = resources;
+    summed = false;
+  }
+
+  void setGrids(Grids grids) {
+    this.grids = grids;
+    summed = false;
+  }
+
+  void setEvents(EventQueue events) {
+    this.events = events;
+    summed = false;
+  }
+
+  RemovedEntities removedEntities() {
+    return removedEntities;
+  }
+
+  void setRemovedEntities(RemovedEntities removedEntities) {
+    this.removedEntities = removedEntities;
+    summed = false;
+  }
+
+  void setBaselines(Baselines baselines) {
+    this.baselines = baselines;
+    summed = false;
+  }
+
+  void setRecentTicks(RecentTicks recentTicks) {
+    this.recentTicks = recentTicks;
+    summed = false;
+  }
+
+  void setMigrated(JsonObject migrated) {
+    this.migrated = migrated;
+    summed = false;
+  }
+
+  void setLoadedBytes(long loadedBytes) {
+    this.loadedBytes = loadedBytes;
+    summed = false;
+  }
+
+  void setDefinitionsOverhead(long definitionsOverhead) {
+    this.definitionsOverhead = definitionsOverhead;
+    summed = false;
+  }
+
+  /** Without that of references, which changes with the entities. */
   private long overhead() {
     return definitionsOverhead
-        + referencesOverhead
         + ValueInternals.overhead(resources)
         + events.overhead()
         + baselines.overhead

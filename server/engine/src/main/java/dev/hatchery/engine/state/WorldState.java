@@ -71,7 +71,7 @@ public final class WorldState {
 
   /** The components that hold references, by name. */
   public List<ComponentDef> references() {
-    return properties.definitions.references();
+    return properties.definitions().references();
   }
 
   public LiveIndexes indexes() {
@@ -97,7 +97,7 @@ public final class WorldState {
   }
 
   public long bytes() {
-    return properties.sizeWith(store);
+    return properties.liveSizeWith(store);
   }
 
   /** The most that the size can grow when that many bytes are added inside values. */
@@ -171,12 +171,12 @@ public final class WorldState {
 
   /** Sets a resource to a stored value, or removes it by null. */
   public void setResource(String name, @Nullable Object value) {
-    JsonObject old = properties.resources;
+    JsonObject old = properties.resources();
     if (!limiter.allowsDepth(value)) {
       limiter.checkDepth(name, value, old.get(name));
     }
     JsonObject now = old.with(name, value);
-    properties.resources = now;
+    properties.setResources(now);
     checkSizeIf(
         Values.bytes(now) > Values.bytes(old)
             || ValueInternals.overhead(now) > ValueInternals.overhead(old));
@@ -185,14 +185,14 @@ public final class WorldState {
   /** Sets many resources at once. */
   public void setResources(JsonObject values) {
     Map<String, Object> all = new HashMap<>();
-    properties.resources.forEach(all::put);
+    properties.resources().forEach(all::put);
     values.forEach(
         (name, value) -> {
           limiter.checkDepth(name, value);
           all.put(Names.check("resource", name), value);
         });
     all.values().removeIf(JsonObject.NULL::equals);
-    properties.resources = JsonObject.of(all);
+    properties.setResources(JsonObject.of(all));
     checkSize();
   }
 
@@ -210,10 +210,10 @@ public final class WorldState {
 
   /** Queues a client's event, if its input allows that, and returns its id. */
   public long receive(String name, @Nullable Object data, @Nullable String sender, boolean call) {
-    InputDef input = properties.definitions.input(name);
+    InputDef input = properties.definitions().input(name);
     Object fitted = fit(input, data);
     long most = input == null ? Long.MAX_VALUE : input.maxPending(properties.settings.hz());
-    if (sender != null && properties.events.countOf(sender, name) >= most) {
+    if (sender != null && properties.events().countOf(sender, name) >= most) {
       throw new HatcheryException(
           ErrorCode.RATE_LIMITED,
           "this sender has "
@@ -230,11 +230,11 @@ public final class WorldState {
 
   /** Queues another world's event, if it fits the fields of its input and there is room. */
   public void receiveFrom(String world, String name, @Nullable Object data) {
-    Object fitted = fit(properties.definitions.input(name), data);
+    Object fitted = fit(properties.definitions().input(name), data);
     Event event =
         new Event(
             properties.nextEventId, properties.tick, name, fitted, null, null, null, false, world);
-    EventQueue events = properties.events;
+    EventQueue events = properties.events();
     limiter.checkRoomForMessage(
         event.bytes() + ValueInternals.overhead(fitted),
         events.bytesOf(Objects.requireNonNull(event.source())),
@@ -263,23 +263,23 @@ public final class WorldState {
     limiter.checkDepth(event.name(), event.data());
     properties.nextEventId++;
     if (event.sender() != null && WorldCosts.of(properties.rules).givesSendersShares()) {
-      limiter.checkShare(properties.events.bytesOf(event.sender()), event.bytes(), bytes());
+      limiter.checkShare(properties.events().bytesOf(event.sender()), event.bytes(), bytes());
     }
-    properties.events = properties.events.with(event);
+    properties.setEvents(properties.events().with(event));
     checkSize();
   }
 
   /** Drops a pending event, and says whether there was one with that id. */
   public boolean cancel(long id) {
-    EventQueue rest = properties.events.without(id);
+    EventQueue rest = properties.events().without(id);
     if (rest != null) {
-      properties.events = rest;
+      properties.setEvents(rest);
     }
     return rest != null;
   }
 
   public void clearEvents() {
-    properties.events = EventQueue.EMPTY;
+    properties.setEvents(EventQueue.EMPTY);
   }
 
   /** Notes a player's coming or going, with its event, which a full world does not refuse. */
@@ -290,16 +290,18 @@ public final class WorldState {
       if (takeBackPresence(subject)) {
         return;
       }
-      properties.events =
-          properties.events.with(
-              new Event(
-                  properties.nextEventId++,
-                  properties.tick,
-                  present ? Event.JOINED : Event.LEFT,
-                  null,
-                  subject,
-                  null,
-                  null));
+      properties.setEvents(
+          properties
+              .events()
+              .with(
+                  new Event(
+                      properties.nextEventId++,
+                      properties.tick,
+                      present ? Event.JOINED : Event.LEFT,
+                      null,
+                      subject,
+                      null,
+                      null)));
     }
   }
 
@@ -308,7 +310,7 @@ public final class WorldState {
    * one before it. Says whether it did.
    */
   private boolean takeBackPresence(String subject) {
-    EventQueue events = properties.events;
+    EventQueue events = properties.events();
     if (!WorldCosts.of(properties.rules).givesSendersShares()
         || events.countOf(subject, Event.JOINED) + events.countOf(subject, Event.LEFT)
             < MAX_PENDING_PRESENCE) {
@@ -324,13 +326,13 @@ public final class WorldState {
 
   /** Moves on to the next tick, and takes the events that it handles. */
   public List<Event> startTick() {
-    List<Event> due = properties.events.upTo(properties.tick);
-    properties.events = properties.events.after(properties.tick++, due);
+    List<Event> due = properties.events().upTo(properties.tick);
+    properties.setEvents(properties.events().after(properties.tick++, due));
     properties.runsSinceTick = 0;
     if (properties.countsOverhead()) {
       long quarter = properties.settings.limits().get(Limit.WORLD_BYTES) / 4;
-      properties.removedEntities =
-          properties.removedEntities.withoutHoards(properties.tick, quarter);
+      properties.setRemovedEntities(
+          properties.removedEntities().withoutHoards(properties.tick, quarter));
     }
     return due;
   }
@@ -338,7 +340,7 @@ public final class WorldState {
   /** Makes events that {@link #startTick} took due in the next tick too. */
   public void putBack(List<Event> events) {
     for (Event event : events) {
-      properties.events = properties.events.with(event);
+      properties.setEvents(properties.events().with(event));
     }
   }
 
@@ -366,15 +368,15 @@ public final class WorldState {
   }
 
   public void markMigrated(String component, String digest) {
-    properties.migrated = properties.migrated.with(component, digest);
+    properties.setMigrated(properties.migrated().with(component, digest));
     checkSize();
   }
 
   /** The deleted entities that a system has yet to see, which it now has. */
   public List<Entity> takeRemoved(String system) {
-    List<Entity> removed = properties.removedEntities.waitingFor(system);
+    List<Entity> removed = properties.removedEntities().waitingFor(system);
     if (!removed.isEmpty()) {
-      properties.removedEntities = properties.removedEntities.without(system);
+      properties.setRemovedEntities(properties.removedEntities().without(system));
     }
     return removed;
   }
@@ -385,7 +387,7 @@ public final class WorldState {
    */
   public void readSizes() {
     Settings.Wrap wrap =
-        properties.settings.wrap().readFrom(properties.resources, Settings.Wrap.NONE);
+        properties.settings.wrap().readFrom(properties.resources(), Settings.Wrap.NONE);
     properties.settings = properties.settings.toBuilder().wrap(wrap).build();
     grids.resize();
   }
@@ -402,20 +404,20 @@ public final class WorldState {
   public void setDefinitions(Definitions definitions) {
     List<SystemDef> systems = definitions.systems();
     List<ComponentDef> references = references();
-    properties.definitions = definitions.withGrids(grid -> grid.withCells(null));
+    properties.setDefinitions(definitions.withGrids(grid -> grid.withCells(null)));
     properties.components =
         definitions.components().stream()
             .collect(Collectors.toMap(ComponentDef::name, component -> component));
     if (!references.equals(references())) {
       properties.referencesOverhead = References.overhead(store, references());
     }
-    properties.definitionsOverhead =
+    properties.setDefinitionsOverhead(
         Stream.concat(
                 definitions.templates().stream().map(TemplateDef::data),
                 definitions.components().stream().map(ComponentDef::defaultValue))
             .mapToLong(ValueInternals::overhead)
-            .sum();
-    keepRemoved(properties.removedEntities::waitingFor);
+            .sum());
+    keepRemoved(properties.removedEntities()::waitingFor);
     properties.started =
         systems.stream()
             .map(SystemDef::name)
@@ -426,17 +428,17 @@ public final class WorldState {
   /** The scripts must then be loaded again. */
   public void setRules(int rules) {
     properties.rules = rules;
-    keepRemoved(properties.removedEntities::waitingFor);
+    keepRemoved(properties.removedEntities()::waitingFor);
   }
 
   private void keepRemoved(Function<String, List<Entity>> waiting) {
-    properties.removedEntities =
-        RemovedEntities.forSystems(properties.definitions.systems(), properties.rules, waiting);
+    properties.setRemovedEntities(
+        RemovedEntities.forSystems(properties.definitions().systems(), properties.rules, waiting));
   }
 
   /** Does not check the world's size, since a change of rules may take it past its limit. */
   public void setLoadedBytes(long bytes) {
-    properties.loadedBytes = bytes;
+    properties.setLoadedBytes(bytes);
   }
 
   /** Continues from an export, once its definitions and entities are there. */
@@ -446,15 +448,15 @@ public final class WorldState {
     properties.runsSinceTick = progress.runsSinceTick();
     properties.nextEventId = progress.nextEventId();
     for (Event event : progress.events()) {
-      properties.events = properties.events.with(event);
+      properties.setEvents(properties.events().with(event));
       properties.nextEventId = Math.max(properties.nextEventId, event.id() + 1);
     }
     properties.started = Set.copyOf(progress.started());
-    properties.migrated = progress.migrated();
+    properties.setMigrated(progress.migrated());
     properties.players = Set.copyOf(progress.players());
     keepRemoved(system -> progress.removed().getOrDefault(system, List.of()));
-    properties.baselines = properties.baselines.before(progress.observed(), store);
-    properties.recentTicks = RecentTicks.of(progress);
+    properties.setBaselines(properties.baselines().before(progress.observed(), store));
+    properties.setRecentTicks(RecentTicks.of(progress));
     reserveIdsBelow(progress.nextId());
   }
 
