@@ -3,6 +3,8 @@ package dev.hatchery.engine.specializer;
 import static java.util.Objects.requireNonNull;
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.DirectSpawns;
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.engine.specializer.operand.Activation;
@@ -100,6 +102,13 @@ final class ConstructorCompiler {
     start(table, key, notNil(value, access.node()));
     pass.code.pin();
     return true;
+  }
+
+  /** Counts the general tier's stored copy of a table of named fields, inside so many others. */
+  void countCopy(int fields, int depth) {
+    pass.code.charge(WorldCosts.COPY_TABLE + depth + DirectSpawns.stepsToCopy(fields));
+    pass.code.allocate(
+        WorldCosts.COPY_TABLE_BYTES + (long) WorldCosts.COPY_BYTES_PER_ENTRY * fields);
   }
 
   /** Charges what the general tier does, by doing the same to the model. */

@@ -90,9 +90,7 @@ final class EventCompiler {
         && pass.allows(Guess.NOT_NIL, node)) {
       List<String> keys = table.keys().stream().map(String.class::cast).sorted().toList();
       List<Value> values = keys.stream().map(table::read).toList();
-      code.charge(WorldCosts.COPY_TABLE + DirectSpawns.stepsToCopy(keys.size()));
-      code.allocate(
-          WorldCosts.COPY_TABLE_BYTES + (long) WorldCosts.COPY_BYTES_PER_ENTRY * keys.size());
+      pass.constructors.countCopy(keys.size(), 0);
       code.constant(pass.sites.add(new EmitSite(name, keys)));
       pass.coerce.pushArray(values);
       pass.check(EmitSite.class, "emitRecord", pass.guess(Guess.NOT_NIL, node));

@@ -5,7 +5,6 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Tags;
-import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.script.DirectSpawns;
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.EntityFieldSite;
@@ -211,9 +210,7 @@ final class FieldCompiler {
     Assembler code = pass.code;
     List<String> keys = table.keys().stream().map(String.class::cast).sorted().toList();
     List<Value> values = keys.stream().map(table::read).toList();
-    code.charge(WorldCosts.COPY_TABLE + DirectSpawns.stepsToCopy(keys.size()));
-    code.allocate(
-        WorldCosts.COPY_TABLE_BYTES + (long) WorldCosts.COPY_BYTES_PER_ENTRY * keys.size());
+    pass.constructors.countCopy(keys.size(), 0);
     code.constant(pass.sites.record(field, keys));
     for (int i = 0; i < keys.size(); i++) {
       code.push(i);

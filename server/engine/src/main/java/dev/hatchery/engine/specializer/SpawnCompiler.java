@@ -174,7 +174,7 @@ final class SpawnCompiler {
   private void setRecord(LocalTable table, int spawns, int index, int guess, Object node) {
     Assembler code = pass.code;
     String[] keys = sortedKeys(table);
-    countCopy(keys, 0);
+    pass.constructors.countCopy(keys.length, 0);
     code.load(ALOAD, spawns);
     code.push(index);
     code.constant(modelOf(keys));
@@ -203,12 +203,6 @@ final class SpawnCompiler {
     return ValueInternals.object(keys, Collections.nCopies(keys.length, (Object) 0.0).toArray());
   }
 
-  private void countCopy(String[] keys, int depth) {
-    pass.code.charge(WorldCosts.COPY_TABLE + depth + DirectSpawns.stepsToCopy(keys.length));
-    pass.code.allocate(
-        WorldCosts.COPY_TABLE_BYTES + (long) WorldCosts.COPY_BYTES_PER_ENTRY * keys.length);
-  }
-
   /**
    * Makes the stored object of a local table with named members, which is inside so many others.
    * Any other value is returned as it is.
@@ -224,7 +218,7 @@ final class SpawnCompiler {
     List<Value> members =
         Stream.of(keys).map(key -> copyIfRecord(table.read(key), spawns, depth + 1)).toList();
     Assembler code = pass.code;
-    countCopy(keys, depth);
+    pass.constructors.countCopy(keys.length, depth);
     code.load(ALOAD, spawns);
     code.constant(modelOf(keys));
     pass.coerce.pushArray(members);
