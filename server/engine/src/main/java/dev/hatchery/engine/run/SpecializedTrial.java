@@ -66,7 +66,7 @@ final class SpecializedTrial {
     whole.doubtful = true;
     boolean skipsStart = system.searchesOnlyLive();
     if (skipsStart) {
-      context.skipStart();
+      context.searches.skipStart();
     }
     boolean undoable = specialized.expectsRejections();
     boolean notesStart = system.needsSpace && !skipsStart;
@@ -91,8 +91,9 @@ final class SpecializedTrial {
         // The general tier will meet this or an earlier failure, and word it.
       }
       specialized.ended(run.hasRejected());
-      whole.doubtful |= !specialized.assumptionsHeld() || (skipsStart && context.searchedStart());
-      system.searched(context.searchedStart(), context.searchedLive());
+      whole.doubtful |=
+          !specialized.assumptionsHeld() || (skipsStart && context.searches.searchedStart());
+      system.searched(context.searches.searchedStart(), context.searches.searchedLive());
     }
     boolean kept = !whole.doubtful;
     whole.doubtful = false;

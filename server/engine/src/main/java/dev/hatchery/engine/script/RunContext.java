@@ -18,6 +18,7 @@ import dev.hatchery.engine.space.Found;
 import dev.hatchery.engine.space.Geometry;
 import dev.hatchery.engine.space.LiveSearcher;
 import dev.hatchery.engine.space.PositionIndex;
+import dev.hatchery.engine.space.RunSearches;
 import dev.hatchery.engine.space.Searcher;
 import dev.hatchery.engine.state.Entities;
 import dev.hatchery.engine.state.WorldState;
@@ -57,6 +58,8 @@ public final class RunContext {
 
   private static final int MAX_ANSWER_BYTES = 1 << 20;
 
+  public final RunSearches searches;
+
   final WorldState state;
   final EntityStore store;
   final Entities entities;
@@ -77,19 +80,8 @@ public final class RunContext {
 
   private final Map<String, ComponentDef> components;
   private final boolean hasComponents;
-  private final PositionIndex positions;
   private @Nullable Host host;
   private @Nullable DirectSpawns directSpawns;
-  private @Nullable Geometry geometry;
-  private @Nullable Searcher searcher;
-
-  /** Nested runs share it. */
-  private @Nullable LiveSearcher liveSearcher;
-
-  private boolean startSkipped;
-  private boolean searchedStart;
-  private boolean searchedLive;
-
   private @Nullable RunGrids grids;
 
   /** The state of a script whose run outlasts commands, and so has no start to search as of. */
@@ -102,7 +94,7 @@ public final class RunContext {
   private boolean strayed;
 
   public RunContext(WorldState state, Entities entities, PositionIndex positions, Script script) {
-    this.positions = positions;
+    searches = new RunSearches(state, positions);
     this.state = state;
     this.entities = entities;
 
@@ -117,7 +109,7 @@ public final class RunContext {
   public final class Entry implements AutoCloseable {
     private final Script script;
     private final LuaState outerLua = values.lua;
-    private final @Nullable Searcher outerSearcher = searcher;
+    private final @Nullable Searcher outerSearcher = searches.start();
     private final @Nullable Host outerHost = host;
 
     private Entry(Script script) {
@@ -129,11 +121,10 @@ public final class RunContext {
     public void close() {
       Host own = requireNonNull(host);
       values.lua = outerLua;
-      searcher = outerSearcher;
+      searches.setStart(outerSearcher);
       host = outerHost;
-      if (outerHost == null && liveSearcher != null) {
-        liveSearcher.close();
-        liveSearcher = null;
+      if (outerHost == null) {
+        searches.closeLive();
       }
       script.attach(null);
       long stepsLeft = script.lua().stepsLeft();
@@ -150,7 +141,7 @@ public final class RunContext {
       Script script, Host runHost, Budget budget, boolean callSavepoints, boolean needsSpace) {
     Entry entry = new Entry(script);
     host = runHost;
-    searcher = null;
+    searches.setStart(null);
     if (needsSpace) {
       searcher();
     }
@@ -166,16 +157,13 @@ public final class RunContext {
    */
   public void suspend() {
     views.suspend();
-    if (liveSearcher != null) {
-      liveSearcher.close();
-      liveSearcher = null;
-    }
+    searches.closeLive();
   }
 
   /** Goes on with the world as it is now. From here on this script's searches see the present. */
   public void resume() {
     driver = values.lua;
-    searcher = null;
+    searches.setStart(null);
     grids = null;
     views.resume();
   }
@@ -340,62 +328,39 @@ public final class RunContext {
   }
 
   public Geometry geometry() {
-    if (geometry == null) {
-      geometry = positions.geometry(state.properties().settings());
-    }
-    return geometry;
+    return searches.geometry();
   }
 
   /** The first use is charged for, however much of an index is at hand. */
   LiveSearcher liveSearcher() {
-    if (liveSearcher == null) {
-      values.lua.charge((long) WorldCosts.SEARCH_SET_UP_PER_ENTITY * store.liveCount());
-      if (!startSkipped) {
-        searcher();
-      }
-      searchedLive = true;
-      liveSearcher = new LiveSearcher(store, geometry(), positions);
+    LiveSearcher live = searches.live();
+    if (live != null) {
+      return live;
     }
-    return liveSearcher;
-  }
-
-  @Nullable LiveSearcher liveSearcherInUse() {
-    return liveSearcher;
-  }
-
-  /**
-   * Says that the run should have noted its positions, and has not. It must be undone if {@link
-   * #searchedStart}.
-   */
-  public void skipStart() {
-    startSkipped = true;
-  }
-
-  /** Whether any search has needed the positions of a run's start. */
-  public boolean searchedStart() {
-    return searchedStart;
-  }
-
-  public boolean searchedLive() {
-    return searchedLive;
+    values.lua.charge((long) WorldCosts.SEARCH_SET_UP_PER_ENTITY * store.liveCount());
+    if (!searches.isStartSkipped()) {
+      searcher();
+    }
+    return searches.openLive();
   }
 
   /** For a search among the positions of the run's start. */
   Searcher startSearcher() {
-    searchedStart = true;
+    searches.searchStart();
     return searcher();
   }
 
   private Searcher searcher() {
-    if (searcher == null || values.lua.equals(driver)) {
-      touchAll();
-      if (values.costs.storesViewsBeforeSearch()) {
-        // Whether a write has reached its column yet depends on the layout.
-        views.storeAll();
-      }
-      searcher = new Searcher(positions, store.freeze(), geometry(), state.properties().rules());
+    Searcher noted = searches.start();
+    if (noted != null && !values.lua.equals(driver)) {
+      return noted;
     }
-    return searcher;
+    touchAll();
+    if (values.costs.storesViewsBeforeSearch()) {
+      // Whether a write has reached its column yet depends on the layout.
+      views.storeAll();
+    }
+    return searches.noteStart();
   }
 
   /** A script's assignment to a field. */

@@ -265,7 +265,7 @@ public final class WorldAccess {
 
   /** Null until a live search has needed one. */
   public @Nullable LiveSearcher liveSearcher() {
-    return context.liveSearcherInUse();
+    return context.searches.live();
   }
 
   public Geometry geometry() {
