@@ -1,6 +1,7 @@
 package dev.hatchery.engine.columns;
 
 import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.space.PairList;
 import dev.hatchery.engine.space.Pairs;
 import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Page;
@@ -58,7 +59,13 @@ public final class PairPass {
   public boolean compute(Pairs pairs, double[] uniforms, long randomKey, int weight, long limit) {
     Frame frame = new Frame();
     frame.begin(uses.length, uniforms, randomKey, limit);
-    return gather(frame) && callAll(pairs, frame, weight, limit);
+    if (!gather(frame)) {
+      return false;
+    }
+    PairList list = pairs.list();
+    return list == null
+        ? callAll(pairs, frame, weight, limit)
+        : callAll(list, frame, weight, limit);
   }
 
   private boolean gather(Frame frame) {
@@ -80,6 +87,18 @@ public final class PairPass {
       frame.ids = Arrays.stream(rows).mapToDouble(row -> (double) store.id(row)).toArray();
     }
     return true;
+  }
+
+  private boolean callAll(PairList list, Frame frame, int weight, long limit) {
+    steps += list.steps() + (long) WorldCosts.PER_PAIR * list.size();
+    for (int from = 0; from < list.size(); from += Page.SIZE) {
+      int count = Math.min(Page.SIZE, list.size() - from);
+      list.copy(from, count, frame.slots, frame.partners);
+      if (!call(frame, count, weight, limit)) {
+        return false;
+      }
+    }
+    return mayGoOn(limit);
   }
 
   private boolean callAll(Pairs pairs, Frame frame, int weight, long limit) {

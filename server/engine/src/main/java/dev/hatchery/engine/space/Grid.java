@@ -164,6 +164,45 @@ final class Grid {
     return walk(search, corner, width, height, depth);
   }
 
+  /**
+   * Offers a search around one of the grid's own points those that come after it, by cell and then
+   * by index. Of any two in each other's box, just one is offered the other.
+   *
+   * @return false, with nothing offered, if the box has too many cells
+   */
+  boolean searchOnward(Search search, int index) {
+    boolean flat = points.axes == 2;
+    double reach = search.reach;
+    long left = cell(search.x - reach);
+    long top = cell(search.y - reach);
+    long x = cell(search.x);
+    long y = cell(search.y);
+    long z = flat ? 0 : cell(search.z);
+    int width = span(left, cell(search.x + reach));
+    int height = span(top, cell(search.y + reach));
+    long back = flat ? 0 : cell(search.z + reach);
+    if (Math.max(Math.max(width, height), flat ? 1 : span(cell(search.z - reach), back))
+        > maxSpan) {
+      return false;
+    }
+    walkLine(search, index + 1, bucket(x, y, z) + width - (int) (x - left));
+    walk(search, bucket(left, y + 1, z), width, height - (int) (y - top) - 1, 1);
+    if (!flat) {
+      walk(search, bucket(left, top, z + 1), width, height, (int) (back - z));
+    }
+    return true;
+  }
+
+  /** The sum of the squares of the buckets' sizes, which the work of all searches follows. */
+  long crowding() {
+    long sum = 0;
+    for (int bucket = 0; bucket <= mask; bucket++) {
+      int size = starts[bucket + 1] - starts[bucket];
+      sum += (long) size * size;
+    }
+    return sum;
+  }
+
   private static int span(long first, long last) {
     return last - first < 0 || last - first > MAX_SPAN ? MAX_SPAN + 1 : (int) (last - first) + 1;
   }
@@ -174,20 +213,23 @@ final class Grid {
     for (int dz = 0; dz < depth; dz++) {
       for (int dy = 0; dy < height; dy++) {
         int first = (corner + dy * yStride + dz * zStride) & mask;
-        int end = first + width;
-        int from = starts[first];
-        int to = starts[Math.min(end, mask + 1)];
-        int wrapped = end > mask + 1 ? starts[end & mask] : 0;
-        work += to - from + wrapped;
-        if (search != null) {
-          search.test(points, from, to);
-          if (wrapped > 0) {
-            search.test(points, 0, wrapped);
-          }
-        }
+        work += walkLine(search, starts[first], first + width);
       }
     }
     return work;
+  }
+
+  /** The same from one point up to a bucket, which may lie past the table's end. */
+  private int walkLine(@Nullable Search search, int from, int end) {
+    int to = starts[Math.min(end, mask + 1)];
+    int wrapped = end > mask + 1 ? starts[end & mask] : 0;
+    if (search != null) {
+      search.test(points, from, to);
+      if (wrapped > 0) {
+        search.test(points, 0, wrapped);
+      }
+    }
+    return to - from + wrapped;
   }
 
   /**

@@ -95,6 +95,14 @@ public final class Pairs {
     return firsts[index];
   }
 
+  /** All the pairs at once, if that is quicker than to {@link #find} each first's. */
+  public @Nullable PairList list() {
+    return nearby == null || nearby.rulesOne != null || !unordered || size == 0
+        ? null
+        : PairList.of(
+            nearby.seconds.grid(nearby.radius), search, nearby.radius, firsts[size - 1] + 1);
+  }
+
   /** Finds the partners of one first, which may include itself, and returns the steps taken. */
   public long find(int index) {
     if (nearby == null) {

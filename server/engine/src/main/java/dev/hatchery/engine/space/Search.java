@@ -161,6 +161,11 @@ final class Search {
     moved = rows;
   }
 
+  /** From now on, looks only for the points named {@code first} or higher. */
+  void startFrom(int first) {
+    firstName = first;
+  }
+
   /** By how many the outdated points in the box outnumber the others. */
   int staleness() {
     return outdated - (boxed - outdated);
