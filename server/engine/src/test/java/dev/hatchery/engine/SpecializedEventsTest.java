@@ -47,6 +47,8 @@ class SpecializedEventsTest {
       local function a() return world.reject('a') end local function b() return a() end e.n += 1 if e.n % 2 == 0 then return b() end
       local function a() return world.reject('a') end e.n += 1 if e.n % 2 == 0 then return a() elseif event.sender == 'p2' then return pcall(a) end
       local t = setmetatable({}, {__call = function() world.reject() end, __add = function() world.reject() end}) if event.sender == 'p1' then t() end return t + 1
+      e.n += 1 local n = e.n % 2 == 0 and e.n or world.reject('odd') e.n += n + (event.sender == 'p1' and 1 or world.reject() + 1) return {n}
+      e.n += 1 world.reject('always') for i = 1, 3 do e.n += i end return e.n
       e.n += 1 e.pos.x += 1 return e.n > 6 and print or e.pos
       return world.emit('b', {z = e, a = event.data.a, at = e.pos, list = {1, {2}}, s = event.name, zero = -0, on = true})
       e.n = world.emit('b') + world.emit('b', 1) + world.emit('b', {}) + world.emit('b', {1}) + world.emit('b', event.data)

@@ -1,5 +1,6 @@
 package dev.hatchery.engine.run;
 
+import dev.hatchery.engine.code.Rejection;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.specializer.bytecode.SpecializedCode;
 import dev.hatchery.engine.storage.Page;
@@ -26,7 +27,11 @@ final class SpecializedCalls {
             (lua, arguments) -> {
               run.takeArguments(arguments);
               code.run(run, count);
-              if (undoable) {
+              Rejection rejection = run.rejection();
+              if (rejection != null && !undoable) {
+                throw rejection;
+              }
+              if (rejection == null && undoable) {
                 run.flush();
               }
               return run.result();

@@ -289,42 +289,51 @@ final class SystemCalls {
       @Nullable Object d) {
     int depth = state.depth();
     state.begin();
+    LuaException failure;
     try {
       invoke(a, b, c, d);
-      context.endCall(mark);
-      context.keepCall();
-      state.release();
-      answer(a);
-      return null;
-    } catch (LuaException failure) {
-      if (specialized != null && !specialized.endedByRejecting(failure)) {
-        throw failure;
+      failure = rejection();
+      if (failure == null) {
+        context.endCall(mark);
+        context.keepCall();
+        state.release();
+        answer(a);
+        return null;
       }
-      state.rollBackTo(depth);
-      failures++;
-      lua.undoCall();
-      context.undoCall(mark);
+    } catch (LuaException thrown) {
       if (specialized != null) {
-        specialized.resume();
+        throw thrown;
       }
-      Problem problem = locate(failure, entity).problem();
-      if (!(failure instanceof Rejection)) {
-        problem = runner.skipped(system, problem);
-      }
-      if (a instanceof Event event && event.call()) {
-        Answer answer = new Answer(null, problem);
-        onceKept.accept(() -> runner.report().answer(event, answer));
-      }
-      if (failure instanceof BudgetExceeded over) {
-        overran = true;
-        if (over.kind() == BudgetExceeded.Kind.KEPT_BYTES
-            && a instanceof Event event
-            && runner.senderSteps != null) {
-          runner.senderSteps.keptTooMuch(event);
-        }
-      }
-      return failure;
+      failure = thrown;
     }
+    state.rollBackTo(depth);
+    failures++;
+    lua.undoCall();
+    context.undoCall(mark);
+    if (specialized != null) {
+      specialized.resume();
+    }
+    Problem problem = locate(failure, entity).problem();
+    if (!(failure instanceof Rejection)) {
+      problem = runner.skipped(system, problem);
+    }
+    if (a instanceof Event event && event.call()) {
+      Answer answer = new Answer(null, problem);
+      onceKept.accept(() -> runner.report().answer(event, answer));
+    }
+    if (failure instanceof BudgetExceeded over) {
+      overran = true;
+      if (over.kind() == BudgetExceeded.Kind.KEPT_BYTES
+          && a instanceof Event event
+          && runner.senderSteps != null) {
+        runner.senderSteps.keptTooMuch(event);
+      }
+    }
+    return failure;
+  }
+
+  private @Nullable Rejection rejection() {
+    return specialized == null ? null : specialized.rejection();
   }
 
   private void invoke(
@@ -334,7 +343,7 @@ final class SystemCalls {
     } else if (a instanceof Event event) {
       Object given = specialized == null ? context.argument(event) : specialized.argumentFor(event);
       Object result = lua.call(function, given, dt);
-      returned = event.call() ? context.answer(result) : null;
+      returned = event.call() && rejection() == null ? context.answer(result) : null;
     } else if (b == null) {
       lua.call(function, a, dt);
     } else if (c == null) {

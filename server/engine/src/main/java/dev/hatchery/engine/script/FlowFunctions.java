@@ -158,7 +158,7 @@ final class FlowFunctions {
     return LuaFunction.NONE;
   }
 
-  static Object reject(RunContext context, @Nullable Object[] arguments) {
+  static Rejection rejection(RunContext context, @Nullable Object[] arguments) {
     if (!context.handlesEvents) {
       throw new LuaError("world.reject needs an event to reject, so only a handler can call it");
     }
@@ -166,7 +166,7 @@ final class FlowFunctions {
     String given = Args.get(arguments, 0) == null ? "rejected" : Args.string(arguments, 0, lua);
     String message = given.substring(0, Math.min(given.length(), MAX_REJECTION_BYTES));
     lua.charge(ModelCosts.REJECT + WorldCosts.text(message.length()));
-    throw new Rejection(LuaStrings.toTextLossy(message));
+    return new Rejection(LuaStrings.toTextLossy(message));
   }
 
   private static @Nullable Object invoke(RunContext context, @Nullable Object[] arguments) {

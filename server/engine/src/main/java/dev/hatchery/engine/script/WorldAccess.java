@@ -1,5 +1,6 @@
 package dev.hatchery.engine.script;
 
+import dev.hatchery.engine.code.Rejection;
 import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.script.grids.GridAccess;
@@ -243,9 +244,9 @@ public final class WorldAccess {
     }
   }
 
-  /** Throws what {@code world.reject} does. */
-  public void reject(@Nullable Object[] arguments) {
-    FlowFunctions.reject(context, arguments);
+  /** What {@code world.reject} would throw. */
+  public Rejection rejection(@Nullable Object[] arguments) {
+    return FlowFunctions.rejection(context, arguments);
   }
 
   /** The row that {@code world.pick} chooses, or {@link Rows#NONE}. */

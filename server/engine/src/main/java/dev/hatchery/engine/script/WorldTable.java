@@ -46,7 +46,11 @@ public final class WorldTable extends HostTable {
     add.accept("open", FlowFunctions::open);
     add.accept("lock", FlowFunctions::lock);
     add.accept("close", FlowFunctions::close);
-    add.accept("reject", FlowFunctions::reject);
+    add.accept(
+        "reject",
+        (context, arguments) -> {
+          throw FlowFunctions.rejection(context, arguments);
+        });
     add.accept("offset", SpaceFunctions::offset);
     add.accept("past", PastFunction::past);
     add.accept("pick", QueryFunctions::pick);

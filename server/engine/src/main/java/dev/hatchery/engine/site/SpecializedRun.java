@@ -13,7 +13,6 @@ import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.RunTracker;
 import dev.hatchery.engine.storage.Selection;
 import dev.hatchery.engine.value.JsonArray;
-import dev.hatchery.lua.error.LuaException;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.value.LuaRandom;
@@ -78,8 +77,8 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   /** Not final, so that no compiler takes it for a constant. */
   private int one = 1;
 
-  // Whether the latest call, and whether any, has reached world.reject.
-  private boolean rejecting;
+  // How the latest call rejected its event, and whether any call has.
+  private @Nullable Rejection rejection;
   private boolean rejected;
 
   private @Nullable Object result = LuaFunction.NONE;
@@ -179,9 +178,9 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     return result;
   }
 
-  /** Whether the code itself has just rejected its event, and so has counted that call's steps. */
-  public boolean endedByRejecting(LuaException failure) {
-    return rejecting && failure instanceof Rejection;
+  /** Null unless the call that has just returned is to be undone. Its steps are all counted. */
+  public @Nullable Rejection rejection() {
+    return rejection;
   }
 
   public boolean hasRejected() {
@@ -190,7 +189,7 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
 
   /** Goes on after a call that rejected its event was undone. */
   public void resume() {
-    rejecting = false;
+    rejection = null;
     for (Site site : parts.sites) {
       site.begin(world);
     }
@@ -320,9 +319,8 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   }
 
   public void reject(@Nullable Object[] given) {
-    rejecting = true;
+    rejection = world.rejection(given);
     rejected = true;
-    world.reject(given);
   }
 
   public int[] find(@Nullable Object[] given) {

@@ -37,8 +37,8 @@ public final class SpecializedSystem {
 
   private static final int MAX_REST = 255;
 
-  /** For how many runs after a rejection each call gets a savepoint. */
-  private static final int RUNS_EXPECTING_REJECTIONS = 32;
+  /** Savepoints for so many runs after a rejection cost about as much as doing one run again. */
+  private static final int RUNS_EXPECTING_REJECTIONS = 8;
 
   private static final int MATCHES_PER_CALL = 1024;
 

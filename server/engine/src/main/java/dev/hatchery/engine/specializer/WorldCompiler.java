@@ -329,18 +329,19 @@ final class WorldCompiler {
             : new Value.Row(pass.code.keep(ISTORE), true, readOnly));
   }
 
-  /** The call ends here and its steps stay spent, so they go to the state first. */
+  /** The code returns here, which is far quicker than throwing. The call's steps stay spent. */
   private @Nullable Results reject(List<Value> values, Activation in) {
     OptionalInt frames = pass.calls.framesInLine(in);
     if (frames.isEmpty()) {
       return null;
     }
-    // The function that runs this code is unwound too, in place of world.reject itself.
-    pass.code.charge(WorldCosts.WORLD_CALL + (long) Costs.UNWIND_STEPS * frames.getAsInt());
+    // It costs what raising it and unwinding world.reject and those frames would.
+    pass.code.charge(WorldCosts.WORLD_CALL + (long) Costs.UNWIND_STEPS * (2 + frames.getAsInt()));
     pass.code.spendNow();
     pass.code.run();
     pass.coerce.pushArray(values);
     pass.code.call(SpecializedRun.class, "reject");
+    pass.code.leave();
     return Results.NONE;
   }
 

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ColumnCache {
   private static final double[] NO_CELLS = {};
+  private static final @Nullable Column[] NO_COLUMNS = {};
 
   /** A NaN that is no {@link Cell}. */
   private static final double UNKNOWN = Double.NaN;
@@ -46,6 +47,11 @@ public final class ColumnCache {
   private double[][] readable = {};
   private double[][] writable = {};
   private @Nullable Column[] columns = {};
+
+  // Some columns of the members of the spread object that was last looked into, in one page.
+  private @Nullable Shape memberShape;
+  private int memberPage;
+  private @Nullable Column[] memberColumns = NO_COLUMNS;
 
   private final IntArrayList knownPages = new IntArrayList();
 
@@ -195,24 +201,41 @@ public final class ColumnCache {
    * stand-in, or null.
    */
   public @Nullable Object member(int row, Object spread, String name) {
-    String path = ((Shape) spread).pathOf(name);
-    return path == null ? null : valueAt(row, path);
+    int index = ((Shape) spread).indexOf(name);
+    return index < 0 ? null : memberAt(row, spread, index);
   }
 
   /** The same by its index among {@link #membersOf}. */
   public Object memberAt(int row, Object spread, int index) {
-    return valueAt(row, ((Shape) spread).paths[index]);
-  }
-
-  private Object valueAt(int row, String path) {
-    Column column = requireNonNull(store.page(row >> Page.BITS).column(key.field(), path));
-    return requireNonNull(column.value(row & Page.MASK));
+    Column column = memberColumn(row >> Page.BITS, (Shape) spread, index);
+    double cell = column instanceof DenseColumn dense ? dense.cell(row & Page.MASK) : Cell.ABSENT;
+    return Cell.isNumber(cell) ? (Object) cell : requireNonNull(column.value(row & Page.MASK));
   }
 
   /** Replaces such a member's number by another; false if it is no number. */
   public boolean replaceMember(int row, Object spread, String name, double number) {
-    String path = ((Shape) spread).pathOf(name);
-    return path != null && store.replaceNumber(row, key.field(), path, number);
+    Shape shape = (Shape) spread;
+    int index = shape.indexOf(name);
+    return index >= 0
+        && store.replaceNumber(row, memberColumn(row >> Page.BITS, shape, index), number);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A miss only costs a look-up.
+  private Column memberColumn(int page, Shape shape, int index) {
+    Column known = page == memberPage && shape == memberShape ? memberColumns[index] : null;
+    return known != null ? known : findMemberColumn(page, shape, index);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private Column findMemberColumn(int page, Shape shape, int index) {
+    if (page != memberPage || shape != memberShape) {
+      memberColumns = new Column[shape.paths.length];
+      memberPage = page;
+      memberShape = shape;
+    }
+    Column column = requireNonNull(store.page(page).column(key.field(), shape.paths[index]));
+    memberColumns[index] = column;
+    return column;
   }
 
   /** Replaces a number or a boolean by another; false if there is none, or a row nearby is wide. */
@@ -309,6 +332,7 @@ public final class ColumnCache {
 
   /** Hears that this column of the page was replaced, or with null that any was or was added. */
   void refresh(int page, @Nullable Column old) {
+    memberShape = null;
     if (old == null ? isKnown(page) : old == columns[page]) {
       learn(page);
     }
@@ -332,6 +356,8 @@ public final class ColumnCache {
 
   /** Costs what was looked up, and not the size of the world. */
   void forgetAll() {
+    memberShape = null;
+    memberColumns = NO_COLUMNS;
     for (int i = 0; i < knownPages.size(); i++) {
       int page = knownPages.getInt(i);
       readable[page] = NO_CELLS;

@@ -238,7 +238,7 @@ public final class EntityStore extends Rows {
     return !page.overflows() && replaceNumber(row, page.plainColumn(name), number);
   }
 
-  private boolean replaceNumber(int row, @Nullable Column column, double number) {
+  boolean replaceNumber(int row, @Nullable Column column, double number) {
     if (column instanceof DenseColumn dense
         && undoLog.isSaved(dense)
         && Cell.isNumber(dense.cell(row & Page.MASK))) {

@@ -39,15 +39,20 @@ final class Shape {
   }
 
   /** The path of a member's column, or null if the object has no such member. */
-  @SuppressWarnings("ReferenceEquality") // It mostly spares comparing characters.
   @Nullable String pathOf(String member) {
+    int index = indexOf(member);
+    return index < 0 ? null : paths[index];
+  }
+
+  /** The member's index, or a negative number if the object has no such member. */
+  @SuppressWarnings("ReferenceEquality") // It mostly spares comparing characters.
+  int indexOf(String member) {
     for (int i = 0; i < members.length; i++) {
       if (members[i] == member) {
-        return paths[i];
+        return i;
       }
     }
-    int index = Arrays.binarySearch(members, member);
-    return index < 0 ? null : paths[index];
+    return Arrays.binarySearch(members, member);
   }
 
   /** Only shapes of one column are compared, and those have the same path. */

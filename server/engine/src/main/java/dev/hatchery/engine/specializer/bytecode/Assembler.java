@@ -276,6 +276,12 @@ public final class Assembler {
     bytes = 0;
   }
 
+  /** Returns from the method, after {@link #spendNow}. */
+  public void leave() {
+    instruction(RETURN);
+    reachable = false;
+  }
+
   public void place(Target target) {
     settleCounts();
     method.visitLabel(target.label);
