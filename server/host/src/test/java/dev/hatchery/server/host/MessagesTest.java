@@ -219,24 +219,38 @@ class MessagesTest {
     assertThat(heard("board")).hasSize(4);
   }
 
-  @Test
-  void aDamagedMessageIsRefusedAndTheNextGoesOn(@TempDir Path folder) {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          content = x'00' | board
+          sender = 'a' | board
+          receiver = 'a' | a
+          receiver_id = 12345 | board
+          receiver_id = (SELECT id FROM hatchery_worlds WHERE name = 'other') | board
+          refused = 2 | board
+          """)
+  void aDamagedMessageIsRefusedAndTheNextGoesOn(String change, String to, @TempDir Path folder) {
     Storage storage = new Storage.Folder(folder);
     replaceHost(new TestHost(storage, ServerLimits.DEFAULTS));
     test.create("board", ACCEPTS);
+    test.create("other", ACCEPTS);
     HostedWorld game = test.create("game", SENDS_ITS_TICK);
     tick(game, 3);
     StoredMessage second =
         test.store().messages(test.store().backlogs().get(0).channel(), false).get(1);
-    String damage = "UPDATE hatchery_messages SET content = x'00' WHERE ordinal = ?";
+    String damage = "UPDATE hatchery_messages SET " + change + " WHERE ordinal = ?";
     assertThat(RawSql.update(storage, damage, second.number())).isEqualTo(1);
 
     awaitDelivery();
 
     assertThat(heard("board")).containsExactly(1.0, 3.0);
+    assertThat(heard("other")).isEmpty();
     assertThat(game.log(0))
         .map(PrintedLine::text)
-        .containsExactly("a message to 'board' was refused: it was damaged in the store");
+        .containsExactly("a message to '" + to + "' was refused: it was damaged in the store");
     assertThat(get(game.messagesOut())).isTrue();
   }
 

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rooms when the store fails, or the server dies between two steps. */
 class RoomFaultsTest {
@@ -107,6 +108,40 @@ class RoomFaultsTest {
     eventually(() -> listed().get(0).players() == 0);
     assertThat(get(join("ann")).world()).isNotEqualTo(damaged);
     assertThat(test.store().names()).contains(damaged);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"entry = 'PUBLIK'", "max_players = 0", "idle_millis = -1"})
+  void aRoomWithADamagedRowSaysSoAndKeepsItsWorld(String change) {
+    RoomAddress damaged = get(join("ann"));
+    String closing = get(open("lobby/1", "bo"));
+    TestHost.eval(test.host.world(closing), "world.close()");
+    RawSql.update(
+        storage, "UPDATE hatchery_rooms SET " + change + " WHERE name = ?", damaged.world());
+
+    crashAndRestart();
+
+    HostedWorld room = test.host.world(damaged.world());
+    String error = "the room '" + damaged.world() + "' is damaged";
+    assertRefused(rooms.enter(room, "ann"), ErrorCode.UNAVAILABLE, error);
+    JoinRequest byCode = new JoinRequest("cy", damaged.code(), false, any -> false);
+    assertRefused(rooms.join(test.host.world("duel"), byCode), ErrorCode.UNAVAILABLE, error);
+    assertThat(get(join("ann")).world()).isNotEqualTo(damaged.world());
+    eventually(() -> !test.store().names().contains(closing));
+    assertThat(TestHost.summary(room).running()).isTrue();
+    get(test.host.delete(damaged.world()));
+    assertThat(listed()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"subject = 'x'", "room = 'x'", "pattern = 'x'", "stamp = 'x'"})
+  void aPlayerWhoseSeatIsDamagedGetsAnother(String change) {
+    String room = get(join("ann")).world();
+    RawSql.update(storage, "UPDATE hatchery_seats SET " + change);
+
+    crashAndRestart();
+
+    assertThat(get(join("ann")).world()).isEqualTo(room);
   }
 
   @Test

@@ -70,6 +70,27 @@ abstract class StoreCases {
   }
 
   @Test
+  void oneCommitFindsEachOfManyReceiversByName() {
+    Lease sender = create("a");
+    Channel byName = new Channel(sender.worldId(), Channel.UNKNOWN);
+    List<StoredMessage> sent = new ArrayList<>();
+    for (int i = 0; i < 70; i++) {
+      sent.add(new StoredMessage(byName, i, "a", "b" + i, bytes("hi"), ""));
+    }
+    List<Lease> receivers = List.of(create("b0"), create("b31"), create("b32"), create("b69"));
+
+    store.append(List.of(new Append(sender, 0, bytes(""), List.of(), List.of(), sent, List.of())));
+
+    assertThat(receivers)
+        .flatMap(each -> store.messages(new Channel(sender.worldId(), each.worldId()), false))
+        .map(StoredMessage::number)
+        .containsExactly(0L, 31L, 32L, 69L);
+    assertThat(store.messages(byName, false))
+        .hasSize(66)
+        .allSatisfy(each -> assertThat(each.content()).isEqualTo(bytes("hi")));
+  }
+
+  @Test
   void messagesAreStoredAndSettledUnderLeasesAndOutlastTheirWorlds() {
     Lease a = create("a");
     Lease b = create("b");

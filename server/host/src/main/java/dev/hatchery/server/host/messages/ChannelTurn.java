@@ -35,6 +35,7 @@ import org.slf4j.LoggerFactory;
  */
 final class ChannelTurn {
   private static final Logger LOG = LoggerFactory.getLogger(ChannelTurn.class);
+  private static final String DAMAGED = "it was damaged in the store";
   private static final Duration RECEIPT_LIFETIME = Duration.ofDays(1);
 
   /** Several, since finding the next turn takes time in the size of all backlogs. */
@@ -113,7 +114,7 @@ final class ChannelTurn {
       } else if (message instanceof Message.Open open) {
         return open(receiver, stored, open);
       } else {
-        return completedFuture(settle(List.of(stored.refused("it was damaged in the store"))));
+        return completedFuture(settle(List.of(stored.refused(DAMAGED))));
       }
     }
     if (events.isEmpty()) {
@@ -216,10 +217,13 @@ final class ChannelTurn {
   private static String refusalLine(StoredMessage stored) {
     Message message = decode(stored);
     String receiver = Wording.quote(stored.receiver());
+    if (message == null) {
+      return "a message to " + receiver + " was refused: " + DAMAGED;
+    }
     String call =
         message instanceof Message.Send send
             ? "world.send(" + receiver + ", " + Wording.quote(send.event()) + ")"
-            : message == null ? "a message to " + receiver : "world.open(" + receiver + ")";
+            : "world.open(" + receiver + ")";
     String absence =
         stored.channel().receiverId() == Channel.UNKNOWN
             ? "there is no world " + receiver

@@ -127,6 +127,9 @@ final class RoomKeeper {
       String name = row.room().name();
       RoomWatch watch = watches.get(name);
       if (watch != null && names.contains(name)) {
+        if (row.room().isDamaged() && !watch.isDamaged()) {
+          LOG.error("Nobody can be seated: {}", Seating.describeDamage(row.room()));
+        }
         boolean closing = Seating.statusOf(row).filter(Summary::closing).isPresent();
         watch.update(row.room(), seats.getOrDefault(name, List.of()), closing);
       }

@@ -101,6 +101,10 @@ final class RoomWatch {
     return watched.equals(seats.get(subject)) && !holds.containsKey(subject);
   }
 
+  boolean isDamaged() {
+    return room != null && room.isDamaged();
+  }
+
   boolean isClosed() {
     return room != null && room.entry() == StoredRoom.Entry.CLOSED;
   }

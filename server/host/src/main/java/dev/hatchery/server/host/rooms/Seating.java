@@ -93,6 +93,12 @@ final class Seating {
     }
   }
 
+  static String describeDamage(StoredRoom room) {
+    return "the record of who may enter the room '"
+        + room.name()
+        + "' is damaged; its world is whole, so export or fork that, and delete the room";
+  }
+
   /** Seats a subject in a room that exists. Empty if it needs a new one. */
   Optional<RoomAddress> join(JoinRequest request) {
     if (request.fresh()) {
@@ -106,14 +112,13 @@ final class Seating {
       if (request.barred().test(wanted.room.name())) {
         throw new HatcheryException(ErrorCode.FORBIDDEN, "this subject is barred");
       }
-      if (!former.equals(Optional.of(wanted))) {
-        checkTakes(wanted, subject);
-      }
+      checkTakes(wanted, subject, former);
       chosen = Optional.of(wanted);
     } else {
       chosen =
           former
-              .filter(tally -> !tally.isClosed() && !request.barred().test(tally.room.name()))
+              .filter(tally -> !tally.isClosed() && !tally.room.isDamaged())
+              .filter(tally -> !request.barred().test(tally.room.name()))
               .or(() -> fullest(request.barred()));
     }
     return chosen.map(tally -> give(subject, former, tally, /* claimed= */ false));
@@ -143,9 +148,7 @@ final class Seating {
         named(room)
             .filter(tally -> !tally.isClosed())
             .orElseThrow(() -> CloseReason.DELETED.refusal(room));
-    if (!former.equals(Optional.of(wanted))) {
-      checkTakes(wanted, subject);
-    }
+    checkTakes(wanted, subject, former);
     return wanted;
   }
 
@@ -182,7 +185,7 @@ final class Seating {
   }
 
   private void put(Tally tally, StoredRoom changed) {
-    if (!changed.equals(tally.room)) {
+    if (!changed.equals(tally.room) && !tally.room.isDamaged()) {
       table.put(changed);
       tally.room = changed;
       touched.add(changed.name());
@@ -202,7 +205,13 @@ final class Seating {
     return new RoomAddress(room, tally.room.code());
   }
 
-  private static void checkTakes(Tally tally, String subject) {
+  private static void checkTakes(Tally tally, String subject, Optional<Tally> former) {
+    if (tally.room.isDamaged()) {
+      throw new HatcheryException(ErrorCode.UNAVAILABLE, describeDamage(tally.room));
+    }
+    if (former.equals(Optional.of(tally))) {
+      return;
+    }
     List<String> invited = tally.room.invited();
     if (!invited.isEmpty() && !invited.contains(subject)) {
       throw new HatcheryException(ErrorCode.CONFLICT, "the room's seats are for other players");

@@ -15,6 +15,11 @@ public record StoredMessage(
 
   public static final int PAGE_BYTES = 256 << 10;
 
+  /** The same without its content, which cannot be trusted. */
+  public StoredMessage damaged() {
+    return new StoredMessage(channel, number, sender, receiver, new byte[0], refusal);
+  }
+
   /** Takes it out of the store. */
   public Settlement removed() {
     return new Settlement(channel, number, "");

@@ -4,8 +4,11 @@ import dev.hatchery.server.store.jdbc.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One pattern's rooms, over the connection of a transaction. For one thread at a time. */
 public final class SqlRoomTable implements RoomTable {
@@ -25,6 +28,10 @@ public final class SqlRoomTable implements RoomTable {
       """
       INSERT INTO hatchery_seats VALUES (?, ?, ?, ?, ?) ON CONFLICT (pattern, subject) DO UPDATE
       SET room = excluded.room, stamp = excluded.stamp, claimed = excluded.claimed""";
+
+  private static final Map<String, StoredRoom.Entry> ENTRIES =
+      Stream.of(StoredRoom.Entry.PUBLIC, StoredRoom.Entry.PRIVATE, StoredRoom.Entry.CLOSED)
+          .collect(Collectors.toUnmodifiableMap(Enum::name, entry -> entry));
 
   /** Carries a failure through work that knows no SQL. */
   private static final class Failure extends RuntimeException {
@@ -130,15 +137,20 @@ public final class SqlRoomTable implements RoomTable {
   }
 
   private static Row row(ResultSet row) throws SQLException {
-    StoredRoom room =
-        new StoredRoom(
-            row.getString(1),
-            row.getString(2),
-            StoredRoom.Entry.valueOf(row.getString(3)),
-            row.getInt(4),
-            row.getLong(5),
-            row.getString(6).lines().toList());
-    return new Row(room, row.getInt(8), row.getBytes(7));
+    return new Row(room(row), row.getInt(8), row.getBytes(7));
+  }
+
+  /** Damage is not thrown, or one bad row would fail every transaction of its pattern. */
+  private static StoredRoom room(ResultSet row) throws SQLException {
+    String name = row.getString(1);
+    String code = row.getString(2);
+    StoredRoom.Entry entry = ENTRIES.get(String.valueOf(row.getString(3)));
+    int maxPlayers = row.getInt(4);
+    long idleMillis = row.getLong(5);
+    String invited = row.getString(6);
+    return code == null || entry == null || maxPlayers < 1 || idleMillis < 0 || invited == null
+        ? StoredRoom.damaged(name)
+        : new StoredRoom(name, code, entry, maxPlayers, idleMillis, invited.lines().toList());
   }
 
   private static Seat seat(ResultSet row) throws SQLException {

@@ -16,11 +16,22 @@ public record StoredRoom(
     /** Only by its code or its name. */
     PRIVATE,
     /** Not at all: it is about to be deleted. */
-    CLOSED
+    CLOSED,
+    /** Not at all, since its row makes no sense. This one is only read, and never stored. */
+    DAMAGED
   }
 
   public StoredRoom {
     invited = List.copyOf(invited);
+  }
+
+  /** Stands for a row that makes no sense. It seats nobody, and is never idle for long enough. */
+  static StoredRoom damaged(String name) {
+    return new StoredRoom(name, "", Entry.DAMAGED, 0, Long.MAX_VALUE, List.of());
+  }
+
+  public boolean isDamaged() {
+    return entry == Entry.DAMAGED;
   }
 
   public StoredRoom withEntry(Entry newEntry) {
