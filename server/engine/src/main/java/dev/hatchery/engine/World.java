@@ -24,6 +24,7 @@ import dev.hatchery.engine.state.EntityLoader;
 import dev.hatchery.engine.state.RecentTicks;
 import dev.hatchery.engine.state.WorldState;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
 import dev.hatchery.lua.profile.LineProfile;
 import java.util.Arrays;
 import java.util.List;
@@ -92,6 +93,8 @@ public final class World {
     Limits asked = document.settings().limits();
     if (document.progress() == null) {
       asked.checkWithin(options.maxima());
+    } else {
+      checkRoomToCount(document.progress());
     }
     Limits limits = asked.over(options.defaults()).cappedAt(options.maxima());
     return load(
@@ -101,6 +104,25 @@ public final class World {
         0,
         /* restoring= */ false,
         options);
+  }
+
+  /**
+   * A counter that passed 2^53 could not be read again. No world runs for long enough to use up the
+   * room that this leaves, even with the longest delay of an event. Entities' ids need none, since
+   * scripts and documents are refused at their end.
+   */
+  private static void checkRoomToCount(Progress progress) {
+    checkRoomToCount("'tick'", progress.tick());
+    checkRoomToCount("'runsSinceTick'", progress.runsSinceTick());
+    checkRoomToCount("'nextEventId'", progress.nextEventId());
+    progress.events().forEach(event -> checkRoomToCount("an event's 'id'", event.id()));
+  }
+
+  private static void checkRoomToCount(String counter, long value) {
+    if (value > Values.MAX_EXACT / 2) {
+      throw HatcheryException.invalid(
+          counter + " must be at most 2^52 in an import, so that the world can count on from it");
+    }
   }
 
   /**
