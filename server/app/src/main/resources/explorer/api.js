@@ -1,7 +1,7 @@
 // The REST calls that the explorer makes.
 
 import { HatcheryError } from "./hatchery.js";
-import { call, send, TRANSFER_SECONDS, WORK_SECONDS } from "./http.js";
+import { call, problemOf, send, TRANSFER_SECONDS, WORK_SECONDS } from "./http.js";
 
 /** @import { Cell, Entity, Json } from "./hatchery.js" */
 /** @import { Request } from "./http.js" */
@@ -55,8 +55,20 @@ export class WorldApi {
   /** @param {Partial<Reply.Filter> & Reply.Moment} params @returns {Promise<{count: number, warnings?: string[]}>} */
   count = (params) => this.#call("GET", ["count"], { params, seconds: WORK_SECONDS });
 
-  /** @param {Partial<Reply.Filter> & Reply.Moment & {after?: number, limit: number}} params @returns {Promise<Reply.EntityPage>} */
-  entities = (params) => this.#call("GET", ["entities"], { params, seconds: WORK_SECONDS });
+  /**
+   * A shorter page if the server allows none so long.
+   *
+   * @param {Partial<Reply.Filter> & Reply.Moment & {after?: number, limit?: number}} params
+   * @returns {Promise<Reply.EntityPage>}
+   */
+  async entities(params) {
+    try {
+      return await this.#call("GET", ["entities"], { params, seconds: WORK_SECONDS });
+    } catch (error) {
+      if (params.limit === undefined || problemOf(error)?.code !== "too_large") throw error;
+      return this.entities({ ...params, limit: undefined });
+    }
+  }
 
   /** Undefined if there is none. @param {number} id @param {number} [at] */
   async entity(id, at) {

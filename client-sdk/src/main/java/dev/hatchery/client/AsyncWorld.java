@@ -125,9 +125,17 @@ public final class AsyncWorld {
     return transport.call(scope.trial(POST, "batch").json(batch.members()), BatchResult.class);
   }
 
+  /** See {@link World#page(Query, long)}. */
+  public CompletableFuture<Page> page(Query query, long after) {
+    return page(query, Members.of("after", after));
+  }
+
   /** See {@link World#page(Query, long, int)}. */
   public CompletableFuture<Page> page(Query query, long after, int limit) {
-    Members window = Members.of("after", after).with("limit", limit);
+    return page(query, Members.of("after", after).with("limit", limit));
+  }
+
+  private CompletableFuture<Page> page(Query query, Members window) {
     return transport.call(
         scope.read("entities").parameters(query.members.with(window)), Page.class);
   }

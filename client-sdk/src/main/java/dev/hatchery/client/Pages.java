@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A listing that fetches a page only when the one before has been read. Its reader owns it. */
 final class Pages extends Spliterators.AbstractSpliterator<Entity> {
-  static final int SIZE = 1000;
-
   private final LongFunction<Page> fetchAfter;
   private Iterator<Entity> current = Collections.emptyIterator();
   private @Nullable Long next = 0L;

@@ -14,6 +14,9 @@ public class ProblemException extends HatcheryException {
   // Set before it is thrown, if at all.
   private transient @Nullable List<JsonNode> rows;
   private transient @Nullable List<String> logs;
+  private transient @Nullable List<Problem> errors;
+  private transient @Nullable List<String> warnings;
+  private transient @Nullable List<String> truncated;
   private transient @Nullable List<BatchResult.Op> results;
 
   ProblemException(Problem problem) {
@@ -26,6 +29,9 @@ public class ProblemException extends HatcheryException {
     ProblemException failure = of(Json.reply(reply, Problem.class));
     failure.rows = Json.list(reply.path("rows"), JsonNode.class);
     failure.logs = Json.list(reply.path("logs"), String.class);
+    failure.errors = Json.list(reply.path("errors"), Problem.class);
+    failure.warnings = Json.list(reply.path("warnings"), String.class);
+    failure.truncated = Json.list(reply.path("truncated"), String.class);
     failure.results = Json.list(reply.path("results"), BatchResult.Op.class);
     return failure;
   }
@@ -63,6 +69,21 @@ public class ProblemException extends HatcheryException {
   /** Likewise, what scripts printed in those ticks. */
   public List<String> logs() {
     return logs == null ? List.of() : logs;
+  }
+
+  /** Likewise, the errors that they skipped. */
+  public List<Problem> errors() {
+    return errors == null ? List.of() : errors;
+  }
+
+  /** Likewise, what looked like a mistake in them. */
+  public List<String> warnings() {
+    return warnings == null ? List.of() : warnings;
+  }
+
+  /** Which of those lists were cut at their limit. */
+  public List<String> truncated() {
+    return truncated == null ? List.of() : truncated;
   }
 
   /** Likewise, one for each operation of {@link Ticks#ops}, if the first tick stands. */

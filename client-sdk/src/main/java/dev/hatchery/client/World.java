@@ -78,7 +78,7 @@ public final class World {
    * page shows the world as it is then. For one instant, read through {@link #atSeq}.
    */
   public Stream<Entity> entities(Query query) {
-    return StreamSupport.stream(new Pages(after -> page(query, after, Pages.SIZE)), false);
+    return StreamSupport.stream(new Pages(after -> page(query, after)), false);
   }
 
   /** The world at a glance. */
@@ -138,6 +138,11 @@ public final class World {
   /** Applies a batch: all of it, or nothing. */
   public BatchResult batch(Batch batch) {
     return await(async.batch(batch));
+  }
+
+  /** The matches whose ids are above {@code after}: 1,000, or as many as the server allows. */
+  public Page page(Query query, long after) {
+    return await(async.page(query, after));
   }
 
   /** Up to {@code limit} matches whose ids are above {@code after}. Start with 0. */

@@ -3,6 +3,7 @@ package dev.hatchery.cli;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.hatchery.cli.sweep.RemoteRuns;
 import dev.hatchery.client.ConnectionException;
 import dev.hatchery.client.Hatchery;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -76,13 +78,30 @@ abstract class ClientCommand implements Callable<Integer> {
   final int report(RuntimeException failure) {
     if (failure instanceof ProblemException refusal) {
       Problem problem = refusal.problem();
-      printNotes(refusal.logs(), List.of());
-      note(json ? toJson(problem) : "hatchery: " + describe(problem));
+      printNotes(refusal.logs(), refusal.warnings());
+      printSkipped(refusal.errors(), refusal.truncated());
+      note(json ? toJson(withNotes(refusal)) : "hatchery: " + describe(problem));
     } else {
       String prefix = failure instanceof WorldFileException ? "" : "hatchery: ";
       noteFailure(prefix, String.valueOf(failure.getMessage()));
     }
     return exitCodeOf(failure);
+  }
+
+  /** The problem, with what the ticks before it reported. */
+  private static ObjectNode withNotes(ProblemException refusal) {
+    ObjectNode all = JSON.valueToTree(refusal.problem());
+    BiConsumer<String, List<?>> add =
+        (name, list) -> {
+          if (!list.isEmpty()) {
+            all.set(name, JSON.valueToTree(list));
+          }
+        };
+    add.accept("logs", refusal.logs());
+    add.accept("errors", refusal.errors());
+    add.accept("warnings", refusal.warnings());
+    add.accept("truncated", refusal.truncated());
+    return all;
   }
 
   private int report(IOException trouble) {
@@ -116,6 +135,14 @@ abstract class ClientCommand implements Callable<Integer> {
     if (!json) {
       logs.stream().flatMap(String::lines).forEach(this::note);
       warn(warnings);
+    }
+  }
+
+  /** Prints the errors that ticks skipped, and which of their lists were cut. */
+  final void printSkipped(List<Problem> errors, List<String> truncated) {
+    if (!json) {
+      errors.forEach(problem -> note("skipped: " + describe(problem)));
+      truncated.forEach(list -> note("There were more " + list + " than are shown."));
     }
   }
 

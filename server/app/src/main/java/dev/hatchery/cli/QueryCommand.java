@@ -17,7 +17,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "query", description = "List or count the entities that match.")
 final class QueryCommand extends ClientCommand {
-  private static final int PAGE_SIZE = 1000;
   private static final long PAST_EVERY_ID = 1L << 53;
 
   @Mixin private SelectionOptions selection = new SelectionOptions();
@@ -45,7 +44,7 @@ final class QueryCommand extends ClientCommand {
       print(Map.of("count", matches), Long.toString(matches));
       return;
     }
-    Page first = world.page(selection.query(), 0, PAGE_SIZE);
+    Page first = world.page(selection.query(), 0);
     warn(first.warnings());
     // The later pages are of the first one's instant, however the world moves on.
     World instant = present.atSeq(first.seq());
@@ -62,7 +61,7 @@ final class QueryCommand extends ClientCommand {
 
   private @Nullable Page following(World world, Page page) {
     Long next = page.next();
-    return next == null ? null : world.page(selection.query(), next, PAGE_SIZE);
+    return next == null ? null : world.page(selection.query(), next);
   }
 
   private void printJson(Stream<Entity> entities, Page first) throws IOException {

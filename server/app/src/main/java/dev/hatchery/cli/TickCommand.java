@@ -28,10 +28,7 @@ final class TickCommand extends ClientCommand {
     Ticks ticks = Ticks.count(count);
     TickResult result = hatchery.world(world).tick(dt == null ? ticks : ticks.dt(dt));
     printNotes(result.logs(), result.warnings());
-    if (!json) {
-      result.errors().forEach(problem -> note("skipped: " + describe(problem)));
-      result.truncated().forEach(list -> note("There were more " + list + " than are shown."));
-    }
+    printSkipped(result.errors(), result.truncated());
     print(result, world + " is at tick " + result.tick() + ".");
   }
 }

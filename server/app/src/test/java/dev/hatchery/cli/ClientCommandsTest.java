@@ -8,6 +8,7 @@ import dev.hatchery.client.Kind;
 import dev.hatchery.client.World;
 import dev.hatchery.server.HatcheryServer;
 import dev.hatchery.server.TestCertificate;
+import dev.hatchery.server.config.Limit;
 import dev.hatchery.server.config.ServerConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -225,6 +226,43 @@ class ClientCommandsTest {
 
     assertThat(command("tick", "yard", 5).exits(1).errors().lines())
         .containsExactly("1", "2", "hatchery: tired (system walk, line 1, entity 1, tick 3)");
+  }
+
+  @Test
+  void soDoTheirSkippedErrorsAndWarnings() throws IOException {
+    Files.writeString(
+        file,
+        """
+        name: coop
+        entities: [{tags: hen, data: {x: 0}}]
+        systems:
+          - {name: peck, onError: skip, script: "function() error('missed') end"}
+          - {name: look, script: "local n = 0 return function() n += 1 end"}
+          - {name: tire, script: "function() assert(world.tick < 2, 'tired') end"}
+        """);
+    command("apply", file).exits(0);
+    String first = command("tick", "coop").exits(0).errors();
+    assertThat(first).contains("skipped: ", "warning: ");
+    hatchery.world("coop").rewind(0);
+
+    assertThat(command("tick", "coop", 5).exits(1).errors()).startsWith(first).contains("tired");
+    hatchery.world("coop").rewind(0);
+    JsonNode problem = Invocation.parse(command("tick", "coop", 5, "--json").exits(1).errors());
+    assertThat(problem.at("/errors/0/system").asText()).isEqualTo("peck");
+    assertThat(problem.get("warnings")).isNotEmpty();
+    assertThat(command("run", file, "--ticks", 5).exits(1).errors())
+        .contains("missed", "warning: ", "tired");
+  }
+
+  @Test
+  void listingsFitAServersShortPages() {
+    ServerConfig config = ServerConfig.builder().limit(Limit.MAX_PAGE_ENTITIES, 1).build();
+    try (HatcheryServer strict = HatcheryServer.start(config);
+        Hatchery client = Hatchery.connect(strict.url())) {
+      assertThat(client.createWorld(yard.export()).entities("")).hasSize(2);
+      assertThat(new Invocation("query", "yard", "--url", strict.url()).exits(0).lines())
+          .hasSize(3);
+    }
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.hatchery.cli.sweep;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.hatchery.client.Page;
+import dev.hatchery.client.Problem;
 import dev.hatchery.client.ProblemException;
 import dev.hatchery.client.Query;
 import dev.hatchery.client.TickResult;
@@ -62,13 +63,7 @@ final class RemoteRun implements Run {
     try {
       TickResult result = world.tick(Ticks.count(count).collect(collect.toArray(String[]::new)));
       listener.reported(
-          new Notes(
-              result.logs(),
-              result.errors().stream().map(RemoteRuns::faultOf).toList(),
-              result.warnings().stream()
-                  .filter(text -> !text.startsWith(NOTHING_TO_COLLECT))
-                  .toList(),
-              result.truncated()));
+          notes(result.logs(), result.errors(), result.warnings(), result.truncated()));
       report(result.tick(), collect.isEmpty() ? null : result.rows(), listener);
       boolean quick = System.nanoTime() - started < QUICK_NANOS;
       requestTicks = quick ? Math.min(4 * requestTicks, maxRequestTicks) : Math.max(1, count / 2);
@@ -76,7 +71,7 @@ final class RemoteRun implements Run {
     } catch (ProblemException e) {
       RuntimeException failure = RemoteRuns.translated(e);
       if (failure instanceof Failure) {
-        listener.reported(new Notes(e.logs(), List.of(), List.of(), List.of()));
+        listener.reported(notes(e.logs(), e.errors(), e.warnings(), e.truncated()));
         report(world.summary().tick(), collect.isEmpty() ? null : e.rows(), listener);
       }
       if (!e.code().equals(TOO_LARGE) || count == 1) {
@@ -87,6 +82,15 @@ final class RemoteRun implements Run {
       requestTicks = maxRequestTicks;
       return true;
     }
+  }
+
+  private static Notes notes(
+      List<String> logs, List<Problem> errors, List<String> warnings, List<String> truncated) {
+    return new Notes(
+        logs,
+        errors.stream().map(RemoteRuns::faultOf).toList(),
+        warnings.stream().filter(text -> !text.startsWith(NOTHING_TO_COLLECT)).toList(),
+        truncated);
   }
 
   /** {@code rows} is null if none were asked for. */
