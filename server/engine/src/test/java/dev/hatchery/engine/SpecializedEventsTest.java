@@ -2,10 +2,12 @@ package dev.hatchery.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.command.Outcome;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.value.Values;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +50,7 @@ class SpecializedEventsTest {
       local function a() return world.reject('a') end e.n += 1 if e.n % 2 == 0 then return a() elseif event.sender == 'p2' then return pcall(a) end
       local t = setmetatable({}, {__call = function() world.reject() end, __add = function() world.reject() end}) if event.sender == 'p1' then t() end return t + 1
       e.n += 1 local n = e.n % 2 == 0 and e.n or world.reject('odd') e.n += n + (event.sender == 'p1' and 1 or world.reject() + 1) return {n}
+      local o = world.ent('p', {x = e.n, y = 1}) for _, p in ipairs(world.near(o, 9, 'p', {live = true})) do p.x += 1 e.n += world.offset(o, p) end if math.random() < 0.5 then world.reject('no') end
       e.n += 1 world.reject('always') for i = 1, 3 do e.n += i end return e.n
       e.n += 1 e.pos.x += 1 return e.n > 6 and print or e.pos
       return world.emit('b', {z = e, a = event.data.a, at = e.pos, list = {1, {2}}, s = event.name, zero = -0, on = true})
@@ -114,6 +117,29 @@ class SpecializedEventsTest {
           .containsExactlyInAnyOrder(3.0 * tick + 1, null, 3.0 * tick + 3);
     }
     assertThat(twins.fast.world.system("s").specialized()).isTrue();
+  }
+
+  @Test
+  void aRejectionTakesNoMoreMemoryForThoseBeforeIt() {
+    assertThat(bytesToReject(4000)).isLessThan(2 * 8 * bytesToReject(500));
+  }
+
+  private static long bytesToReject(int events) {
+    TestWorld world = new TestWorld("{entities: [{tags: 'm', data: {x: 0, y: 0}, count: 2}]}");
+    world.system(
+        "s",
+        "on: 'a'",
+        "function() for a in world.select('m') do if world.offset(a, a) == 0 then world.reject() end end end");
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long bytes = 0;
+    for (int tick = 0; tick < 3; tick++) {
+      world.eval("for i = 1, %d do world.emit('a') end".formatted(events));
+      long before = threads.getCurrentThreadAllocatedBytes();
+      world.tick();
+      bytes = threads.getCurrentThreadAllocatedBytes() - before;
+    }
+    assertThat(world.world.system("s").specialized()).isTrue();
+    return bytes;
   }
 
   @Test

@@ -41,6 +41,10 @@ public final class PositionSite extends Site {
 
   @Override
   void begin(WorldAccess access) {
+    if (access.equals(world)) {
+      // The run goes on, and its tracker has kept the columns right.
+      return;
+    }
     super.begin(access);
     if (!access.geometry().equals(geometry)) {
       geometry = access.geometry();

@@ -11,6 +11,7 @@ public abstract class Site {
   @SuppressWarnings("NullAway.Init")
   WorldAccess world;
 
+  /** Called as a run begins, and again whenever one of its calls has been undone. */
   void begin(WorldAccess access) {
     world = access;
   }
