@@ -2,6 +2,7 @@ package dev.hatchery.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hatchery.engine.error.ErrorCode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -47,6 +48,30 @@ class BatchChangesTest {
     assertThat(world.world.snapshot().hash()).isEqualTo(hash);
     assertThat(world.eval("return world.count('a')")).isEqualTo(count);
     world.checkStorage();
+  }
+
+  /**
+   * Deleted rows are freed only when a command commits, and their tags count as their data does.
+   */
+  @ParameterizedTest
+  @ValueSource(ints = {10, 1000})
+  void whatABatchHasDeletedIsHeldToTheLimit(int count) {
+    String tag = "t".repeat(60);
+    String spawn = "{op: 'spawn', tags: '%s', count: %d, data: {x: 1}}".formatted(tag, count);
+    TestWorld sample = new TestWorld();
+    sample.batch("[" + spawn + "]");
+    long deleted = 4000 * sample.entity(1).bytes();
+    String ops =
+        "["
+            + (spawn + ", {op: 'delete', query: '" + tag + "'}, ").repeat(4000 / count)
+            + spawn
+            + "]";
+
+    TestWorld roomy = new TestWorld("{limits: {worldBytes: " + deleted + "}}");
+    roomy.batch(ops);
+    assertThat(roomy.entities()).hasSize(count);
+    TestWorld tight = new TestWorld("{limits: {worldBytes: " + (deleted - 1) + "}}");
+    assertThat(TestWorld.refusal(() -> tight.batch(ops)).code()).isEqualTo(ErrorCode.TOO_LARGE);
   }
 
   /** Only a field's first 65,536 holders are priced, and only among many names. */

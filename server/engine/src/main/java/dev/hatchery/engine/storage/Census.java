@@ -374,12 +374,13 @@ final class Census {
     return size;
   }
 
+  /** Counts that much for each of so many rows. What deleted ones had counts as dead. */
   private void countSize(long bytes, long overhead, int change) {
     store.bytes += change * bytes;
     store.overhead += change * overhead;
     if (change < 0) {
-      store.deadBytes += bytes;
-      store.deadOverhead += overhead;
+      store.deadBytes -= change * bytes;
+      store.deadOverhead -= change * overhead;
     }
   }
 
