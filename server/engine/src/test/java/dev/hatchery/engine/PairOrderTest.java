@@ -2,12 +2,16 @@ package dev.hatchery.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.engine.model.SystemStatus;
+import dev.hatchery.engine.space.Geometry;
+import dev.hatchery.engine.space.Pairs;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A kernel lists its pairs all at once, where the general tier searches around each entity. */
@@ -57,6 +61,26 @@ class PairOrderTest {
     assertThat(twins.fast.world.systems().get(0))
         .extracting(SystemStatus::tier, SystemStatus::runs, SystemStatus::warnings)
         .containsExactly(SystemStatus.Tier.KERNEL, 2L, List.of());
+  }
+
+  /** On so large a torus, rounding makes a search across the edge test every point. */
+  @ParameterizedTest
+  @CsvSource({"1e4, true", "1e15, false"})
+  void pairsAreNotListedWhereEachSearchWouldTestAllPoints(String side, boolean listed) {
+    TestWorld world = new TestWorld("{wrap: [%1$s, %1$s]}".formatted(side));
+    world.eval("for i = 1, 2000 do world.ent('m', {x = i * 0.37, y = 0}) end");
+    Snapshot now = world.world.snapshot();
+    int[] rows = IntStream.range(0, 2000).toArray();
+    Pairs pairs =
+        new Pairs(
+            now.rows(),
+            new Pairs.Side(rows, rows),
+            null,
+            0.05,
+            new Geometry(now.settings()),
+            RulesVersion.newest());
+
+    assertThat(pairs.list() != null).isEqualTo(listed);
   }
 
   private static <T> T pick(Random random, List<T> choices) {

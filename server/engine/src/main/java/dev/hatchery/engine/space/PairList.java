@@ -12,6 +12,9 @@ public final class PairList {
   private static final int MAX_CROWDING_PER_POINT = 16;
   private static final int MAX_CROWDING = 1 << 19;
 
+  /** Bounds the searches across edges, each of which rounding can widen to all the points. */
+  private static final int EDGE_WORK_PER_CROWDING = 256;
+
   private int[] firsts;
   private int[] seconds;
   private int size;
@@ -37,6 +40,7 @@ public final class PairList {
     PairList list = new PairList(2 * (int) (crowding - points.size));
     Found found = new Found();
     double[] point = new double[3];
+    int spareWork = EDGE_WORK_PER_CROWDING * (int) crowding;
     for (int i = 0; i < points.size; i++) {
       points.copy(i, point);
       search.begin(point, radius, 0, found);
@@ -46,7 +50,10 @@ public final class PairList {
       // Across an edge, cells have no order to go by.
       search.startFrom(points.names[i] + 1);
       while (search.nextImage()) {
-        grid.search(search, Integer.MAX_VALUE);
+        spareWork -= grid.search(search, Integer.MAX_VALUE);
+        if (spareWork < 0) {
+          return null;
+        }
       }
       list.add(points.names[i], found);
       list.steps += search.steps();
