@@ -8,6 +8,7 @@ import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.model.Definition;
 import dev.hatchery.engine.model.SystemStatus;
 import dev.hatchery.engine.value.JsonObject;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -116,6 +117,37 @@ class RetiredWorldTest {
       }
     }
     assertThat(retired.stream().map(world -> world.snapshot().hash())).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void theHeirKeepsNoEventOfItsSibling() {
+    TestWorld source = new TestWorld("{resources: {n: 0, p: {k: 1}}}", options);
+    source.system(
+        "hear",
+        "on: 'a'",
+        "function(event) local p = world.res.p if p then world.res.n += event.data.n * p.k end end");
+    Snapshot pattern = source.world.snapshot();
+    TestWorld first = new TestWorld(World.from(pattern, options));
+    WeakReference<Object> data = post(first);
+    first.tick(3);
+    assertThat(first.resource("n")).isEqualTo(1.0);
+    retire(first);
+    TestWorld heir = new TestWorld(World.from(pattern, options));
+    first = null;
+    retired.clear();
+
+    System.gc();
+
+    assertThat(data.get()).isNull();
+    post(heir);
+    heir.tick();
+    assertThat(heir.world.system("hear").specialized()).isTrue();
+  }
+
+  private static WeakReference<Object> post(TestWorld world) {
+    Command.PostEvent event = new Command.PostEvent("a", Map.of("n", 1), null, false);
+    world.world.apply(event);
+    return new WeakReference<>(event.data());
   }
 
   @Test

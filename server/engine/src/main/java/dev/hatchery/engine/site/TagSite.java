@@ -72,6 +72,12 @@ public final class TagSite extends Site {
     }
   }
 
+  @Override
+  void end() {
+    super.end();
+    edges = NO_EDGES;
+  }
+
   /**
    * Pays for parsing the list, if only the verdicts have answered so far. It must come before the
    * call ends, and before a nested run, which would otherwise be the one to pay.

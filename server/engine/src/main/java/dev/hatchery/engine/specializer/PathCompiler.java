@@ -320,7 +320,7 @@ final class PathCompiler {
   private void prepare(StoredPath path) {
     if (path.isOptional()) {
       pass.code.load(ILOAD, path.present());
-      pass.check(Checks.class, "require", pass.guess(Guess.NO_ERROR, this));
+      pass.check(Checks.class, "require", pass.guess(Guess.NO_ERROR, PathCompiler.class));
     }
     checkUnmoved(path);
   }

@@ -8,7 +8,6 @@ import dev.hatchery.engine.model.Event;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.script.RunContext;
 import dev.hatchery.engine.script.Script;
-import dev.hatchery.engine.site.SiteTable;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.WrongGuess;
 import dev.hatchery.engine.specializer.bytecode.SpecializedCode;
@@ -42,9 +41,6 @@ public final class SpecializedSystem {
 
   private static final int MATCHES_PER_CALL = 1024;
 
-  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  private record Ready(Specializer.Compiled compiled, SpecializedRun.Parts parts) {}
-
   private final Script script;
   private final SystemDef definition;
   private final Map<String, ComponentDef> components;
@@ -52,7 +48,7 @@ public final class SpecializedSystem {
   private final Assumptions assumptions = new Assumptions();
   private final Feedback feedback;
 
-  private @Nullable Ready ready;
+  private Specializer.@Nullable Compiled ready;
   private int compilations;
 
   // Runs to leave to the general tier: now, and after the last run that was undone.
@@ -106,7 +102,7 @@ public final class SpecializedSystem {
     }
     if (ready == null && compilations < MAX_COMPILATIONS) {
       LuaState scratch = new LuaState(new LuaHost() {}, script.lua().rules());
-      Specializer.Compiled compiled =
+      ready =
           Specializer.compile(
               new Compilation.Setting(
                   script.lua(),
@@ -118,32 +114,19 @@ public final class SpecializedSystem {
                   events.isEmpty() ? null : events.get(0)),
               (LuaClosure) script.function(),
               definition);
-      compilations = compiled == null ? MAX_COMPILATIONS : compilations + 1;
-      ready = compiled == null ? null : ready(compiled);
+      compilations = ready == null ? MAX_COMPILATIONS : compilations + 1;
     }
     return ready != null;
   }
 
-  private static Ready ready(Specializer.Compiled compiled) {
-    SiteTable sites = compiled.pass().sites;
-    ShortCuts shortCuts = compiled.pass().shortCuts;
-    return new Ready(
-        compiled,
-        new SpecializedRun.Parts(
-            sites.all,
-            sites.columns.values(),
-            shortCuts.ownWrittenColumns(),
-            shortCuts.columnsWrittenAnywhere()));
-  }
-
   public SpecializedCode code() {
-    return requireNonNull(ready).compiled.code();
+    return requireNonNull(ready).code();
   }
 
   /** Begins a run in a context that has entered its script. */
   public SpecializedRun begin(RunContext context, long randomKey, double dt) {
     return new SpecializedRun(
-        context, requireNonNull(ready).parts, this::assumptionsHeld, randomKey, dt);
+        context, requireNonNull(ready).parts(), this::assumptionsHeld, randomKey, dt);
   }
 
   /** Whether the run, which has not ended yet, changed nothing that the code took as constant. */
@@ -172,7 +155,7 @@ public final class SpecializedSystem {
   public void kept() {
     rest = 0;
     boolean better = false;
-    for (var watched : requireNonNull(ready).compiled.pass().sites.namedKeys.entrySet()) {
+    for (var watched : requireNonNull(ready).namedKeys().entrySet()) {
       better |= watched.getKey().sawEntity() && feedback.sawEntity(watched.getValue());
     }
     if (better && compilations < MAX_COMPILATIONS) {
@@ -190,7 +173,7 @@ public final class SpecializedSystem {
     if (ready == null || surprised) {
       return;
     }
-    List<PassState.Guessed> guesses = ready.compiled.pass().guesses;
+    List<PassState.Guessed> guesses = ready.guesses();
     PassState.Guessed guessed = wrong == null || failed ? null : guesses.get(wrong.guess);
     if (guessed != null && guessed.guess() != Guess.NO_ERROR) {
       feedback.wasWrong(guessed.guess(), guessed.node());

@@ -6,6 +6,7 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.site.NamedKeySite;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.engine.specializer.bytecode.CannotSpecialize;
@@ -13,12 +14,14 @@ import dev.hatchery.engine.specializer.bytecode.HeldPage;
 import dev.hatchery.engine.specializer.bytecode.SpecializedCode;
 import dev.hatchery.engine.specializer.operand.Activation;
 import dev.hatchery.engine.specializer.operand.Facts;
+import dev.hatchery.engine.specializer.operand.PassState;
 import dev.hatchery.engine.specializer.operand.Results;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaThreads;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.LimitExceededException;
 
@@ -42,8 +45,27 @@ final class Specializer {
           new Effort(40, ShortCuts.Style.COMPACT),
           new Effort(0, ShortCuts.Style.COMPACT));
 
-  /** A sound pass, and its code. */
-  record Compiled(Compilation pass, SpecializedCode code) {}
+  /**
+   * A sound pass's code, and what its runs need. It does not keep the pass, which is large and has
+   * one of a world's events.
+   */
+  record Compiled(
+      SpecializedCode code,
+      SpecializedRun.Parts parts,
+      List<PassState.Guessed> guesses,
+      Map<NamedKeySite, Object> namedKeys) {
+    Compiled(Compilation pass) {
+      this(
+          pass.code.instantiate(),
+          new SpecializedRun.Parts(
+              pass.sites.all,
+              pass.sites.columns.values(),
+              pass.shortCuts.ownWrittenColumns(),
+              pass.shortCuts.columnsWrittenAnywhere()),
+          pass.guesses,
+          pass.sites.namedKeys);
+    }
+  }
 
   private final Compilation.Setting setting;
   private final LuaClosure function;
@@ -107,7 +129,7 @@ final class Specializer {
         continue;
       }
       if (pass.isSound()) {
-        return new Compiled(pass, pass.code.instantiate());
+        return new Compiled(pass);
       }
     }
     throw new CannotSpecialize("takes too many passes", true);

@@ -86,7 +86,7 @@ public abstract class PassState {
         : value instanceof StoredPath path ? path.uses() : null;
   }
 
-  /** The number by which the code reports that guess as wrong. */
+  /** The number by which the code reports that guess as wrong. The node outlives the pass. */
   public int guess(Guess guess, Object node) {
     for (int i = guesses.size() - 1; i >= 0; i--) {
       if (guesses.get(i).guess == guess && guesses.get(i).node == node) {
