@@ -467,10 +467,10 @@ public final class World {
   }
 
   /**
-   * Says that the world will not run again, so that the next fork of its source can take over its
-   * loaded scripts and their specialized code. This is optional, and only saves that fork time. Its
-   * state can still be read, but {@link #apply} and questions about its systems then throw {@link
-   * IllegalStateException}.
+   * Internal, and no part of the API: says, between commands, that the world will not run again, so
+   * that the next fork of its source can take over its loaded scripts and their specialized code.
+   * This is optional, and only saves that fork time. Its state can still be read, but {@link
+   * #apply} and questions about its systems then throw {@link IllegalStateException}.
    */
   public void retire() {
     if (!retired && !cutShort) {

@@ -20,8 +20,8 @@ import java.util.regex.Pattern;
 
 /**
  * Times whole runs of each model on one thread, and prints a Markdown table. Hatchery's run is a
- * fork with a new seed, its set-up and all its ticks. An argument keeps only the models whose names
- * match it.
+ * fork with a new seed, its set-up and all its ticks. As in a sweep, it takes over the last run's
+ * loaded scripts. An argument keeps only the models whose names match it.
  */
 public final class Models {
   private static final Duration WARM_UP = Duration.ofSeconds(5);
@@ -77,6 +77,7 @@ public final class Models {
     for (int tick = 0; tick < ticks; tick++) {
       world.apply(TICK);
     }
+    world.retire();
     return (Double) requireNonNull(world.resource("outcome"));
   }
 

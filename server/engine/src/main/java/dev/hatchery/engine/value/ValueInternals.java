@@ -6,7 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Internal, and no part of the API: shortcuts for the engine, which check nothing. */
 public final class ValueInternals {
-  /** Copying so many entries for one change is quicker than an editor. */
+  /**
+   * Copying so many entries for one change is quicker than an editor. Views charge nothing for such
+   * a copy, so it must stay within what the rules leave free.
+   */
   public static final int FEW_ENTRIES = 32;
 
   private ValueInternals() {}
