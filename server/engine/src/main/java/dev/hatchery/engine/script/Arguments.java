@@ -3,6 +3,7 @@ package dev.hatchery.engine.script;
 import static java.util.Objects.requireNonNull;
 
 import dev.hatchery.engine.error.Wording;
+import dev.hatchery.engine.jit.OutOfLine;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Groups;
@@ -175,7 +176,7 @@ final class Arguments {
     int entities = context.store.liveCount();
     UsedQuery used = known != null ? known : queries.get(text);
     if (used == null) {
-      used = firstUse(text, entities);
+      used = OutOfLine.get(() -> firstUse(text, entities));
     }
     lua.charge(
         Math.min(

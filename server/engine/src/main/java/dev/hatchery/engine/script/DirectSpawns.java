@@ -1,5 +1,6 @@
 package dev.hatchery.engine.script;
 
+import dev.hatchery.engine.jit.OutOfLine;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.Definition;
 import dev.hatchery.engine.model.Definitions;
@@ -228,7 +229,7 @@ public final class DirectSpawns {
     int bucket = (tags.hashCode() + fields.size()) & (FITS - 1);
     SpawnFit fit = fits[bucket];
     if (fit == null || !fit.isFor(components, tags, fields)) {
-      fit = new SpawnFit(components, tags, fields);
+      fit = OutOfLine.get(() -> new SpawnFit(components, tags, fields));
       fits[bucket] = fit;
     }
     return fit;

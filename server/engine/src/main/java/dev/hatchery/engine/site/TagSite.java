@@ -1,5 +1,6 @@
 package dev.hatchery.engine.site;
 
+import dev.hatchery.engine.jit.OutOfLine;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Tags;
@@ -118,7 +119,7 @@ public final class TagSite extends Site {
     int archetype = row == Rows.NONE ? 0 : world.store.archetype(row);
     Edge edge = edges[place(archetype, adds)];
     if (edge == null || edge.from != archetype) {
-      retagAnew(row, adds);
+      OutOfLine.run(() -> retagAnew(row, adds));
     } else {
       world.lua.charge(stepsToRetag + (long) WorldCosts.RETAG_PER_TAG * edge.tagsBefore);
       world.retag(row, edge);

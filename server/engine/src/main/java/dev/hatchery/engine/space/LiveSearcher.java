@@ -1,5 +1,6 @@
 package dev.hatchery.engine.space;
 
+import dev.hatchery.engine.jit.OutOfLine;
 import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.RowSet;
@@ -69,9 +70,12 @@ public final class LiveSearcher {
 
   /** As {@link Searcher#search} and then {@link Found#keepAndSort}, and at the same cost. */
   public long search(double[] point, double distance, RowSet wanted, int except, Found found) {
-    long steps = search(point, distance, found);
-    found.keepAndSort(wanted, except, store.end());
-    return steps;
+    return OutOfLine.getAsLong(
+        () -> {
+          long steps = search(point, distance, found);
+          found.keepAndSort(wanted, except, store.end());
+          return steps;
+        });
   }
 
   /**
@@ -94,10 +98,7 @@ public final class LiveSearcher {
     radius = distance;
     watch.drain(update);
     if (!triedTable && isWorthATable() && PointTable.serves(geometry, distance)) {
-      triedTable = true;
-      restartFrom(null);
-      table = index.table();
-      table.fill(store, geometry, distance);
+      OutOfLine.run(this::tryTable);
     }
     PointTable all = table;
     if (all == null
@@ -117,6 +118,13 @@ public final class LiveSearcher {
       }
     }
     return steps;
+  }
+
+  private void tryTable() {
+    triedTable = true;
+    restartFrom(null);
+    table = index.table();
+    table.fill(store, geometry, radius);
   }
 
   private boolean isWorthATable() {

@@ -1,5 +1,6 @@
 package dev.hatchery.engine.space;
 
+import dev.hatchery.engine.jit.OutOfLine;
 import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.Column;
 import dev.hatchery.engine.storage.ColumnKey;
@@ -244,7 +245,7 @@ final class PointTable {
   /** Reads one row again, which may be new or gone. */
   void update(EntityStore store, Geometry geometry, int row) {
     if (row >= end) {
-      extendTo(row + 1);
+      OutOfLine.run(() -> extendTo(row + 1));
     }
     int old = homes[2 * row + CELL];
     int cell = NONE;
@@ -276,9 +277,7 @@ final class PointTable {
   private boolean peek(EntityStore store, Geometry geometry, int row) {
     int page = row >> Page.BITS;
     if (lookedUpAt[page] != store.tracker.columnChanges || pageXs[page] == null) {
-      pageXs[page] = denseCells(store.page(page), geometry.key(0));
-      pageYs[page] = denseCells(store.page(page), geometry.key(1));
-      lookedUpAt[page] = store.tracker.columnChanges;
+      OutOfLine.run(() -> lookUp(store, geometry, page));
     }
     double[] xs = pageXs[page];
     double[] ys = pageYs[page];
@@ -293,6 +292,12 @@ final class PointTable {
     }
     put(geometry, row, x, y);
     return true;
+  }
+
+  private void lookUp(EntityStore store, Geometry geometry, int page) {
+    pageXs[page] = denseCells(store.page(page), geometry.key(0));
+    pageYs[page] = denseCells(store.page(page), geometry.key(1));
+    lookedUpAt[page] = store.tracker.columnChanges;
   }
 
   private static double[] denseCells(Page page, ColumnKey key) {

@@ -1,5 +1,6 @@
 package dev.hatchery.engine.space;
 
+import dev.hatchery.engine.jit.OutOfLine;
 import dev.hatchery.engine.state.WorldState;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ public final class RunSearches {
 
   public Geometry geometry() {
     if (geometry == null) {
-      geometry = positions.geometry(state.properties().settings());
+      geometry = OutOfLine.get(() -> positions.geometry(state.properties().settings()));
     }
     return geometry;
   }
@@ -73,7 +74,7 @@ public final class RunSearches {
 
   public LiveSearcher openLive() {
     searchedLive = true;
-    live = new LiveSearcher(state.store(), geometry(), positions);
+    live = OutOfLine.get(() -> new LiveSearcher(state.store(), geometry(), positions));
     return live;
   }
 

@@ -2,6 +2,7 @@ package dev.hatchery.engine.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.jit.OutOfLine;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.storage.Census.Tally;
 import it.unimi.dsi.fastutil.longs.LongArrays;
@@ -273,9 +274,12 @@ final class ColumnUndoLog {
 
   /** Puts a copy in the column's place, which can then be written with no more ado. */
   Column copy(int page, Column column) {
-    Column copy = column.copy(!isFrozen(column));
-    swap(page, column, copy);
-    return copy;
+    return OutOfLine.get(
+        () -> {
+          Column copy = column.copy(!isFrozen(column));
+          swap(page, column, copy);
+          return copy;
+        });
   }
 
   /** Notes what some ascending rows' cells were, before numbers or booleans among them changed. */

@@ -2,6 +2,7 @@ package dev.hatchery.engine.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.jit.OutOfLine;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Query;
@@ -102,7 +103,7 @@ public final class EntityStore extends Rows {
   public int append(long id, Tags tags) {
     census.prepare();
     if (pageCount == 0 || pages[pageCount - 1].size() == Page.SIZE) {
-      addPage(id);
+      OutOfLine.run(() -> addPage(id));
     }
     Page page = undoLog.ownPage(pageCount - 1);
     int row = ((pageCount - 1) << Page.BITS) + page.append(id);

@@ -2,6 +2,7 @@ package dev.hatchery.engine.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.jit.OutOfLine;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Groups;
@@ -279,7 +280,7 @@ final class FieldWriter {
 
   void fill(int row, SpawnFields fields, Map<String, ComponentDef> components) {
     if (!fields.isPlacedAt(store.tracker.lastPageChanges)) {
-      findPlaces(store.page(row >> Page.BITS), fields);
+      OutOfLine.run(() -> findPlaces(store.page(row >> Page.BITS), fields));
     }
     int slot = row & Page.MASK;
     long uncounted = (1L << fields.size()) - 1;
@@ -288,7 +289,9 @@ final class FieldWriter {
       if (slot < cells.length && Cell.isNumber(fields.cell(i))) {
         cells[slot] = fields.cell(i);
       } else if (!tryFillRecord(slot, fields, i) && !tryFill(row, fields, i, components)) {
-        set(row, fields.name(i), fields.value(i), components.get(fields.name(i)));
+        String name = fields.name(i);
+        Object value = fields.value(i);
+        OutOfLine.run(() -> set(row, name, value, components.get(name)));
         uncounted ^= 1L << i;
       }
     }
