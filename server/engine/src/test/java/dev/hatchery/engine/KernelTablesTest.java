@@ -1,11 +1,12 @@
 package dev.hatchery.engine;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.command.Outcome;
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.SystemStatus;
-import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -13,29 +14,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Kernels that make small tables and follow metatables, beside the general tier. */
 class KernelTablesTest {
   private static final String LIBRARY =
-      """
-      local Base = {scale = 3}
-      function Base:sum() return self.x + self.y end
-      local V = setmetatable({}, {__index = Base})
-      V.__index = V
-      local function vec(x, y) return setmetatable({x = x, y = y}, V) end
-      function V:new(x, y) return setmetatable({y = y, x = x}, self) end
-      function V.__add(a, b) return vec(a.x + b.x, a.y + b.y) end
-      function V.__sub(a, b) return V:new(a.x - b.x, a.y - b.y) end
-      function V.__mul(a, k) return vec(a.x * k, a.y * k) end
-      function V.__div(k, a) return vec(k / a.x, k / a.y) end
-      function V.__unm(a) return vec(-a.x, -a.y) end
-      function V:length() return math.sqrt(self.x ^ 2 + self.y ^ 2) end
-      function V:parts() return self.x, self.y end
-      function V:unit()
-        local length = self:length()
-        if length == 0 then return V:new(0, 0) end
-        return self * (1 / length)
-      end
+      SystemGenerator.VECTORS
+          + """
       local function unlessNegative(x) if x >= 0 then return vec(x, 1) end end
       local function orNumber(x) if x > 0 then return vec(x, 1) end return 2 end
       local function orPlain(x) if x > 0 then return vec(x, 1) end return {x = 1, y = 2} end
-      local DOWN, NO_INDEX = vec(0, -9), {}
+      local NO_INDEX = {}
+      function V:rest(...) return self.x end
+      local function nine() return 1, 2, 3, 4, 5, 6, 7, 8, 9 end
+      local function more() return 1, 2, 3, 4, 5, 6, 7, 8, nine() end
       local COMPUTED = {__index = function() return 4 end}
       """;
 
@@ -87,7 +74,12 @@ class KernelTablesTest {
         "e.x = (vec(1, 2) % 2).x",
         "e.x = (vec(1, 2) / e.x).y",
         "e.x = vec(1, 2) == vec(1, 2)",
-        "e.pos = vec(e.x, 1)"
+        "e.pos = vec(e.x, 1)",
+        "e.x = DOWN:rest(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16)",
+        "e.x = V.rest(e, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16)",
+        "e.x = more()",
+        "e.x = assert(1, 2, 3, 4, 5, 6, 7, 8, nine())",
+        "local n = e.x n += 1 if n == 5 then print(function() return n end) end"
       })
   void theseDoNot(String body) {
     assertThat(compare(twins("query: 'm'", "e, dt", body)).tier())
@@ -115,30 +107,22 @@ class KernelTablesTest {
     assertThat(((Outcome) twins.tick()).errors()).isNotEmpty();
   }
 
-  @Test
-  void generatedExpressionsAgree() {
-    Random random = new Random(3);
-    for (int i = 0; i < 40; i++) {
-      compare(twins("query: 'm'", "e, dt", "e.x, e.y = " + vector(random, 3) + ":parts()"));
+  @ParameterizedTest
+  @ValueSource(ints = {0, 40})
+  void soAreThoseOfViews(int sums) {
+    int objects = sums == 0 ? 60 : 3;
+    String members =
+        IntStream.rangeClosed(1, objects).mapToObj(i -> " + e.p" + i + ".x").collect(joining());
+    TwinWorlds twins =
+        twins("query: 'm'", "e", "e.x = (DOWN" + " + DOWN".repeat(sums) + ").y" + members);
+    String fill = "for e in world.select('m') do for i = 1, %d do e['p' .. i] = {x = i} end end";
+    twins.both(world -> world.eval(fill.formatted(objects)));
+    assertThat(compare(twins).tier()).isEqualTo(SystemStatus.Tier.KERNEL);
+    int needed = 96 * sums + 48 * objects;
+    for (int limit : new int[] {needed - 1, needed}) {
+      assertThat(twins.limit(Limit.BYTES_PER_CALL, limit)).isInstanceOf(Outcome.class);
+      assertThat(((Outcome) twins.tick()).errors().isEmpty()).isEqualTo(limit == needed);
     }
-  }
-
-  private static String vector(Random random, int depth) {
-    return switch (random.nextInt(depth == 0 ? 2 : 8)) {
-      case 0 -> "DOWN";
-      case 1 -> "vec(e.x, e.y)";
-      case 2 -> "V:new(" + number(random, depth) + ", " + number(random, depth) + ")";
-      case 3 -> "(" + vector(random, depth - 1) + " + " + vector(random, depth - 1) + ")";
-      case 4 -> "(" + vector(random, depth - 1) + " - " + vector(random, depth - 1) + ")";
-      case 5 -> "(" + vector(random, depth - 1) + " * " + number(random, depth) + ")";
-      case 6 -> "(- " + vector(random, depth - 1) + ")";
-      default -> vector(random, depth - 1) + ":unit()";
-    };
-  }
-
-  private static String number(Random random, int depth) {
-    String[] ends = {".x", ".scale", ":sum()", ":length()", ".y * math.random()"};
-    return vector(random, depth - 1) + ends[random.nextInt(ends.length)];
   }
 
   private static SystemStatus compare(TwinWorlds twins) {

@@ -26,6 +26,30 @@ final class SystemGenerator {
       local function count() calls = calls + 1 end
       """;
 
+  /** A class, for the top level. */
+  static final String VECTORS =
+      """
+      local Base = {scale = 3}
+      function Base:sum() return self.x + self.y end
+      local V = setmetatable({}, {__index = Base})
+      V.__index = V
+      local function vec(x, y) return setmetatable({x = x, y = y}, V) end
+      function V:new(x, y) return setmetatable({y = y, x = x}, self) end
+      function V.__add(a, b) return vec(a.x + b.x, a.y + b.y) end
+      function V.__sub(a, b) return V:new(a.x - b.x, a.y - b.y) end
+      function V.__mul(a, k) return vec(a.x * k, a.y * k) end
+      function V.__div(k, a) return vec(k / a.x, k / a.y) end
+      function V.__unm(a) return vec(-a.x, -a.y) end
+      function V:length() return math.sqrt(self.x ^ 2 + self.y ^ 2) end
+      function V:parts() return self.x, self.y end
+      function V:unit()
+        local length = self:length()
+        if length == 0 then return V:new(0, 0) end
+        return self * (1 / length)
+      end
+      local DOWN = vec(0, -9)
+      """;
+
   private final Random random;
   private final List<String> locals = new ArrayList<>();
   private int names;
@@ -47,6 +71,45 @@ final class SystemGenerator {
             .matcher(block(0, 1 + random.nextInt(4)))
             .replaceAll(use -> random.nextBoolean() ? "a" : "b");
     return PRELUDE + "return function(a, b, dt)\n" + body + "end";
+  }
+
+  /** A system that starts with vectors, and goes on with what it got of them. It has no effects. */
+  String vectorSystem() {
+    hasEffects = false;
+    String start =
+        pick(List.of(
+                "e.x, e.y = %s:parts()",
+                "local p = %s e.pos.x, e.y = p.y, p.x + e.pos.x",
+                "if " + condition(1) + " then e.x = %s:length() end"))
+            .replace("%s", vector(3));
+    return PRELUDE
+        + VECTORS
+        + "return function(e, dt)\n"
+        + start
+        + "\n"
+        + declare(ofVector(2))
+        + "\n"
+        + block(0, random.nextInt(2))
+        + "end";
+  }
+
+  private String vector(int depth) {
+    return switch (random.nextInt(depth == 0 ? 3 : 9)) {
+      case 0 -> "DOWN";
+      case 1 -> "vec(e.x, e.y)";
+      case 2 -> "vec(" + smoothNumber(2) + ", " + number(3) + ")";
+      case 3 -> "V:new(" + ofVector(depth) + ", " + ofVector(depth) + ")";
+      case 4 -> "(" + vector(depth - 1) + " + " + vector(depth - 1) + ")";
+      case 5 -> "(" + vector(depth - 1) + " - " + vector(depth - 1) + ")";
+      case 6 -> "(" + vector(depth - 1) + " * " + ofVector(depth) + ")";
+      case 7 -> "(- " + vector(depth - 1) + ")";
+      default -> vector(depth - 1) + ":unit()";
+    };
+  }
+
+  private String ofVector(int depth) {
+    return vector(depth - 1)
+        + pick(List.of(".x", ".scale", ":sum()", ":length()", ".y * math.random()"));
   }
 
   /** A system that vector instructions can run, but for branches that few entities take. */

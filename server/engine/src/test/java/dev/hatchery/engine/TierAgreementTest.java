@@ -96,6 +96,18 @@ class TierAgreementTest {
                 steps(random, 40_000)));
   }
 
+  @Test
+  void theyAgreeOnVectors() {
+    compareTiers(
+        SYSTEMS / 5,
+        random ->
+            new Case(
+                new SystemGenerator(random).vectorSystem(),
+                pick(random, "query: 'm'", "query: 'm', order: 'random'"),
+                POPULATE.formatted(pick(random, 25, 25, 25, 1100), 0.99, pick(random, 0, 0, 0.05)),
+                steps(random, 5000)));
+  }
+
   /** Java's {@code min} and {@code max} are not Lua's for NaN and -0, and a select multiplies. */
   @ParameterizedTest
   @ValueSource(

@@ -33,9 +33,6 @@ import org.jspecify.annotations.Nullable;
 final class Expressions {
   private static final Operand NIL = new Operand.Constant(null);
 
-  /** The general tier charges for more arguments than this. */
-  private static final int MAX_FREE_ARGUMENTS = 16;
-
   /** The name and number of arguments of each method that is exactly a function of {@code math}. */
   private static final Set<String> MATH =
       Arrays.stream(LuaMath.class.getDeclaredMethods())
@@ -78,6 +75,9 @@ final class Expressions {
       } else {
         values.add(value(list.get(i), scope));
       }
+    }
+    if (!list.isEmpty() && list.get(list.size() - 1).isMultiple()) {
+      statements.requireFree(values, list.get(0).line());
     }
     return values;
   }
@@ -388,7 +388,7 @@ final class Expressions {
     }
     if ((method.equals("min") || method.equals("max"))
         && !numbers.isEmpty()
-        && numbers.size() <= MAX_FREE_ARGUMENTS) {
+        && numbers.size() <= Costs.FREE_VALUES) {
       return numbers.stream().reduce((a, b) -> math(method, List.of(a, b))).orElseThrow();
     }
     if (!MATH.contains(name + "/" + numbers.size())) {

@@ -4,6 +4,7 @@ import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Query;
+import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.script.ResourceTable;
 import dev.hatchery.engine.script.WorldTable;
 import dev.hatchery.engine.script.grids.GridHandle;
@@ -31,6 +32,7 @@ final class Fields {
   private final Map<String, ComponentDef> components;
 
   private final Set<Field> assigned = new HashSet<>();
+  private final Set<Field> viewed = new HashSet<>();
 
   Fields(
       KernelBody code,
@@ -62,7 +64,7 @@ final class Fields {
       return Names.isId(text) ? id(self.side()) : load(self.side(), key(text, null, line));
     }
     if (target instanceof Operand.Named parent && parent.key.member() == null) {
-      parent.indexed = true;
+      index(parent);
       return load(parent.side, new ColumnKey(parent.key.field(), text));
     }
     Object table = target instanceof Operand.Constant constant ? constant.value() : null;
@@ -90,6 +92,14 @@ final class Fields {
             : target instanceof Operand.Named
                 ? "reaches more than one level into a stored value"
                 : "indexes " + Conversions.describe(target));
+  }
+
+  /** Notes that a member of the object is reached, for which the general tier opens a view. */
+  private void index(Operand.Named object) {
+    object.indexed = true;
+    if (viewed.add(new Field(object.side, object.key))) {
+      code.viewBytes += WorldCosts.ROOT_VIEW_BYTES;
+    }
   }
 
   private Operand id(int side) {
@@ -144,7 +154,7 @@ final class Fields {
     if (target instanceof Operand.Self self && !Names.isId(text)) {
       field = new Field(self.side(), key(text, null, line));
     } else if (target instanceof Operand.Named parent && parent.key.member() == null) {
-      parent.indexed = true;
+      index(parent);
       field = new Field(parent.side, key(parent.key.field(), text, line));
     } else {
       throw new Unsupported(line, "writes to something other than a field of its own entity");

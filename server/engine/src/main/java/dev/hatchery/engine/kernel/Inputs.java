@@ -38,8 +38,8 @@ final class Inputs {
   /** Whether small tables of options cannot reach a limit, or be seen by another tier. */
   boolean mayMakeOptions;
 
-  /** Whether it may use {@link SmallTables}. */
-  boolean takesTables;
+  /** If so, stored logs depend on exactly which systems are kernels, and on when those run. */
+  boolean underRulesOne;
 
   boolean needsIds;
   boolean needsRandom;
@@ -59,6 +59,11 @@ final class Inputs {
     this.cellGrid = cellGrid;
     this.components = components;
     this.sides = sides;
+  }
+
+  /** Whether it may use {@link SmallTables}. */
+  boolean takesTables() {
+    return cellGrid == null && !underRulesOne;
   }
 
   List<ColumnLoop.Use> uses() {

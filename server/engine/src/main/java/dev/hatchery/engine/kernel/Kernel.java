@@ -65,7 +65,8 @@ public final class Kernel implements ColumnLoop {
   private final List<Integer> effectLines;
   private final boolean needsIds;
   private final int weight;
-  private final int tableBytes;
+  private final boolean makesTables;
+  private final int callBytes;
   private final List<CellInput> cellInputs;
 
   private Kernel(
@@ -98,8 +99,9 @@ public final class Kernel implements ColumnLoop {
     if (inputs.cellGrid != null && !effectLines.isEmpty()) {
       throw new Unsupported(effectLines.get(0), "changes more than its cell");
     }
-    tableBytes = general.tableBytes;
-    if (tableBytes > 0 && !effectLines.isEmpty()) {
+    makesTables = general.tableBytes > 0;
+    callBytes = inputs.underRulesOne ? 0 : general.tableBytes + general.viewBytes;
+    if (makesTables && !effectLines.isEmpty()) {
       throw new Unsupported(effectLines.get(0), "both makes tables and has an effect");
     }
     KernelBody assuming = new KernelBody(true);
@@ -124,7 +126,8 @@ public final class Kernel implements ColumnLoop {
     effectLines = other.effectLines;
     needsIds = other.needsIds;
     weight = other.weight;
-    tableBytes = other.tableBytes;
+    makesTables = other.makesTables;
+    callBytes = other.callBytes;
     cellInputs = other.cellInputs;
   }
 
@@ -159,7 +162,7 @@ public final class Kernel implements ColumnLoop {
       Map<String, ComponentDef> typed = query == null ? Map.of() : components;
       Inputs inputs = new Inputs(typed, grids, Math.max(1, queries.size()), system.grid());
       inputs.mayMakeOptions = query == null && limits.get(Limit.BYTES_PER_CALL) >= ROOM_FOR_OPTIONS;
-      inputs.takesTables = query != null && script.lua().rules() > RulesVersion.FIRST;
+      inputs.underRulesOne = script.lua().rules() == RulesVersion.FIRST;
       // Compiling recurses as deep as the script's syntax does.
       return new Attempt(
           LuaThreads.call(
@@ -203,11 +206,16 @@ public final class Kernel implements ColumnLoop {
   }
 
   /**
-   * The most bytes that one call's tables would take. Tables are numbered as they are made, and it
-   * numbers none. So unless this is 0, it must do a whole run or none of it.
+   * Tables are numbered as they are made, and it numbers none. So if it has any, it must do a whole
+   * run or none of it.
    */
-  public int tableBytes() {
-    return tableBytes;
+  public boolean makesTables() {
+    return makesTables;
+  }
+
+  /** The bytes that a call must be allowed, since the general tier might count as many. */
+  public int callBytes() {
+    return callBytes;
   }
 
   /** The resources that it reads, which must not change while it runs. */

@@ -91,6 +91,9 @@ final class KernelBody {
   /** The most that the tables of one call would take in the general tier. */
   int tableBytes;
 
+  /** The same for its views of stored objects. */
+  int viewBytes;
+
   private final List<Instruction> instructions = new ArrayList<>();
   private int temporaries;
   private int mostTemporaries;

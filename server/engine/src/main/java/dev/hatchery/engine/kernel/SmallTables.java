@@ -34,7 +34,7 @@ final class SmallTables {
 
   /** Takes what compiles each field's value. */
   Operand.Made make(Expr.Table table, Scope scope, Function<Expr, Operand> values) {
-    if (!inputs.takesTables
+    if (!inputs.takesTables()
         || TableForm.of(table) != TableForm.NAMES
         || table.fields().size() > MAX_FIELDS) {
       throw new Unsupported(table.line(), "makes a table");
@@ -95,7 +95,7 @@ final class SmallTables {
         receiver instanceof Operand.Made
             || (receiver instanceof Operand.Constant constant
                 && constant.value() instanceof LuaTable);
-    if (inputs.takesTables
+    if (inputs.takesTables()
         && isTable
         && read(receiver, name, line) instanceof Operand.Constant found
         && found.value() instanceof LuaClosure method) {
@@ -129,7 +129,7 @@ final class SmallTables {
     if (operand instanceof Operand.Made made) {
       return made.metatable();
     }
-    return inputs.takesTables
+    return inputs.takesTables()
             && operand instanceof Operand.Constant constant
             && constant.value() instanceof LuaTable table
         ? table.metatable()

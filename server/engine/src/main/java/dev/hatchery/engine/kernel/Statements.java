@@ -2,6 +2,7 @@ package dev.hatchery.engine.kernel;
 
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.Query;
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaTable;
@@ -44,6 +45,7 @@ final class Statements {
 
   final GridCalls grids;
   private final KernelBody code;
+  private final Inputs inputs;
   private final Conversions conversions;
   private final Fields fields;
   private final SmallTables tables;
@@ -56,6 +58,7 @@ final class Statements {
       List<Query> queries,
       Map<String, ComponentDef> components) {
     this.code = code;
+    this.inputs = inputs;
     conversions = new Conversions(code);
     fields = new Fields(code, inputs, conversions, queries, components);
     grids = new GridCalls(code, inputs, conversions);
@@ -78,6 +81,7 @@ final class Statements {
     if (function.size() > MAX_FUNCTION_SIZE || code.size() > MAX_INSTRUCTIONS) {
       throw Unsupported.tooLong(line);
     }
+    requireFree(arguments, line);
     if (caller != null) {
       code.charge(function.weight(), false);
     }
@@ -90,6 +94,13 @@ final class Statements {
           ? new Unsupported(
               line, e.getMessage() + " (" + closure.chunkName() + ", line " + e.line + ")")
           : e;
+    }
+  }
+
+  /** Refuses a list that is so long that the general tier may charge for passing it. */
+  void requireFree(List<Operand> values, int line) {
+    if (values.size() > Costs.FREE_VALUES && !inputs.underRulesOne) {
+      throw new Unsupported(line, "passes more than " + Costs.FREE_VALUES + " values");
     }
   }
 
@@ -227,6 +238,10 @@ final class Statements {
   private void declare(List<Variable> variables, List<Operand> values, Scope scope, int line) {
     for (int i = 0; i < variables.size(); i++) {
       if (variables.get(i).reassigned()) {
+        if (variables.get(i).captured() && !inputs.underRulesOne) {
+          // Its cell is counted and numbered, even where the function is never made.
+          throw new Unsupported(line, "assigns to a local that a function inside it uses");
+        }
         KernelBody.Register register = code.temporary();
         code.move(register, conversions.cell(Expressions.nth(values, i), line));
         scope.mutable.put(variables.get(i), register);

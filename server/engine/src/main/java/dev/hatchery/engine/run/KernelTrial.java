@@ -100,10 +100,10 @@ final class KernelTrial {
   private boolean mayUseKernel(Kernel kernel) {
     return !runner.gaveWay.contains(system)
         && !run.capsCalls()
-        && (kernel.tableBytes() == 0
-            || (outer == null && kernel.tableBytes() <= budget.callBytes()))
+        && kernel.callBytes() <= budget.callBytes()
         && (outer == null
-            || (!outer.hasEntityViews()
+            || (!kernel.makesTables()
+                && !outer.hasEntityViews()
                 && budget.startDepth() <= Budget.MAX_DEPTH - Kernel.MIN_CALL_DEPTH));
   }
 
@@ -184,7 +184,7 @@ final class KernelTrial {
     if (pass.aborted()
         || steps > budget.steps()
         || run.capsCalls()
-        || ((outer != null || kernel.tableBytes() > 0) && leftOver.length > 0)) {
+        || ((outer != null || kernel.makesTables()) && leftOver.length > 0)) {
       return false;
     }
     system.kernelLeft(leftOver.length, pass.matches());

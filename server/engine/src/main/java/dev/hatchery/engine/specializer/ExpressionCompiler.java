@@ -11,6 +11,7 @@ import dev.hatchery.engine.specializer.operand.Join;
 import dev.hatchery.engine.specializer.operand.Results;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
+import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import java.util.ArrayList;
@@ -91,6 +92,12 @@ final class ExpressionCompiler {
     } else if (expr instanceof Expr.MethodCall call) {
       Value receiver = pass.coerce.settle(value(call.receiver(), in));
       Value callee = pass.indexes.method(receiver, call, in);
+      int count = 1 + call.arguments().size();
+      if (count > Costs.FREE_VALUES) {
+        // The general tier makes the list again, with the receiver in front.
+        pass.code.charge((long) count * Costs.VALUE_STEPS);
+        pass.code.allocate((long) count * Costs.VALUE_BYTES);
+      }
       return pass.calls.call(
           callee, arguments(List.of(receiver), call.arguments(), call, in), wanted, call, in);
     }
