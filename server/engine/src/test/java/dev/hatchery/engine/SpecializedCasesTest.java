@@ -217,6 +217,37 @@ class SpecializedCasesTest {
   }
 
   @Test
+  void aSystemThatHasNoRoomForASecondCopyIsSpecializedWithout() {
+    TwinWorlds twins =
+        twins(
+            "return function(o) for e in world.select('m') do "
+                + "e.x = e.x * 0.5 + e.y ".repeat(40)
+                + "end "
+                + "o.y = o.x % 7 + o.y * 0.5 ".repeat(160)
+                + "end");
+    compare(twins);
+    assertThat(twins.fast.world.system("s").specialized()).isTrue();
+  }
+
+  /** Such a column is copied for undo before the run only while writes to it are common. */
+  @Test
+  void writesToOtherEntitiesMayComeAndGo() {
+    TwinWorlds twins =
+        twins(
+            "return function(e) if world.tick % 12 < 2 or e.id == 7 then"
+                + " world.get(e.id * 7 % 1500 + 1).x += 1 end"
+                + " assert(world.res.fails ~= e.id) end");
+    twins.both(world -> world.eval("for i = 4, 1500 do world.ent('m', {x = i}) end"));
+    for (int tick = 0; tick < 26; tick++) {
+      twins.tick();
+      twins.snapshot();
+    }
+    assertThat(twins.fast.world.system("s").specialized()).isTrue();
+    twins.both(world -> world.eval("world.res.fails = 1400"));
+    compare(twins);
+  }
+
+  @Test
   void aNestedRunGetsNoBytesThatItsCallerHasUsed() {
     TwinWorlds twins =
         twins(

@@ -34,7 +34,7 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     private final ResourceSite[] resources;
     private final ColumnCache[] columns;
     private final ColumnCache[] ownWritten;
-    private final ColumnCache[] writtenAnywhere;
+    private final ScatteredWrites[] writtenAnywhere;
     private final TagSite[] tags;
     private final @Nullable EventShape events;
 
@@ -47,7 +47,8 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
       this.sites = sites.toArray(new Site[0]);
       this.columns = columns.toArray(new ColumnCache[0]);
       this.ownWritten = ownWritten.toArray(new ColumnCache[0]);
-      this.writtenAnywhere = writtenAnywhere.toArray(new ColumnCache[0]);
+      this.writtenAnywhere =
+          writtenAnywhere.stream().map(ScatteredWrites::new).toArray(ScatteredWrites[]::new);
       events =
           (EventShape) sites.stream().filter(EventShape.class::isInstance).findAny().orElse(null);
       tags = sites.stream().filter(TagSite.class::isInstance).toArray(TagSite[]::new);
@@ -104,6 +105,9 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     for (Site site : parts.sites) {
       site.end();
     }
+    for (ScatteredWrites column : parts.writtenAnywhere) {
+      column.end();
+    }
     tracker.detach();
   }
 
@@ -146,8 +150,11 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   public void takeRows(int[] buffer, int calls, Selection matches) {
     rows = buffer;
     selection = matches;
-    for (ColumnCache column : parts.writtenAnywhere) {
-      column.expectWritesAnywhere(calls);
+    // With fewer calls, a pass over a whole column could cost more than they do.
+    if (calls > 0 && 2L * calls >= store.end()) {
+      for (ScatteredWrites column : parts.writtenAnywhere) {
+        column.begin(store.end());
+      }
     }
   }
 

@@ -88,7 +88,7 @@ final class ShortCuts {
     }
   }
 
-  /** The columns to copy whole before a run that has a call for most rows. */
+  /** The columns that may be worth copying whole before a run with a call for most rows. */
   List<ColumnCache> columnsWrittenAnywhere() {
     return writtenAnywhere.stream().map(pass.sites::column).toList();
   }

@@ -117,8 +117,12 @@ final class Specializer {
 
   private Compiled converge(Effort effort) {
     Facts facts = new Facts();
+    boolean hasRoom = true;
     for (int i = 0; i < MAX_PASSES; i++) {
       Compilation pass = new Compilation(setting, effort.maxInlineSize, effort.style);
+      if (!hasRoom) {
+        pass.code.repeatNothing();
+      }
       setting.assumptions().beginPass();
       try {
         generate(pass, facts);
@@ -129,7 +133,15 @@ final class Specializer {
         continue;
       }
       if (pass.isSound()) {
-        return new Compiled(pass);
+        try {
+          return new Compiled(pass);
+        } catch (CannotSpecialize tooLong) {
+          if (!pass.code.hasRepeated()) {
+            throw tooLong;
+          }
+          // Second copies of loops are worth less than what the next effort gives up.
+          hasRoom = false;
+        }
       }
     }
     throw new CannotSpecialize("takes too many passes", true);

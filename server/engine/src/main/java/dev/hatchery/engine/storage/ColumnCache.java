@@ -76,12 +76,9 @@ public final class ColumnCache {
     }
   }
 
-  /**
-   * The same for all pages, and so many calls that may each write any row. That costs little beside
-   * the calls, and a loop that never has to stop for undo keeps its arrays in registers.
-   */
-  public void expectWritesAnywhere(int calls) {
-    for (int page = 0; 2L * calls >= store.end() && page < store.pageCount; page++) {
+  /** The same for a loop that may write any row of any page. */
+  public void expectWritesAnywhere() {
+    for (int page = 0; page < store.pageCount; page++) {
       expectWrites(page, Page.SIZE);
     }
   }

@@ -1,7 +1,6 @@
 package dev.hatchery.engine.specializer.bytecode;
 
 import static org.objectweb.asm.Opcodes.*;
-import static org.objectweb.asm.Opcodes.IADD;
 
 import dev.hatchery.engine.code.GeneratedClasses;
 import dev.hatchery.engine.site.SpecializedRun;
@@ -81,6 +80,7 @@ public final class Assembler {
   /** No local below this is freed, whatever scope ends. */
   private int pinned;
 
+  private int mayRepeat = MAX_REPEATED;
   private int repeated;
   private int steps;
   private int bytes;
@@ -305,7 +305,17 @@ public final class Assembler {
     method = body;
     round.accept(top);
     method = outer;
-    repeated += body.writeTo(outer, top.label, entry.label, MAX_REPEATED - repeated);
+    repeated += body.writeTo(outer, top.label, entry.label, mayRepeat - repeated);
+  }
+
+  /** Whether a loop's body has been written twice. */
+  public boolean hasRepeated() {
+    return repeated > 0;
+  }
+
+  /** Has every loop written once, which leaves more room. */
+  public void repeatNothing() {
+    mayRepeat = 0;
   }
 
   /** Places a target that later code may jump back to. */
