@@ -5,6 +5,7 @@ import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Spawn;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.stored.StoredValues;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;

@@ -6,15 +6,16 @@ import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.stored.StoredAsId;
+import dev.hatchery.engine.script.stored.StoredValues;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonObject;
-import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.value.LuaStrings;
 import org.jspecify.annotations.Nullable;
 
 /** An entity as a Lua table of its fields. Two handles to one entity are equal. */
-abstract class EntityHandle extends HostTable {
+abstract class EntityHandle extends StoredAsId {
   /**
    * One step through an entity's fields in order of name, found without building or sorting them.
    *
@@ -48,8 +49,6 @@ abstract class EntityHandle extends HostTable {
       return new NextField(least, count);
     }
   }
-
-  abstract long id();
 
   abstract StoredValues values();
 

@@ -7,6 +7,8 @@ import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.stored.ReadOnlyView;
+import dev.hatchery.engine.script.stored.StoredValues;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.runtime.LuaError;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,7 @@ final class LiveEntity extends EntityHandle {
   }
 
   @Override
-  long id() {
+  public long id() {
     return context.store.id(row);
   }
 

@@ -4,6 +4,9 @@ import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Tags;
+import dev.hatchery.engine.script.stored.ReadOnlyView;
+import dev.hatchery.engine.script.stored.StoredValues;
+import dev.hatchery.engine.script.stored.StoredView;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.value.LuaStrings;
@@ -62,7 +65,7 @@ final class ReadOnlyEntity extends EntityHandle {
   }
 
   @Override
-  long id() {
+  public long id() {
     return id;
   }
 

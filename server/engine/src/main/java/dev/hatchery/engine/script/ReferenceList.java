@@ -7,6 +7,8 @@ import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Wording;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.rules.ReferenceCosts;
+import dev.hatchery.engine.script.stored.ReadOnlyView;
+import dev.hatchery.engine.script.stored.StoredView;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.ValueInternals;
 import dev.hatchery.lua.runtime.HostTable;

@@ -1,6 +1,7 @@
 package dev.hatchery.engine.script;
 
 import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.stored.StoredValues;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.LuaError;

@@ -7,6 +7,7 @@ import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.RulesVersion;
+import dev.hatchery.engine.script.stored.StoredView;
 import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.value.JsonObject;
@@ -48,7 +49,7 @@ final class RootView extends StoredView {
   }
 
   @Override
-  Object load() {
+  protected Object load() {
     if (context.values.undoable()) {
       // What it reads may be this call's own doing.
       context.values.onUndo(
@@ -64,7 +65,7 @@ final class RootView extends StoredView {
   }
 
   @Override
-  @Nullable Object fit(String member, @Nullable Object stored) {
+  protected @Nullable Object fit(String member, @Nullable Object stored) {
     ComponentDef component = record();
     try {
       return component == null ? stored : component.fitMember(member, stored);
@@ -74,7 +75,7 @@ final class RootView extends StoredView {
   }
 
   @Override
-  void changed(long addedBytes) {
+  protected void changed(long addedBytes) {
     super.changed(addedBytes);
     if (attached) {
       context.views.changed(this, addedBytes);
@@ -82,7 +83,7 @@ final class RootView extends StoredView {
   }
 
   @Override
-  void moved(int level) {
+  protected void moved(int level) {
     if (attached) {
       context.views.moved(field, level);
     }

@@ -14,6 +14,7 @@ import dev.hatchery.engine.model.Query;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.script.grids.RunGrids;
+import dev.hatchery.engine.script.stored.StoredValues;
 import dev.hatchery.engine.space.Found;
 import dev.hatchery.engine.space.Geometry;
 import dev.hatchery.engine.space.LiveSearcher;

@@ -6,6 +6,7 @@ import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Groups;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.ReferenceCosts;
+import dev.hatchery.engine.script.stored.StoredView;
 import dev.hatchery.engine.state.References;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonArray;

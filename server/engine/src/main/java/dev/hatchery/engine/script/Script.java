@@ -11,6 +11,7 @@ import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.plugin.AllocationPacer;
 import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.stored.StoredValues;
 import dev.hatchery.lua.Lua;
 import dev.hatchery.lua.cost.Budget;
 import dev.hatchery.lua.error.LuaException;

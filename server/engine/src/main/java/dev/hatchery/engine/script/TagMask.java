@@ -2,6 +2,7 @@ package dev.hatchery.engine.script;
 
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.stored.StoredValues;
 import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.value.LuaStrings;

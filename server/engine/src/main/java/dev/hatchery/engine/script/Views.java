@@ -2,6 +2,7 @@ package dev.hatchery.engine.script;
 
 import dev.hatchery.engine.model.Limit;
 import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.stored.StoredValues;
 import dev.hatchery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.HashMap;

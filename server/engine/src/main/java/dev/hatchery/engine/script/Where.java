@@ -14,6 +14,7 @@ import dev.hatchery.engine.model.Limits;
 import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
+import dev.hatchery.engine.script.stored.StoredValues;
 import dev.hatchery.engine.state.WorldProperties;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonObject;

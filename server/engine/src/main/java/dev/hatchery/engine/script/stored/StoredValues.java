@@ -1,4 +1,4 @@
-package dev.hatchery.engine.script;
+package dev.hatchery.engine.script.stored;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,16 +24,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between Lua values and stored ones, and charges the running script for it. */
-final class StoredValues {
+public final class StoredValues {
   private static final Double ZERO = 0.0;
   private static final int REMEMBERED_STRINGS = 64;
   private static final int FEW_MEMBERS = 64;
 
-  final WorldCosts costs;
+  public final WorldCosts costs;
 
   // What the costs say, for paths that are too short for a call.
   final boolean copiesWholeValues;
-  final boolean readsTwice;
+  public final boolean readsTwice;
 
   /** Some short strings that were lately found to be ASCII. */
   private final @Nullable String[] ascii = new String[REMEMBERED_STRINGS];
@@ -46,7 +46,7 @@ final class StoredValues {
   private final List<AnyTable> path = new ArrayList<>();
 
   /** The state that pays, which changes during {@code world.run}. */
-  LuaState lua;
+  public LuaState lua;
 
   private int views;
 
@@ -58,7 +58,7 @@ final class StoredValues {
 
   private int calls;
 
-  StoredValues(LuaState lua, Limits limits, WorldCosts costs) {
+  public StoredValues(LuaState lua, Limits limits, WorldCosts costs) {
     this.costs = costs;
     copiesWholeValues = costs.copiesWholeValues();
     readsTwice = costs.readsTwice();
@@ -67,26 +67,26 @@ final class StoredValues {
     maxDepth = (int) limits.get(Limit.VALUE_DEPTH);
   }
 
-  static boolean isScalar(@Nullable Object value) {
+  public static boolean isScalar(@Nullable Object value) {
     return value instanceof Double || value instanceof Boolean;
   }
 
-  static boolean isContainer(@Nullable Object stored) {
+  public static boolean isContainer(@Nullable Object stored) {
     return stored instanceof JsonObject || stored instanceof JsonArray;
   }
 
   /** Whether what {@code Rows.peek} gave is an array or an object, or the stand-in for one. */
-  static boolean peeksContainer(@Nullable Object peeked) {
+  public static boolean peeksContainer(@Nullable Object peeked) {
     return peeked != null && !isScalar(peeked) && !(peeked instanceof String);
   }
 
   /** Begins a call that may be undone. */
-  void beginUndoable() {
+  public void beginUndoable() {
     undoLog = new ArrayList<>();
     calls++;
   }
 
-  boolean undoable() {
+  public boolean undoable() {
     return undoLog != null;
   }
 
@@ -95,7 +95,7 @@ final class StoredValues {
     return undoLog == null ? 0 : calls;
   }
 
-  void onUndo(Runnable action) {
+  public void onUndo(Runnable action) {
     if (undoLog != null) {
 
       undoLog.add(action);
@@ -103,7 +103,7 @@ final class StoredValues {
   }
 
   /** Ends the current call, and if so asked puts the views back. */
-  void endUndoable(boolean undo) {
+  public void endUndoable(boolean undo) {
     List<Runnable> log = requireNonNull(undoLog);
     undoLog = null;
     for (int i = log.size() - 1; undo && i >= 0; i--) {
@@ -117,7 +117,7 @@ final class StoredValues {
   }
 
   /** The text of a Lua string, or null if it is not UTF-8. */
-  @Nullable String toText(String bytes) {
+  public @Nullable String toText(String bytes) {
     if (bytes.length() > WorldCosts.FREE_TEXT) {
       lua.charge(WorldCosts.text(bytes.length()));
     }
@@ -143,7 +143,7 @@ final class StoredValues {
   }
 
   /** The text of a Lua string that is about to be stored in or under that field. */
-  String toStoredText(String bytes, String field) {
+  public String toStoredText(String bytes, String field) {
     String text = toText(bytes);
     if (text == null) {
       throw refusal(
@@ -153,7 +153,7 @@ final class StoredValues {
     return text;
   }
 
-  String toLuaString(String text) {
+  public String toLuaString(String text) {
     lua.charge(costs.readText(text.length()));
     String bytes = isShortAscii(text) ? text : LuaStrings.fromText(text);
     if (bytes.length() > text.length()) {
@@ -165,7 +165,7 @@ final class StoredValues {
   /**
    * A stored value as ordinary tables that belong to the script. A null in an array is json.null.
    */
-  @Nullable Object toPlainLua(@Nullable Object stored) {
+  public @Nullable Object toPlainLua(@Nullable Object stored) {
     if (stored instanceof JsonArray array) {
       LuaTable table = LuaTable.newArray(lua);
       for (int i = 0; i < array.size(); i++) {
@@ -188,7 +188,7 @@ final class StoredValues {
    * @param field names the place in errors
    * @param depth how many arrays and objects it will be inside
    */
-  @Nullable Object toStored(@Nullable Object value, String field, int depth) {
+  public @Nullable Object toStored(@Nullable Object value, String field, int depth) {
     if (value instanceof Double number) {
       // Only a zero can change, and any other number needs no new box.
       return toStoredNumber(number, field) == 0 ? ZERO : number;
@@ -196,7 +196,7 @@ final class StoredValues {
     if (value instanceof String bytes) {
       return toStoredText(bytes, field);
     }
-    if (value instanceof EntityHandle entity) {
+    if (value instanceof StoredAsId entity) {
       return (double) entity.id();
     }
     if (value instanceof AnyTable table) {
@@ -224,7 +224,7 @@ final class StoredValues {
   }
 
   /** An entity's data from a table: each member is a field of its own. */
-  JsonObject toData(AnyTable table) {
+  public JsonObject toData(AnyTable table) {
     return members(table, null, 0);
   }
 

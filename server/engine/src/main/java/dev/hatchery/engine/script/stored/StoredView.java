@@ -1,16 +1,16 @@
-package dev.hatchery.engine.script;
+package dev.hatchery.engine.script.stored;
 
 import dev.hatchery.engine.rules.WorldCosts;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stored array or object as a live Lua table. It follows its value: cut from its parent, it keeps
- * its contents and changes nothing that lasts. Its {@link RootView} stores its changes later.
+ * its contents and changes nothing that lasts. Its root stores its changes later.
  */
-class StoredView extends ViewEntries {
+public class StoredView extends ViewEdits {
   private final int number;
 
-  StoredView(
+  public StoredView(
       StoredValues values, String field, @Nullable ViewEntries parent, @Nullable Object contents) {
     super(values, field, parent, contents);
     number = values.nextViewNumber();
@@ -24,7 +24,7 @@ class StoredView extends ViewEntries {
   }
 
   /** The value that a member takes when a script assigns it. */
-  @Nullable Object fit(String member, @Nullable Object stored) {
+  protected @Nullable Object fit(String member, @Nullable Object stored) {
     return stored;
   }
 

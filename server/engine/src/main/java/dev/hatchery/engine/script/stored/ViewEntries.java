@@ -1,15 +1,11 @@
-package dev.hatchery.engine.script;
-
-import static java.util.Objects.requireNonNull;
+package dev.hatchery.engine.script.stored;
 
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueEditor;
 import dev.hatchery.engine.value.ValueInternals;
-import dev.hatchery.engine.value.Values;
 import dev.hatchery.lua.runtime.HostTable;
-import dev.hatchery.lua.runtime.LuaError;
 import dev.hatchery.lua.value.JsonNull;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -18,33 +14,27 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entries of a {@link StoredView}, by index: the views of its children, its changes, and their
- * undo.
+ * The entries of a {@link StoredView}, by index: what they are now, and the views of its children.
  *
  * <p>Most views are read a little and written once or twice. So it begins on the immutable value,
- * with its children in a short list, and copies that value to replace a number, or for any change
- * if it is small. Anything more moves it to a {@link Draft}. A script cannot tell the two apart,
- * not even by what they cost.
+ * with its children in a short list. Many children or {@link ViewEdits changes} move it to a {@link
+ * Draft}. A script cannot tell the two apart, not even by what they cost.
  */
-abstract class ViewEntries extends HostTable {
+public abstract class ViewEntries extends HostTable {
   private static final int MAX_LISTED_CHILDREN = 8;
-  private static final int MAX_COPYING_WRITES = 3;
-
-  /** How many shifted items are looked at before assuming that a table is among them. */
-  private static final int MAX_SHIFTS_CHECKED = 32;
 
   final StoredValues values;
 
   /** The field or resource that it is in, for errors. */
-  final String field;
+  public final String field;
 
   final int depth;
   private @Nullable ViewEntries parent;
 
   /** With a draft, null if that has changed since it was last put together. */
-  private @Nullable Object contents;
+  @Nullable Object contents;
 
-  private @Nullable Draft draft;
+  @Nullable Draft draft;
 
   /**
    * Without a draft: its children, and whether one has changed since {@link #contents} was made.
@@ -53,10 +43,9 @@ abstract class ViewEntries extends HostTable {
 
   private boolean stale;
   private byte listedChildren;
-  private byte copyingWrites;
 
   /** Whether it has counted the bytes of a copy to write to. */
-  private boolean written;
+  boolean written;
 
   /** Where it lies in a parent without a draft. */
   private int indexInParent;
@@ -76,12 +65,12 @@ abstract class ViewEntries extends HostTable {
   }
 
   /** Supplies the contents of a view that was made without them. */
-  Object load() {
+  protected Object load() {
     throw new IllegalStateException("only a root is loaded late");
   }
 
   /** Called after each change here or further in, with the bytes that it added. */
-  void changed(long addedBytes) {
+  protected void changed(long addedBytes) {
     if (draft != null || values.copiesWholeValues) {
       contents = null;
     } else {
@@ -95,37 +84,41 @@ abstract class ViewEntries extends HostTable {
     }
   }
 
+  final boolean isChildOf(ViewEntries other) {
+    return other.equals(parent);
+  }
+
   final void placeIn(ViewEntries newParent, ValueEditor.Place newPlace) {
     parent = newParent;
     place = newPlace;
   }
 
   /** Called when an array or an object in a view of that depth comes, goes or changes its index. */
-  void moved(int level) {
+  protected void moved(int level) {
     if (parent != null) {
       parent.moved(level);
     }
   }
 
-  final boolean isLoaded() {
+  public final boolean isLoaded() {
     return contents != null || draft != null;
   }
 
-  final void ensureLoaded() {
+  public final void ensureLoaded() {
     if (!isLoaded()) {
       contents = load();
     }
   }
 
   /** Gives other contents to a view that stands for no field, and was never edited. */
-  final void replaceContents(Object now) {
+  public final void replaceContents(Object now) {
     Object old = contents;
     contents = now;
     values.onUndo(() -> contents = old);
   }
 
   /** Forgets its contents, to {@link #load} them again. */
-  final void unload() {
+  public final void unload() {
     forEachChild(ViewEntries::cut);
     contents = null;
     draft = null;
@@ -138,7 +131,7 @@ abstract class ViewEntries extends HostTable {
    * Takes newer contents. Each child goes on standing for its key or index if a table is still
    * there, and is otherwise cut loose. Its changes must be stored, and this cannot be undone.
    */
-  final void follow(Object now) {
+  public final void follow(Object now) {
     if (isLoaded() && contents() == now) {
       return;
     }
@@ -174,7 +167,7 @@ abstract class ViewEntries extends HostTable {
   }
 
   /** What undoes an {@link #unload} that comes next, once all that follows it has been undone. */
-  final Runnable undoOfUnload() {
+  public final Runnable undoOfUnload() {
     Object oldContents = contents;
     Draft oldDraft = draft;
     ViewEntries oldFirstChild = firstChild;
@@ -203,7 +196,7 @@ abstract class ViewEntries extends HostTable {
   }
 
   /** The contents as a stored value. */
-  final Object contents() {
+  public final Object contents() {
     if (draft != null) {
       if (contents == null) {
         values.lua.charge(values.costs.copyDraft(draft.size()));
@@ -226,14 +219,14 @@ abstract class ViewEntries extends HostTable {
   }
 
   /** Without a draft: the contents, apart from changes in its children. */
-  private Object base() {
+  final Object base() {
     if (contents == null) {
       contents = load();
     }
     return contents;
   }
 
-  private Draft thaw() {
+  final Draft thaw() {
     if (draft != null) {
       return draft;
     }
@@ -251,41 +244,7 @@ abstract class ViewEntries extends HostTable {
     return thawed;
   }
 
-  private void countFirstWrite() {
-    if (!written && !values.copiesWholeValues) {
-      values.lua.allocate(WorldCosts.draftBytes(count()));
-      written = true;
-    }
-  }
-
-  /** Thaws it for a change, and notes how to undo that. */
-  private Draft edit(boolean appends) {
-    countFirstWrite();
-    Draft edited = draft != null ? draft : thaw();
-    if (values.undoable()) {
-      save(edited, appends);
-    }
-    return edited;
-  }
-
-  private void save(Draft edited, boolean appends) {
-    ValueEditor.Savepoint saved = edited.saveFor(values.call(), appends);
-    if (saved != null) {
-      values.onUndo(() -> restore(edited, saved, appends));
-    }
-  }
-
-  private void restore(Draft edited, ValueEditor.Savepoint saved, boolean appended) {
-    edited.rollBack(saved);
-    if (draft != edited && !appended) {
-      // Under rules 1 it may still be unloaded, which cut its children loose.
-      edited.forEachTouched(this::rejoin);
-    }
-    draft = edited;
-    changed(0);
-  }
-
-  private void rejoin(@Nullable Object entry) {
+  final void rejoin(@Nullable Object entry) {
     if (entry instanceof ViewEntries child) {
       child.parent = this;
     }
@@ -311,7 +270,7 @@ abstract class ViewEntries extends HostTable {
   }
 
   /** A stored value or, in a draft, perhaps a view. */
-  private @Nullable Object entry(int index) {
+  final @Nullable Object entry(int index) {
     return draft != null ? draft.get(index) : entryOf(base(), index);
   }
 
@@ -407,88 +366,8 @@ abstract class ViewEntries extends HostTable {
     return entry instanceof Double found ? found : Double.NaN;
   }
 
-  /** Moves the items themselves, so that views of them stay live. */
-  @Override
-  public final void reorder(@Nullable Object[] elements) {
-    if (elements.length != length()) {
-      throw new LuaError("the array changed while it was being sorted");
-    }
-    @Nullable Object[] sorted = new Object[elements.length];
-    for (int i = 0; i < elements.length; i++) {
-      sorted[i] =
-          elements[i] instanceof ViewEntries child && this.equals(child.parent)
-              ? child
-              : values.toStored(elements[i], field, depth);
-    }
-    Draft edited = edit(false);
-    for (int i = 0; i < sorted.length; i++) {
-      if (sorted[i] != edited.get(i) && (isTable(sorted[i]) || isTable(edited.get(i)))) {
-        moved(depth);
-      }
-      edited.mayHoldTables |= isTable(sorted[i]);
-      edited.set(i, sorted[i]);
-    }
-    changed(0);
-  }
-
-  final void replace(int index, @Nullable Object stored) {
-    if (!StoredValues.isScalar(stored) || !StoredValues.isScalar(entry(index))) {
-      replaceAny(index, stored);
-      return;
-    }
-    if (draft == null && copiesToWrite()) {
-      countFirstWrite();
-      values.lua.charge(WorldCosts.replaceScalar(depth));
-      copyingWrites++;
-      contents = ValueInternals.withEntry(base(), index, requireNonNull(stored));
-    } else {
-      Draft edited = edit(false);
-      values.lua.charge(WorldCosts.replaceScalar(depth));
-      edited.set(index, stored);
-    }
-    changed(0);
-  }
-
-  private void replaceAny(int index, @Nullable Object stored) {
-    if (stored != null && copiesToReshape()) {
-      values.lua.charge(WorldCosts.replaceEntry(depth));
-      if (isTable(entry(index)) || isTable(stored)) {
-        moved(depth);
-      }
-      unlist(index);
-      takeCopy(ValueInternals.withEntry(base(), index, stored), Values.bytes(stored));
-      return;
-    }
-    Draft edited = edit(false);
-    Object old = edited.get(index);
-    values.lua.charge(WorldCosts.replaceEntry(depth));
-    if (isTable(old) || isTable(stored)) {
-      moved(depth);
-    }
-    edited.mayHoldTables |= isTable(stored);
-    cut(old);
-    edited.set(index, stored);
-    changed(Values.bytes(stored));
-  }
-
-  private boolean copiesToWrite() {
-    return copyingWrites < MAX_COPYING_WRITES && !values.undoable() && !values.copiesWholeValues;
-  }
-
-  /** So few entries count no bytes when they are first written. */
-  private boolean copiesToReshape() {
-    return draft == null && copiesToWrite() && count() <= ValueInternals.FEW_ENTRIES;
-  }
-
-  private void takeCopy(Object copy, long addedBytes) {
-    written = true;
-    copyingWrites++;
-    contents = copy;
-    changed(addedBytes);
-  }
-
   /** Cuts loose the listed child at an index, if there is one. */
-  private void unlist(int index) {
+  final void unlist(int index) {
     ViewEntries before = null;
     for (ViewEntries child = firstChild; child != null; before = child, child = child.nextChild) {
       if (child.indexInParent == index) {
@@ -504,80 +383,13 @@ abstract class ViewEntries extends HostTable {
     }
   }
 
-  private void shiftListed(int from, int by) {
+  final void shiftListed(int from, int by) {
     for (ViewEntries child = firstChild; child != null; child = child.nextChild) {
       child.indexInParent += child.indexInParent >= from ? by : 0;
     }
   }
 
-  final void open(int index, @Nullable String member, @Nullable Object stored) {
-    long addedBytes = 20 + Values.bytes(member) + Values.bytes(stored);
-    if (copiesToReshape()) {
-      chargeShift(index);
-      values.lua.allocate(WorldCosts.NEW_ENTRY_BYTES);
-      if (isTable(stored) || shiftsTable(index)) {
-        moved(depth);
-      }
-      shiftListed(index, 1);
-      takeCopy(
-          member != null
-              ? ((JsonObject) base()).with(member, stored)
-              : ValueInternals.withInserted(
-                  base() instanceof JsonArray array ? array : JsonArray.EMPTY, index, stored),
-          addedBytes);
-      return;
-    }
-    Draft edited = edit(member == null && index == count());
-    chargeShift(index);
-    values.lua.allocate(WorldCosts.NEW_ENTRY_BYTES);
-    if (isTable(stored) || shiftsTable(index)) {
-      moved(depth);
-    }
-    edited.mayHoldTables |= isTable(stored);
-    edited.insert(index, member, stored);
-    changed(addedBytes);
-  }
-
-  final void close(int index) {
-    if (copiesToReshape()) {
-      chargeShift(index);
-      if (isTable(entry(index)) || shiftsTable(index)) {
-        moved(depth);
-      }
-      unlist(index);
-      shiftListed(index, -1);
-      takeCopy(ValueInternals.without(base(), index), 0);
-      return;
-    }
-    Draft edited = edit(false);
-    chargeShift(index);
-    if (isTable(edited.get(index)) || shiftsTable(index)) {
-      moved(depth);
-    }
-    cut(edited.get(index));
-    edited.remove(index);
-    changed(0);
-  }
-
-  private boolean shiftsTable(int from) {
-    boolean mayHoldTables = draft != null ? draft.mayHoldTables : Values.depth(base()) > 1;
-    for (int i = from; mayHoldTables && isArray() && i < count(); i++) {
-      if (i - from == MAX_SHIFTS_CHECKED || isTable(entry(i))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean isTable(@Nullable Object entry) {
-    return entry instanceof ViewEntries || StoredValues.isContainer(entry);
-  }
-
-  private void chargeShift(int index) {
-    values.lua.charge(WorldCosts.shiftEntries(depth, count() - index));
-  }
-
-  private static void cut(@Nullable Object entry) {
+  static void cut(@Nullable Object entry) {
     if (entry instanceof ViewEntries child) {
       child.parent = null;
     }

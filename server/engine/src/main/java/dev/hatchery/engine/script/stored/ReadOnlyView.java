@@ -1,4 +1,4 @@
-package dev.hatchery.engine.script;
+package dev.hatchery.engine.script.stored;
 
 import dev.hatchery.engine.error.Wording;
 import dev.hatchery.lua.runtime.HostTable;
@@ -6,7 +6,7 @@ import dev.hatchery.lua.runtime.LuaError;
 import org.jspecify.annotations.Nullable;
 
 /** A view that refuses writes, however deep. It equals the view that it guards. */
-final class ReadOnlyView extends HostTable {
+public final class ReadOnlyView extends HostTable {
   final StoredView view;
   private final String reason;
 
@@ -16,11 +16,11 @@ final class ReadOnlyView extends HostTable {
   }
 
   /** The Lua value, guarded if it is a view. */
-  static @Nullable Object guard(@Nullable Object value, String reason) {
+  public static @Nullable Object guard(@Nullable Object value, String reason) {
     return value instanceof StoredView view ? new ReadOnlyView(view, reason) : value;
   }
 
-  static LuaError refusal(String field, String reason) {
+  public static LuaError refusal(String field, String reason) {
     return new LuaError("cannot write " + Wording.quote(field) + ": " + reason, field, null);
   }
 

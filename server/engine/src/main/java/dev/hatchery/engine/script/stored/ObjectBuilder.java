@@ -1,4 +1,4 @@
-package dev.hatchery.engine.script;
+package dev.hatchery.engine.script.stored;
 
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueInternals;
