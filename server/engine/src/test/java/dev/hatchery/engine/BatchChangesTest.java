@@ -74,6 +74,46 @@ class BatchChangesTest {
     assertThat(TestWorld.refusal(() -> tight.batch(ops)).code()).isEqualTo(ErrorCode.TOO_LARGE);
   }
 
+  @Test
+  void referencesObserversAndIndexesFollowADeleteOfMany() {
+    TestWorld byOps = withFollowers();
+    TestWorld byScript = withFollowers();
+    TestWorld.refusal(
+        () -> byOps.batch("[{op: 'delete', query: 'a'}, {op: 'tag', id: 99999, tags: 'b'}]"));
+    byOps.batch("[{op: 'delete', query: 'a'}]");
+    byScript.eval("for e in world.select('a') do world.del(e) end");
+
+    assertThat(byOps.entities()).hasSize(500).isEqualTo(byScript.entities());
+    assertThat(byOps.world.bytes()).isEqualTo(byScript.world.bytes());
+    assertThat(byOps.eval("return #world.find('k', 1)")).isEqualTo(250.0);
+    byOps.tick();
+    assertThat(byOps.resource("left")).isEqualTo(1000.0);
+    assertThat(byOps.resource("removed")).isEqualTo(1000.0);
+    byOps.checkStorage();
+  }
+
+  /** Of each three, the first is tagged, the second goes with it, and the third loses a target. */
+  private static TestWorld withFollowers() {
+    TestWorld world =
+        new TestWorld(
+            """
+            {components: {parent: {type: 'entity', onDelete: 'cascade'}, target: {type: 'entity'}},
+             resources: {left: 0, removed: 0}}""");
+    world.system("left", "query: 'm', when: 'left'", "function() world.res.left += 1 end");
+    world.system("removed", "query: 'm,REMOVED'", "function() world.res.removed += 1 end");
+    world.eval(
+        """
+        local last
+        for i = 1, 500 do
+          local first = world.ent('m,a', {k = i % 2, target = last})
+          world.ent('m', {k = i % 2, parent = first})
+          last = world.ent('m', {k = i % 2, target = first})
+        end
+        assert(#world.find('k', 1) == 750)""");
+    world.tick();
+    return world;
+  }
+
   /** Only a field's first 65,536 holders are priced, and only among many names. */
   @Test
   void theSizeIsRightOnBothSidesOfThePricedHolders() {

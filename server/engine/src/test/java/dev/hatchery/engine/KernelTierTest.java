@@ -175,4 +175,17 @@ class KernelTierTest {
         .contains("general tier");
     assertThat(world.data(1).get("n")).isEqualTo(30_030.0);
   }
+
+  /** The first trades its columns' arrays at each tick, while the second keeps its plan. */
+  @Test
+  void aKernelOverScatteredRowsSeesWhatOneOverAllWrote() {
+    TestWorld world = new TestWorld();
+    world.eval("for i = 1, 3000 do world.ent(i % 100 == 0 and 'm,few' or 'm', {x = 0}) end");
+    world.system("all", "query: 'm'", "function(e) e.x += 1 end");
+    world.system("few", "query: 'few'", "function(e) e.x *= 2 end");
+    world.tick(8);
+
+    assertThat(world.data(99).get("x")).isEqualTo(8.0);
+    assertThat(world.data(100).get("x")).isEqualTo(510.0);
+  }
 }

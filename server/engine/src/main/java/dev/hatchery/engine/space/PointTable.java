@@ -154,9 +154,10 @@ final class PointTable {
 
   /** Starts again with those rows, for searches of about that radius. */
   void fill(EntityStore store, Geometry geometry, double radius) {
+    // The rest is NaN already, and may be left from a far larger world.
+    Arrays.fill(coordinates, placeOf(0), placeOf(end), Double.NaN);
     end = 0;
     extendTo(store.end());
-    Arrays.fill(coordinates, placeOf(0), coordinates.length, Double.NaN);
     Arrays.fill(pageXs, null);
     if (entries.length < 2 * end) {
       entries = new int[3 * end];
