@@ -47,6 +47,7 @@ final class EverydayGrammar {
       local KINDS = {idle = {speed = 1, at = {x = 1, y = 2}}, walk = {speed = 2.5, at = {x = 3, y = 4}}, flee = {speed = 4, at = {x = 0, y = 0}}}
       local NEXT, STATES, PRIMES = {idle = 'walk', walk = 'flee', flee = 'idle'}, {'idle', 'walk', 'flee'}, {2, 3, 5, 7}
       local ORIGIN, seen, tally, total, kept = vec(0, 1), {}, {n = 0, m = 1}, 0, {x = 1, y = 1}
+      local SHAPES = {idle = vec(1, 2), walk = Unit(3), flee = vec(0, 4)}
       GAIN = 2
       local function bump(by) total = total + by return total end
       """;
@@ -125,6 +126,8 @@ final class EverydayGrammar {
       (select(2, pcall(lib.limit, $n, 4)))
       (select(2, pcall(lib.fact, $k)))
       $v:dot($p)
+      SHAPES[$t]:dot($p)
+      SHAPES[$t]:shift($k):dot($p)
       ($v($n))
       #$v
       Unit($n).rank
@@ -221,6 +224,10 @@ final class EverydayGrammar {
       e.bag[1], e.bag[2] = e.bag[2], e.bag[1]
       e.pos, e.deep.a.b = e.deep.a.b, e.pos
       e[$b and 'x' or 'y'] = $k
+      for !k, !t in ipairs(STATES) do $B end
+      for !t, !a in pairs(KINDS) do $B end
+      for _, !n in ipairs({$n, $n}) do $B end
+      for _, !p in pairs({a = $p, b = $p}) do $B end
       e[$b and 'pos' or 'aim'] = $p
       if #e.bag < 6 then table.insert(e.bag, $k, $i) end
       if #e.bag > 3 then table.remove(e.bag, $k) end

@@ -9,6 +9,11 @@ public final class Neighbourhoods {
   /** No grid is longer, and twice this is still an int. */
   private static final int FAR = 1 << 29;
 
+  private static final int[][] FOUR_STEPS = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
+  private static final int[][] EIGHT_STEPS = {
+    {-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}
+  };
+
   private Neighbourhoods() {}
 
   /** The radius as a whole number, beyond which no more cells could be reached. */
@@ -60,6 +65,9 @@ public final class Neighbourhoods {
     GridShape shape = grid.shape();
     int width = shape.width();
     int height = shape.height();
+    if (reach == 1 && x >= 1 && x < width - 1 && y >= 1 && y < height - 1) {
+      return ofAdjacent(grid, counts, cell, ((int) y) * width + (int) x, diagonal);
+    }
     int column = whole(x);
     int row = whole(y);
     if (shape.wraps() && (x < 0 || x >= width || y < 0 || y >= height)) {
@@ -88,6 +96,18 @@ public final class Neighbourhoods {
                 : grid.addTo(total, start + first, run);
         at += meetsCentre ? run + 1 : run;
       }
+    }
+    return total;
+  }
+
+  /** The usual case, of a cell that is not on an edge. Its runs would be too short to pay. */
+  private static double ofAdjacent(
+      GridCells grid, boolean counts, double cell, int centre, boolean diagonal) {
+    int width = grid.width();
+    double total = 0;
+    for (int[] step : diagonal ? EIGHT_STEPS : FOUR_STEPS) {
+      double found = grid.at(centre + step[1] * width + step[0]);
+      total += counts ? (found == cell ? 1 : 0) : found;
     }
     return total;
   }

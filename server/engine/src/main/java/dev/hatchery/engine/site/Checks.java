@@ -34,32 +34,32 @@ public final class Checks {
 
   public static void require(boolean holds, int guess) {
     if (!holds) {
-      throw new WrongGuess(guess);
+      throw wrong(guess);
     }
   }
 
   public static void requireEqual(int a, int b, int guess) {
     if (a != b) {
-      throw new WrongGuess(guess);
+      throw wrong(guess);
     }
   }
 
   public static void requireRow(int row, int guess) {
     if (row < 0) {
-      throw new WrongGuess(guess);
+      throw wrong(guess);
     }
   }
 
   public static void requireNotNil(@Nullable Object value, int guess) {
     if (value == null) {
-      throw new WrongGuess(guess);
+      throw wrong(guess);
     }
   }
 
   /** Takes the object of a mixed value. */
   public static void requireNumber(@Nullable Object other, int guess) {
     if (other != NUMBER) {
-      throw new WrongGuess(guess);
+      throw wrong(guess);
     }
   }
 
@@ -67,7 +67,7 @@ public final class Checks {
     if (value instanceof Double number) {
       return number;
     }
-    throw new WrongGuess(guess);
+    throw wrong(guess);
   }
 
   /** The row of a handle that may write all its fields. */
@@ -82,7 +82,7 @@ public final class Checks {
     if (value instanceof LuaTable table && table.metatable() == null) {
       return table;
     }
-    throw new WrongGuess(guess);
+    throw wrong(guess);
   }
 
   /**
@@ -101,7 +101,7 @@ public final class Checks {
     long offset =
         Double.doubleToRawLongBits(shifted) - (Double.doubleToRawLongBits(WHOLE_NUMBERS) + first);
     if (shifted - WHOLE_NUMBERS != key || offset < 0 || offset >= count) {
-      throw new WrongGuess(guess);
+      throw wrong(guess);
     }
     return (int) offset;
   }
@@ -121,9 +121,23 @@ public final class Checks {
     return table.peek(position);
   }
 
-  /** The element of the sequence under that key, or null if there is none. */
-  public static @Nullable Object peekElement(LuaTable table, double key) {
-    return table.peek(position(key));
+  /** {@code table.insert(list, value)}, if it can be done as {@link LuaTable#tryStore} does. */
+  public static boolean tryAppend(@Nullable Object list, @Nullable Object value) {
+    return list instanceof LuaTable table && table.tryStore(table.length() + 1, value);
+  }
+
+  /** {@code table.remove(list)} likewise, or else null. */
+  public static @Nullable Object tryRemoveLast(@Nullable Object list) {
+    return list instanceof LuaTable table ? table.tryRemoveLast() : null;
+  }
+
+  /** The position that a mixed key stands for, or else 0. */
+  public static int mixedPosition(double key, @Nullable Object other) {
+    return other == NUMBER ? position(key) : 0;
+  }
+
+  public static @Nullable Object mixedEntry(LuaTable table, double key, @Nullable Object other) {
+    return other == NUMBER ? element(table, key) : entry(table, other);
   }
 
   public static @Nullable Object element(LuaTable table, double key) {

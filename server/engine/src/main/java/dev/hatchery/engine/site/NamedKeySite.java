@@ -15,8 +15,8 @@ public final class NamedKeySite {
   private final FieldSite general;
   private boolean sawEntity;
 
-  public NamedKeySite(String name) {
-    general = new FieldSite(name);
+  public NamedKeySite(FieldSite general) {
+    this.general = general;
   }
 
   public boolean sawEntity() {

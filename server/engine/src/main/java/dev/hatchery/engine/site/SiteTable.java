@@ -7,6 +7,7 @@ import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.ColumnKey;
+import dev.hatchery.lua.runtime.FieldSite;
 import dev.hatchery.lua.runtime.HostTable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -95,8 +96,8 @@ public final class SiteTable {
         name, unused -> add(new TagSite(requireNonNull(components.get(name)))));
   }
 
-  public NamedKeySite namedKey(String name, Object node) {
-    NamedKeySite site = new NamedKeySite(name);
+  public NamedKeySite namedKey(FieldSite general, Object node) {
+    NamedKeySite site = new NamedKeySite(general);
     namedKeys.put(site, node);
     return site;
   }

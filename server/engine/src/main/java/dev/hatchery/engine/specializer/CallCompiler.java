@@ -18,6 +18,7 @@ import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.Calls;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaFunction;
+import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.syntax.FunctionNode;
 import dev.hatchery.lua.syntax.Stat;
 import dev.hatchery.lua.syntax.Variable;
@@ -27,6 +28,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles calls: in line where the function is known, and otherwise as the general tier does. */
@@ -35,6 +37,8 @@ final class CallCompiler {
 
   /** With more functions than this to choose from, a call is left as it is. */
   private static final int MAX_CHOICES = 12;
+
+  private static final int MAX_CLASSES = 6;
 
   private final Compilation pass;
 
@@ -69,6 +73,7 @@ final class CallCompiler {
           builtin.name().startsWith("world.")
               ? pass.world.call(builtin.name(), arguments, wanted, node, in)
               : pass.library.call(builtin.name(), arguments, node);
+      results = results != null ? results : pass.tables.atEnd(builtin, arguments);
     } else if (callee instanceof Value.Boxed boxed) {
       results = choose(boxed, arguments, wanted, node, in);
     } else if (arguments.values().size() < Checks.FEW_VALUES) {
@@ -166,18 +171,54 @@ final class CallCompiler {
     if (choices.isEmpty() || choices.size() > MAX_CHOICES) {
       return null;
     }
-    Assembler code = pass.code;
     Results arguments =
         new Results(given.values().stream().map(pass.coerce::settle).toList(), given.tail());
-    JoinedResults results = new JoinedResults(pass, in.facts, node, wanted);
+    return forEach(
+        callee,
+        choices,
+        new Destination(wanted, node, in),
+        function ->
+            function instanceof Value.Constant
+                ? call(function, arguments, wanted, node, in)
+                : callGenerally(function, arguments, wanted));
+  }
+
+  /** The call whose results are being worked out, and how many of them are wanted. */
+  record Destination(int wanted, Object node, Activation in) {}
+
+  /**
+   * Compiles the rest of a chain of calls. If its head is one of a few classes or objects, that is
+   * done for each, so that their methods are known.
+   */
+  Results forEachClass(Value head, Destination to, Function<Value, Results> rest) {
+    return head instanceof Value.Boxed boxed
+            && boxed.likely().size() <= MAX_CLASSES
+            && boxed.likely().stream().allMatch(LuaTable.class::isInstance)
+            && boxed.likely().stream().anyMatch(CallCompiler::isClassOrObject)
+            && pass.repeatsCode()
+        ? forEach(boxed, boxed.likely(), to, rest)
+        : rest.apply(head);
+  }
+
+  private static boolean isClassOrObject(Object value) {
+    return value instanceof LuaTable table
+        && (table.metatable() != null || table.getField("__index") != null);
+  }
+
+  /** Compiles some code for each constant that a value may be, guessing that it is no other. */
+  private Results forEach(
+      Value.Boxed value, List<Object> choices, Destination to, Function<Value, Results> rest) {
+    Assembler code = pass.code;
+    Object node = to.node;
+    JoinedResults results = new JoinedResults(pass, to.in.facts, node, to.wanted);
     Assembler.Target end = new Assembler.Target();
     for (Object choice : choices) {
       Assembler.Target next = new Assembler.Target();
-      Value function = new Value.Constant(choice);
-      code.load(ALOAD, callee.local());
-      pass.coerce.pushBoxed(function);
+      Value constant = new Value.Constant(choice);
+      code.load(ALOAD, value.local());
+      pass.coerce.pushBoxed(constant);
       code.jump(IF_ACMPNE, next);
-      pass.branch(() -> results.add(call(function, arguments, wanted, node, in)));
+      pass.branch(() -> results.add(rest.apply(constant)));
       code.jump(GOTO, end);
       code.place(next);
     }
@@ -185,7 +226,7 @@ final class CallCompiler {
       pass.check(Checks.class, "wrong", pass.guess(Guess.OPERANDS, node));
       code.throwIt();
     } else {
-      pass.branch(() -> results.add(callGenerally(callee, arguments, wanted)));
+      pass.branch(() -> results.add(rest.apply(value)));
     }
     code.place(end);
     return results.read();
@@ -277,7 +318,7 @@ final class CallCompiler {
     return results.read();
   }
 
-  private Results callGenerally(Value callee, Results arguments, int wanted) {
+  Results callGenerally(Value callee, Results arguments, int wanted) {
     Assembler code = pass.code;
     pass.coerce.pushBoxed(callee);
     if (!(Coercions.constant(callee) instanceof LuaFunction)) {

@@ -42,6 +42,7 @@ final class Compilation extends PassState {
   final SiteTable sites;
   final StatementCompiler statements = new StatementCompiler(this);
   final LoopCompiler loops = new LoopCompiler(this);
+  final UnrollingCompiler unrolling = new UnrollingCompiler(this);
   final VariableCompiler variables = new VariableCompiler(this);
   final ExpressionCompiler expressions = new ExpressionCompiler(this);
   final ConditionCompiler conditions = new ConditionCompiler(this);
@@ -51,6 +52,7 @@ final class Compilation extends PassState {
   final WorldCompiler world = new WorldCompiler(this);
   final GridCompiler grids = new GridCompiler(this);
   final IndexCompiler indexes = new IndexCompiler(this);
+  final TableCompiler tables = new TableCompiler(this);
   final ConstantTableCompiler constants = new ConstantTableCompiler(this);
   final EventCompiler events = new EventCompiler(this);
   final FieldCompiler fields = new FieldCompiler(this);
@@ -59,7 +61,11 @@ final class Compilation extends PassState {
   final ShortCuts shortCuts;
   final ConstructorCompiler constructors = new ConstructorCompiler(this);
 
-  Compilation(Setting setting, int maxInlineSize, ShortCuts.Style style) {
+  private final boolean mayRepeat;
+  private boolean hasRepeated;
+
+  Compilation(Setting setting, int maxInlineSize, ShortCuts.Style style, boolean mayRepeat) {
+    this.mayRepeat = mayRepeat;
     shortCuts = new ShortCuts(this, style);
     this.setting = setting;
     this.maxInlineSize = maxInlineSize;
@@ -68,6 +74,16 @@ final class Compilation extends PassState {
 
   boolean allows(Guess guess, Object node) {
     return setting.feedback.allows(guess, node);
+  }
+
+  /** Asks whether some code may be written several times over, each for one constant. */
+  boolean repeatsCode() {
+    hasRepeated |= mayRepeat;
+    return mayRepeat;
+  }
+
+  boolean hasRepeatedCode() {
+    return hasRepeated;
   }
 
   @Override

@@ -11,11 +11,14 @@ import dev.hatchery.engine.specializer.operand.Join;
 import dev.hatchery.engine.specializer.operand.Results;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
+import dev.hatchery.engine.specializer.speculation.Uses;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Compiles expressions and lists of them. */
 final class ExpressionCompiler {
@@ -85,25 +88,73 @@ final class ExpressionCompiler {
 
   /** The values of any expression, for a caller that wants so many, or {@link Results#ALL}. */
   Results results(Expr expr, int wanted, Activation in) {
-    if (expr instanceof Expr.Call call) {
-      Value callee = value(call.callee(), in);
-      return pass.calls.call(
-          callee, arguments(List.of(), call.arguments(), call, in), wanted, call, in);
-    } else if (expr instanceof Expr.MethodCall call) {
-      Value receiver = pass.coerce.settle(value(call.receiver(), in));
-      Value callee = pass.indexes.method(receiver, call, in);
-      int count = 1 + call.arguments().size();
-      if (count > Costs.FREE_VALUES) {
-        // The general tier makes the list again, with the receiver in front.
-        pass.code.charge((long) count * Costs.VALUE_STEPS);
-        pass.code.allocate((long) count * Costs.VALUE_BYTES);
-      }
-      return pass.calls.call(
-          callee, arguments(List.of(receiver), call.arguments(), call, in), wanted, call, in);
+    if (isCall(expr)) {
+      return call(expr, wanted, new CallCompiler.Destination(wanted, expr, in), given -> given);
     }
     return expr instanceof Expr.Vararg
         ? new Results(in.varargs, Results.NO_TAIL)
         : Results.of(value(expr, in));
+  }
+
+  private static boolean isCall(Expr expr) {
+    return expr instanceof Expr.Call || expr instanceof Expr.MethodCall;
+  }
+
+  /** Compiles one call of a chain such as {@code a.b():c()}, and then the rest of that chain. */
+  private Results call(
+      Expr expr, int wanted, CallCompiler.Destination to, UnaryOperator<Results> rest) {
+    Activation in = to.in();
+    if (expr instanceof Expr.Call call) {
+      return link(
+          call.callee(),
+          false,
+          to,
+          callee -> {
+            Results given = arguments(List.of(), call.arguments(), call, in);
+            return rest.apply(pass.calls.call(callee, given, wanted, call, in));
+          });
+    }
+    Expr.MethodCall call = (Expr.MethodCall) expr;
+    return link(
+        call.receiver(),
+        false,
+        to,
+        head -> {
+          Value receiver = pass.coerce.settle(head);
+          Value callee = pass.indexes.method(receiver, call, in);
+          int count = 1 + call.arguments().size();
+          if (count > Costs.FREE_VALUES) {
+            // The general tier makes the list again, with the receiver in front.
+            pass.code.charge((long) count * Costs.VALUE_STEPS);
+            pass.code.allocate((long) count * Costs.VALUE_BYTES);
+          }
+          Results given = arguments(List.of(receiver), call.arguments(), call, in);
+          return rest.apply(pass.calls.call(callee, given, wanted, call, in));
+        });
+  }
+
+  /** The same for any part of a chain. With {@code indexed}, its value is indexed next. */
+  private Results link(
+      Expr expr, boolean indexed, CallCompiler.Destination to, Function<Value, Results> rest) {
+    Activation in = to.in();
+    Function<Value, Results> next =
+        value -> {
+          pass.use(value, indexed ? Uses.INDEXED : 0);
+          return pass.calls.forEachClass(value, to, rest);
+        };
+    if (isCall(expr)) {
+      pass.countNode();
+      return call(expr, 1, to, results -> next.apply(pass.coerce.nth(results, 0)));
+    }
+    if (expr instanceof Expr.Index index) {
+      pass.countNode();
+      return link(
+          index.target(),
+          true,
+          to,
+          table -> next.apply(pass.indexes.read(table, index, indexed, in)));
+    }
+    return next.apply(value(expr, in));
   }
 
   /** The values of a {@code return}. */

@@ -9,9 +9,6 @@ import dev.hatchery.engine.script.grids.GridHandle;
 import dev.hatchery.engine.script.grids.GridTable;
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.ConstantTableSite;
-import dev.hatchery.engine.site.NamedKeySite;
-import dev.hatchery.engine.site.PlainKeySite;
-import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.engine.specializer.operand.Activation;
 import dev.hatchery.engine.specializer.operand.Coercions;
 import dev.hatchery.engine.specializer.operand.LocalTable;
@@ -20,8 +17,6 @@ import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.specializer.speculation.Uses;
 import dev.hatchery.lua.cost.Costs;
-import dev.hatchery.lua.runtime.FieldSite;
-import dev.hatchery.lua.runtime.Indexing;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.syntax.Expr;
@@ -94,7 +89,11 @@ final class IndexCompiler {
   /** With {@code indexed}, the result is indexed next, which is what checks that it can be. */
   Value read(Expr.Index index, boolean indexed, Activation in) {
     pass.countNode();
-    Value target = table(index.target(), in);
+    return read(table(index.target(), in), index, indexed, in);
+  }
+
+  /** The same, where the target has been evaluated. */
+  Value read(Value target, Expr.Index index, boolean indexed, Activation in) {
     return read(access(target, pass.expressions.value(index.key(), in), index, in), indexed);
   }
 
@@ -102,7 +101,7 @@ final class IndexCompiler {
     Access access = new Access(receiver, new Value.Constant(call.name()), true, call, in);
     return receiver instanceof LocalTable || receiver instanceof Value.Constant
         ? read(access, false)
-        : readGenerally(access, false);
+        : pass.tables.read(access, false);
   }
 
   Value read(Access access, boolean indexed) {
@@ -140,7 +139,7 @@ final class IndexCompiler {
       pass.code.call(Checks.class, "rowAt");
       value = new Value.Row(pass.code.keep(ISTORE), true, rows.readOnly());
     }
-    return value != null ? value : readGenerally(access, Coercions.isUnknown(target));
+    return value != null ? value : pass.tables.read(access, Coercions.isUnknown(target));
   }
 
   void write(Access access, Value value) {
@@ -165,7 +164,7 @@ final class IndexCompiler {
     }
     if (!done) {
       pass.constants.written(access);
-      writeGenerally(access, value, Coercions.isUnknown(target));
+      pass.tables.write(access, value, Coercions.isUnknown(target));
     }
   }
 
@@ -238,105 +237,6 @@ final class IndexCompiler {
     pass.coerce.pushBoxed(access.key);
     pass.code.call(ConstantTableSite.class, "get");
     return keep(access);
-  }
-
-  boolean takesAsPlainTable(Value value, Object node) {
-    return (Coercions.isUnknown(value)
-            || (Coercions.constant(value) instanceof LuaTable table && table.metatable() == null))
-        && pass.allows(Guess.PLAIN_TABLE, node);
-  }
-
-  void pushPlainTable(Value value, Object node) {
-    pass.coerce.pushBoxed(value);
-    pass.check(Checks.class, "plainTable", pass.guess(Guess.PLAIN_TABLE, node));
-  }
-
-  /** With {@code watch}, the code notes whether the target is an entity. */
-  private Value readGenerally(Access access, boolean watch) {
-    if (access.named && isLikelyPlain(access)) {
-      pass.code.constant(new PlainKeySite(String.valueOf(access.name()).intern()));
-      pushPlainTable(access.target, access.node);
-      pass.code.call(PlainKeySite.class, "get");
-    } else if (access.named) {
-      named(access, watch, null);
-    } else if (!takesAsPlainTable(access.target, access.node)) {
-      pass.coerce.pushBoxed(access.target);
-      pass.coerce.pushBoxed(access.key);
-      pass.callGeneral(Indexing.class, "get");
-    } else if (Coercions.isNumber(access.key) && pass.shortCuts.areTaken()) {
-      pushElement(access);
-    } else {
-      pushPlainTable(access.target, access.node);
-      pass.code.call(Checks.class, pushKey(access.key) ? "element" : "entry");
-    }
-    return keep(access);
-  }
-
-  /** Looks in the sequence first, in line; see {@link ShortCuts}. */
-  private void pushElement(Access access) {
-    Assembler code = pass.code;
-    Value key = pass.coerce.settle(access.key);
-    pushPlainTable(access.target, access.node);
-    int table = code.keep(ASTORE);
-    Assembler.Target end = new Assembler.Target();
-    code.load(ALOAD, table);
-    pass.coerce.pushNumber(key);
-    code.call(Checks.class, "peekElement");
-    code.instruction(DUP);
-    code.jump(IFNONNULL, end);
-    code.instruction(POP);
-    code.load(ALOAD, table);
-    pass.coerce.pushNumber(key);
-    code.call(Checks.class, "element");
-    code.place(end);
-  }
-
-  private boolean isLikelyPlain(Access access) {
-    return access.target instanceof Value.Boxed boxed
-        && !boxed.likely().isEmpty()
-        && boxed.likely().stream()
-            .allMatch(likely -> likely instanceof LuaTable table && table.metatable() == null)
-        && pass.allows(Guess.PLAIN_TABLE, access.node);
-  }
-
-  private void writeGenerally(Access access, Value value, boolean watch) {
-    if (access.named) {
-      named(access, watch, value);
-    } else if (!takesAsPlainTable(access.target, access.node)) {
-      List.of(access.target, access.key, value).forEach(pass.coerce::pushBoxed);
-      pass.callGeneral(Indexing.class, "set");
-    } else {
-      pushPlainTable(access.target, access.node);
-      boolean numbered = pushKey(access.key);
-      pass.coerce.pushBoxed(value);
-      pass.callRuntime(Indexing.class, numbered ? "setNumbered" : "set");
-    }
-  }
-
-  /** Says whether it pushed a double. */
-  private boolean pushKey(Value key) {
-    if (Coercions.isNumber(key)) {
-      pass.coerce.pushNumber(key);
-      return true;
-    }
-    pass.coerce.pushBoxed(key);
-    return false;
-  }
-
-  /** Reads, or writes if there is a value. */
-  private void named(Access access, boolean watch, @Nullable Value value) {
-    String name = String.valueOf(access.name()).intern();
-    if (watch) {
-      pass.code.constant(pass.sites.namedKey(name, access.node));
-    }
-    pass.coerce.pushBoxed(access.target);
-    if (value != null) {
-      pass.coerce.pushBoxed(value);
-    }
-    if (!watch) {
-      pass.code.constant(new FieldSite(name));
-    }
-    pass.callGeneral(watch ? NamedKeySite.class : FieldSite.class, value == null ? "get" : "set");
   }
 
   /** Takes what the read gave from the stack. */

@@ -144,8 +144,14 @@ final class LoopCompiler {
     boolean done =
         given != null
             && switch (name) {
-              case "ipairs" -> given.size() == 1 && overList(given.get(0), loop, in);
-              case "pairs" -> given.size() == 1 && overPairs(given.get(0), loop, in);
+              case "ipairs" ->
+                  given.size() == 1
+                      && (pass.unrolling.loop(given.get(0), false, loop, in)
+                          || overList(given.get(0), loop, in));
+              case "pairs" ->
+                  given.size() == 1
+                      && (pass.unrolling.loop(given.get(0), true, loop, in)
+                          || overPairs(given.get(0), loop, in));
               default -> overMatches(given, loop, in);
             };
     if (!done) {
@@ -179,11 +185,11 @@ final class LoopCompiler {
       rounds(loop, in, exit -> pass.paths.nextPair(pairs, path, loop, in, exit));
       return true;
     }
-    if (!pass.indexes.takesAsPlainTable(table, loop)) {
+    if (!pass.tables.takesAsPlain(table, loop)) {
       return false;
     }
     Assembler code = pass.code;
-    pass.indexes.pushPlainTable(table, loop);
+    pass.tables.pushPlain(table, loop);
     int plain = code.keep(ASTORE);
     code.push(0);
     int cursor = code.keep(ISTORE);
@@ -246,8 +252,8 @@ final class LoopCompiler {
             code.instruction(IALOAD);
             return new Value.Row(code.keep(ISTORE), false, rows.readOnly());
           });
-    } else if (pass.indexes.takesAsPlainTable(list, loop)) {
-      pass.indexes.pushPlainTable(list, loop);
+    } else if (pass.tables.takesAsPlain(list, loop)) {
+      pass.tables.pushPlain(list, loop);
       int table = code.keep(ASTORE);
       overPositions(
           loop,
@@ -470,7 +476,7 @@ final class LoopCompiler {
     repeat(loop, in, exit -> round(loop, advance.apply(exit), in));
   }
 
-  private void round(Stat.GenericFor loop, List<Value> values, Activation in) {
+  void round(Stat.GenericFor loop, List<Value> values, Activation in) {
     pass.code.charge(loop.weight());
     List<Variable> variables = loop.variables();
     for (int i = 0; i < variables.size(); i++) {

@@ -71,6 +71,9 @@ final class Specializer {
   private final LuaClosure function;
   private final SystemDef system;
 
+  /** Whether a pass of the present effort has written any code several times over. */
+  private boolean repeated;
+
   private Specializer(Compilation.Setting setting, LuaClosure function, SystemDef system) {
     this.setting = setting;
     this.function = function;
@@ -101,9 +104,11 @@ final class Specializer {
   }
 
   private @Nullable Compiled attempt() {
-    for (Effort effort : EFFORTS) {
+    boolean mayRepeat = true;
+    for (int next = 0; next < EFFORTS.size(); mayRepeat = false) {
+      repeated = false;
       try {
-        return converge(effort);
+        return converge(EFFORTS.get(next), mayRepeat);
       } catch (CannotSpecialize e) {
         if (!e.tooLong) {
           return null;
@@ -111,15 +116,17 @@ final class Specializer {
       } catch (LimitExceededException tooManyFrames) {
         // The same as too long.
       }
+      // Repeated code is the first thing to give up.
+      next += repeated ? 0 : 1;
     }
     return null;
   }
 
-  private Compiled converge(Effort effort) {
+  private Compiled converge(Effort effort, boolean mayRepeat) {
     Facts facts = new Facts();
     boolean hasRoom = true;
     for (int i = 0; i < MAX_PASSES; i++) {
-      Compilation pass = new Compilation(setting, effort.maxInlineSize, effort.style);
+      Compilation pass = new Compilation(setting, effort.maxInlineSize, effort.style, mayRepeat);
       if (!hasRoom) {
         pass.code.repeatNothing();
       }
@@ -131,6 +138,8 @@ final class Specializer {
           throw e;
         }
         continue;
+      } finally {
+        repeated |= pass.hasRepeatedCode();
       }
       if (pass.isSound()) {
         try {

@@ -72,6 +72,11 @@ final class Formatter {
 
   private void readModifiers() {
     flags = 0;
+    if (LuaStrings.isLetter(peek())) {
+      width = 0;
+      precision = NO_PRECISION;
+      return;
+    }
     int start = position;
     for (int flag = FLAGS.indexOf(peek()); flag >= 0; flag = FLAGS.indexOf(peek())) {
       flags |= 1 << flag;
@@ -101,7 +106,7 @@ final class Formatter {
     long whole = (long) number;
     pad(
         sign(whole < 0),
-        atLeastPrecision(Long.toUnsignedString(whole < 0 ? -whole : whole)),
+        atLeastPrecision(whole < 0 ? Long.toUnsignedString(-whole) : NumberFormatter.whole(whole)),
         precision == NO_PRECISION);
   }
 

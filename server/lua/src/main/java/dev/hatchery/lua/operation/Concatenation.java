@@ -98,6 +98,14 @@ public final class Concatenation {
   }
 
   private static String join(@Nullable Object[] operands, int from, LuaState state) {
+    if (operands.length - from == 3) {
+      // The commonest chain, which Java's own operator joins more quickly.
+      String first = text(operands[from], state);
+      String second = text(operands[from + 1], state);
+      String third = text(operands[from + 2], state);
+      state.allocateString((long) first.length() + second.length() + third.length());
+      return first + second + third;
+    }
     String[] parts = new String[operands.length - from];
     long length = 0;
     for (int i = 0; i < parts.length; i++) {

@@ -46,10 +46,7 @@ public final class FieldSite {
   public static void set(
       @Nullable Object target, @Nullable Object value, FieldSite site, LuaState state) {
     if (target instanceof LuaTable table) {
-      int position = site.hint;
-      if (table.birth > state.undoLog.callStart && site.holds(table, position)) {
-        table.values[position] = value;
-      } else {
+      if (!site.tryReplace(table, value)) {
         site.store(table, value, state);
       }
     } else if (target instanceof HostTable host && site.plain) {
@@ -69,6 +66,23 @@ public final class FieldSite {
     } else {
       set(target, Unboxed.box(value, state), site, state);
     }
+  }
+
+  /** An ordinary table's own value, if it is where the last one was; otherwise null. */
+  public @Nullable Object peek(@Nullable Object target) {
+    return target instanceof LuaTable table ? atHint(table) : null;
+  }
+
+  /** Replaces such a value if that needs no undo, and says whether it did. */
+  public boolean tryReplace(@Nullable Object target, @Nullable Object value) {
+    int position = hint;
+    if (target instanceof LuaTable table
+        && table.birth > table.state.undoLog.callStart
+        && holds(table, position)) {
+      table.values[position] = value;
+      return true;
+    }
+    return false;
   }
 
   private @Nullable Object atHint(LuaTable table) {

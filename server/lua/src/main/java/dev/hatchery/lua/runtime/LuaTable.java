@@ -120,6 +120,36 @@ public final class LuaTable extends TableStorage {
     return position > 0 && position <= length ? sequence[position - 1] : null;
   }
 
+  /**
+   * Replaces an element or adds one after the last, if that costs nothing and needs no undo and no
+   * metamethod. Otherwise it does nothing, and says so.
+   */
+  public boolean tryStore(int position, @Nullable Object value) {
+    if (value == null || metatable != null || birth <= state.undoLog.callStart) {
+      return false;
+    }
+    if (position == length + 1 && length < sequence.length && !numberKeys) {
+      length = position;
+    } else if (position < 1 || position > length) {
+      return false;
+    }
+    sequence[position - 1] = value;
+    return true;
+  }
+
+  /** Removes and gives the last element on the same terms; or else gives null. */
+  public @Nullable Object tryRemoveLast() {
+    if (length == 0
+        || metatable != null
+        || birth <= state.undoLog.callStart
+        || (length > 1 && sequence[length - 2] == null)) {
+      return null;
+    }
+    Object last = sequence[--length];
+    sequence[length] = null;
+    return last;
+  }
+
   @Nullable Object indexHandler() {
     if (indexHandlerHint >= used || !Metamethods.INDEX.equals(keys[indexHandlerHint])) {
       int position = find(Metamethods.INDEX);

@@ -117,7 +117,15 @@ abstract class TableStorage extends AnyTable {
     if (!numberKeys) {
       return -1;
     }
-    return index != null ? KeyIndex.findNumber(index, keys, key + 0.0) : find(key + 0.0);
+    if (index != null) {
+      return KeyIndex.findNumber(index, keys, key + 0.0);
+    }
+    for (int position = 0; position < used; position++) {
+      if (keys[position] instanceof Double number && number == key) {
+        return position;
+      }
+    }
+    return -1;
   }
 
   /** Sets an entry, given what {@link #find} says of its key. */

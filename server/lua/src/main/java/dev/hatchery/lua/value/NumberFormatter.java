@@ -4,6 +4,7 @@ import dev.hatchery.lua.cost.Costs;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes numbers as C's {@code printf} does, rounding the exact binary value half to even. All but
@@ -15,6 +16,9 @@ public final class NumberFormatter {
   /** The powers of ten that a double holds exactly. */
   private static final double[] POWERS_OF_TEN = new double[23];
 
+  /** The texts of small whole numbers, made at need. Threads may race to make one. */
+  private static final @Nullable String[] SMALL = new String[1024];
+
   static {
     Arrays.setAll(POWERS_OF_TEN, exponent -> Double.parseDouble("1e" + exponent));
   }
@@ -24,12 +28,25 @@ public final class NumberFormatter {
   /** The result of {@code tostring}: {@code %.14g}. */
   public static String format(double x) {
     if (isShortWhole(x)) {
-      return x == 0 && 1 / x < 0 ? "-0" : Long.toString((long) x);
+      return x == 0 && 1 / x < 0 ? "-0" : whole((long) x);
     }
     double magnitude = Math.abs(x);
     String digits =
         Double.isFinite(x) ? general(magnitude, DEFAULT_PRECISION, false) : nonFinite(x);
     return x < 0 ? "-" + digits : digits;
+  }
+
+  /** {@code %d}. */
+  public static String whole(long number) {
+    if (number < 0 || number >= SMALL.length) {
+      return Long.toString(number);
+    }
+    String text = SMALL[(int) number];
+    if (text == null) {
+      text = Long.toString(number);
+      SMALL[(int) number] = text;
+    }
+    return text;
   }
 
   /** "inf" or "nan". A NaN never shows a sign, which differs between processors. */
@@ -144,7 +161,7 @@ public final class NumberFormatter {
         double error = Math.fma(x, POWERS_OF_TEN[power], -product);
         rounded = error == 0 ? rounded : product + Math.copySign(0.5, error);
       }
-      return Long.toString((long) rounded);
+      return whole((long) rounded);
     }
     return new BigDecimal(x)
         .scaleByPowerOfTen(power)

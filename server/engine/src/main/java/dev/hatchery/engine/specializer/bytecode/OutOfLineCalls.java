@@ -4,10 +4,12 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.script.DirectSpawns;
 import dev.hatchery.engine.script.MatchCursor;
+import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.EmitSite;
 import dev.hatchery.engine.site.EntityFieldSite;
 import dev.hatchery.engine.site.GridSite;
 import dev.hatchery.engine.site.MemberSite;
+import dev.hatchery.engine.site.NamedKeySite;
 import dev.hatchery.engine.site.NearSite;
 import dev.hatchery.engine.site.PathSite;
 import dev.hatchery.engine.site.PositionSite;
@@ -81,6 +83,8 @@ final class OutOfLineCalls {
           Map.entry(
               DirectSpawns.class,
               Set.of("set", "object", "finish", "finishAsCopy", "finishFromTemplate")),
+          Map.entry(Checks.class, Set.of("element", "entry", "mixedEntry")),
+          Map.entry(NamedKeySite.class, Set.of("get", "set")),
           Map.entry(Builtin.class, Set.of("call", "invoke")),
           Map.entry(Concatenation.class, Set.of("of", "ofAll")),
           Map.entry(Indexing.class, Set.of("get", "set", "setNumbered")),

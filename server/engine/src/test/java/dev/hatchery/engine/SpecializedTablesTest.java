@@ -1,0 +1,68 @@
+package dev.hatchery.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hatchery.engine.command.Outcome;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Specialized code treats a script's own tables as the general tier does, and stays in use. */
+class SpecializedTablesTest {
+  private static final String POPULATE =
+      """
+      for i = 1, 6 do
+        world.ent('m', {x = i, y = 0, k = ({1, 2, 0.5, 'a', true, 0})[i], kind = ({'a', 'b', 'c'})[i % 3 + 1],
+          list = {1, 2}, pos = {x = i, y = 2}})
+      end""";
+
+  /** One a line, for {@link TwinWorlds#scriptOfCase}. */
+  private static final String CASES =
+      """
+      | local t = {} for i = 1, 3 * e.x do table.insert(t, i) t[#t + 1] = e end while #t > 2 do table.remove(t) end print(table.remove(t) == e, table.remove(t), table.remove(t))
+      | local t = {} t[3], t[6] = 'c', 'f' for i = 1, e.x do table.insert(t, i) print(#t) t[#t + 1] = i print(#t) end
+      | local t = {} for i = 1, 90 do t[i] = i end for i = e.x, 89 do t[i] = nil end print(table.remove(t), #t) table.insert(t, nil) t[#t] = e.none print(#t)
+      local M = {__len = function() return 1 end} | local t = setmetatable({4, 5, 6}, e.x > 3 and M or nil) table.insert(t, 7) print(table.remove(t), t[1], t[2], t[3], t[4])
+      | local t = e.x > 3 and e.list or {1} table.insert(t, e.x) table.insert(t, 9) e.y += table.remove(t) + #t
+      local T, R = {1, 2, 3}, {n = 0} | local t, r = e.x > 1 and T or {0}, e.x > 1 and R or {n = 5} table.insert(t, e.x) t[1] += 1 r.n += 1 e.y += table.remove(t) + t[1] + r.n
+      | local t = {7, 8} for i = 1, 3 do t[e.k] = (t[e.k] or 0) + i end for k, v in pairs(t) do print(k, v) end print(t[e.none], t[-0 * e.x], t[0 / 0 * e.x])
+      local M = {__index = {n = 9}, __newindex = function(t, k, v) rawset(t, k, -v) end} | local all = {setmetatable({n = 1}, M), {m = 1, n = 2}, {n = 3}} for i = 1, 9 do local t = all[i % 3 + 1] print(t.n) t.n = i % 2 == 0 and i or i == 3 and 4 or t.n t.n = i == 5 and 0 or t.n rawset(t, 'n', i ~= 3 and t.n or nil) end
+      | print(e.x .. ',' .. -e.x, 1021 + e.x .. e.kind .. -0 * e.x, ('%d %3d %.1f %d'):format(e.x - 3, e.x, e.x / 4, 1021 + e.x))
+      local F = {'x', 'y', 'pos', 'a_name_of_over_sixteen_letters'} | for i, k in ipairs(F) do if type(e[k]) == 'number' then e[k] += i elseif i == e.x then break else print(k, e[k] == nil) end end
+      local W = {b = 2, 5, a = 'x', 6, [0.5] = true} | for k, v in pairs(W) do print(k, v) if v == e.x then return end end for i, v in ipairs(W) do e.y += i * v end
+      local W = {a = 1, b = 2, c = 3} W.b = nil | for k, v in pairs(W) do e.pos[k] = v end
+      local W = {a = 1, b = 2, c = 3} | for k, v in pairs(W) do rawset(W, 'c', e.x > 3 and v or nil) e.y += v end
+      local F = {'x', 'y'} | for _, k in ipairs(F) do if e.x > 3 then goto over end e[k] += 1 ::over:: end for _, k in ipairs(F) do if k == 'y' then goto out end e[k] += 1 end e.y = 0 ::out::
+      local F = {'x', 'y'} | local fs, last = {} for i, k in ipairs(F) do local n = i fs[i] = function() n += #k return n end last = {v = n} k = k .. i print(k) end print(fs[1](), fs[2](), last.v, {})
+      local R = {{name = 'x', f = function(v) return v + 1 end}, {name = 'y', f = math.abs}} | for _, r in ipairs(R) do for _, q in pairs(R) do e.pos[r.name] = q.f(e[q.name]) if e.x == 2 then break end end end
+      | for i, d in ipairs({{1, 0}, {0, -1}, {e.x, e.y}}) do d[1] += i e.y += d[1] * d[2] % 5 end for _, v in ipairs({1, e.x > 4 and e.none or 2, e.none, 4}) do e.y += v end print({})
+      | local t = {a = e.x, b = 2} t[1] = 7 t.c = 3 for k, v in pairs(t) do t.b += v print(k, v) end for _, v in ipairs(t) do t[1] = 0 e.y += v + t.b end
+      | local t = {1, 2} for i, v in ipairs(t) do if i < 4 then t[i + 1] = v + e.x end e.y += v end local u = {a = 1, b = 2} for k in pairs(u) do u.b = nil print(k) end
+      local F = {'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'} | for _, a in ipairs(F) do for _, b in ipairs(F) do for _, c in ipairs(F) do e.y += #a + #b + #c + e.pos.x end end end
+      local A = {} A.__index = A function A:rate() return 1 end function A:step(e) self.n += 1 return self:rate() + self.n, e end local B = setmetatable({rate = function() return 2, 3 end}, A) B.__index = B local K = {a = setmetatable({n = 1}, A), b = setmetatable({n = 2}, B), c = setmetatable({n = 3}, B)} | e.y += K[e.kind]:step(e) local s = K[e.kind] print(s:rate()) print(s.rate(math.random(9)), s.n)
+      local function class(k) local C = {} C.__index = C function C.new(e) return setmetatable({e = e, part = {get = function() return k end}}, C) end function C:twice() self.e.y += k return self end return C end local K = {a = class(1), b = class(2), c = class(3)} | e.y += K[e.kind].new(e):twice():twice().part.get() local o = K[e.kind].new(e) print(o:twice() == o, o)
+      local A = {f = function(self) return self.n end} A.__index = A local K = {a = setmetatable({n = 1}, A), b = setmetatable({n = 2}, A)} | if e.x == 3 then K.c = setmetatable({n = e.x}, A) end local o = K[e.kind] if o then e.y += o:f() end
+      """;
+
+  static Stream<String> cases() {
+    return CASES.lines();
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void bothTiersAgree(String line) {
+    TwinWorlds twins = new TwinWorlds("{}", line);
+    Object defined =
+        twins.both(
+            world -> {
+              world.eval(POPULATE);
+              return world.system("s", "query: 'm'", TwinWorlds.scriptOfCase(line));
+            });
+    assertThat(defined).isInstanceOf(Outcome.class);
+    for (int tick = 0; tick < 8; tick++) {
+      assertThat(twins.tick()).isInstanceOf(Outcome.class);
+    }
+    twins.compareStates();
+    assertThat(twins.fast.world.system("s").specialized()).as(line).isTrue();
+  }
+}
