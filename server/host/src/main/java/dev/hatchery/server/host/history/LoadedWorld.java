@@ -41,6 +41,13 @@ public record LoadedWorld(
     List<Backlog> undelivered) {
   private static final SecureRandom IDS = new SecureRandom();
 
+  /**
+   * Until a snapshot is saved, loading one stands for its cost. But in a new process a small
+   * world's load is nearly all class loading and compiling, which would put off its next snapshot
+   * for long.
+   */
+  private static final long MOST_SAVE_NANOS_PER_BYTE = 50;
+
   /** Loads a world that has just been claimed, and moves it to the newest rules. */
   public static LoadedWorld recover(StoredWorld stored, GroupCommit commits, HostContext context) {
     WorldStorage storage = new WorldStorage(stored.name(), stored.lease(), commits);
@@ -60,7 +67,7 @@ public record LoadedWorld(
         world,
         head,
         timeline,
-        restored - start,
+        Math.min(restored - start, world.bytes() * MOST_SAVE_NANOS_PER_BYTE),
         replayNanos,
         logBytes,
         storage.store().backlogsOf(stored.id()));
