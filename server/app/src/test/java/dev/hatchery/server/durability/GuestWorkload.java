@@ -25,13 +25,16 @@ import java.util.stream.Stream;
 
 /**
  * Guests who keep joining a pattern and never connect, beside one who stays connected. The servers
- * need {@link #FLAGS}, so that abandoned rooms soon go.
+ * need {@link #FLAGS} or the like, so that abandoned rooms soon go.
  */
 public final class GuestWorkload implements AutoCloseable {
   public static final String FLAGS = "--seat-seconds=2";
 
   private static final int MAX_PLAYERS = 3;
   private static final int AT_ONCE = 4;
+
+  /** Each restart gives rooms their time afresh, so kills would otherwise pile them up. */
+  private static final int BUSY_ROOMS = 8;
 
   private final Hatchery hatchery;
   private final World pattern;
@@ -82,6 +85,9 @@ public final class GuestWorkload implements AutoCloseable {
   }
 
   private void joinSome() {
+    if (pattern.rooms().size() >= BUSY_ROOMS) {
+      return;
+    }
     List<CompletableFuture<Joined>> joins =
         Stream.generate(pattern.async()::join).limit(AT_ONCE).toList();
     joins.forEach(CompletableFuture::join);

@@ -43,6 +43,12 @@ class KillIT {
   /** The workloads only grow, so one store would take ever longer to load. */
   private static final int KILLS_A_STORE = 25;
 
+  /** A rehearsal makes an archive of the server's classes, at the cost of about three kills. */
+  private static final int KILLS_WORTH_AN_ARCHIVE = 10;
+
+  /** So short that seats lapse and rooms go within one life of the server. */
+  private static final String FLAGS = "--seat-seconds=1";
+
   /** A failure leaves its store and its server's log here. */
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
@@ -51,6 +57,7 @@ class KillIT {
   void nothingAcknowledgedIsLostOrTornHoweverTheServerIsKilled()
       throws IOException, InterruptedException, ExecutionException {
     Instant start = Instant.now();
+    String[] jvmOptions = quickStart();
     ExecutorService threads = Executors.newFixedThreadPool(SERVERS);
     try {
       List<Future<?>> rounds = new ArrayList<>();
@@ -61,7 +68,7 @@ class KillIT {
         rounds.add(
             threads.submit(
                 () -> {
-                  killAndCheck(store, kills, random);
+                  killAndCheck(store, kills, random, jvmOptions);
                   return PathUtils.deleteDirectory(store);
                 }));
       }
@@ -79,42 +86,43 @@ class KillIT {
     }
   }
 
-  private static void killAndCheck(Path folder, int kills, Random random) {
-    try (ServerProcess server = new ServerProcess(folder, GuestWorkload.FLAGS).start();
-        Hatchery hatchery = connect(server);
-        Workload workload = new Workload(hatchery, "busy");
-        GuestWorkload guests = new GuestWorkload(server.url());
-        MatchWorkload matches = new MatchWorkload(hatchery, "board")) {
-      // Costly ticks and short retention, so that kills also land in snapshots and trims.
-      World clock =
-          hatchery.createWorld(
-              Map.of(
-                  "name",
-                  "clock",
-                  "history",
-                  Map.of("ticks", 20),
-                  "entities",
-                  List.of(Map.of("count", 2000, "data", Map.of("x", 0)))));
-      clock.system("churn", "", "function(e) e.name = 'n' .. math.random(1000) end");
-      clock.start(50);
+  /** The options of the JVMs that are killed, which do little but start. */
+  private String[] quickStart() throws IOException {
+    if (KILLS < KILLS_WORTH_AN_ARCHIVE) {
+      return new String[0];
+    }
+    Path archive = folder.resolve("classes.jsa");
+    Path store = Files.createDirectory(folder.resolve("rehearsal"));
+    try (ServerProcess server = new ServerProcess(store, FLAGS).start();
+        Workloads workloads = new Workloads(server)) {
+      // The archive is to hold what a recovery loads, and only a clean stop writes it.
+      workloads.awaitProgress(1);
+      server.kill();
+      server.start("-XX:ArchiveClassesAtExit=" + archive, "-Xlog:cds*=off");
+      workloads.awaitProgress(1);
+      server.stop();
+    }
+    // Most methods run too few times in such a life to repay their compiling.
+    return new String[] {"-XX:SharedArchiveFile=" + archive, "-XX:CompileThresholdScaling=4"};
+  }
 
+  private static void killAndCheck(Path folder, int kills, Random random, String[] jvmOptions) {
+    try (ServerProcess server = new ServerProcess(folder, FLAGS).start(jvmOptions);
+        Workloads workloads = new Workloads(server)) {
+      World clock = workloads.clock;
       for (int kill = 0; kill < kills; kill++) {
-        matches.awaitProgress();
-        workload.awaitProgress(1 + random.nextInt(40));
+        workloads.awaitProgress(1 + random.nextInt(40));
         long shown = clock.summary().tick();
         server.kill();
         if (kill % 4 == 2) {
-          killDuringStartUp(server, random);
+          killDuringStartUp(server, random.nextDouble(), jvmOptions);
         }
-        server.start();
+        server.start(jvmOptions);
         assertThat(clock.summary().tick()).isGreaterThanOrEqualTo(shown);
         assertThat(clock.summary().running()).isTrue();
       }
 
-      workload.awaitProgress(1);
-      workload.finishAndCheck();
-      matches.finishAndCheck();
-      guests.finishAndCheck();
+      workloads.finishAndCheck();
       server.kill();
       // A world that fails is reloaded, and its clients' retries would hide that.
       assertThat(server.log()).doesNotContainPattern("\\bERROR\\b");
@@ -162,9 +170,12 @@ class KillIT {
     }
   }
 
-  private static void killDuringStartUp(ServerProcess server, Random random) {
-    server.launch();
-    Executor later = CompletableFuture.delayedExecutor(random.nextInt(2000), TimeUnit.MILLISECONDS);
+  /** Kills it that far into a start, however long a start takes on this machine. */
+  private static void killDuringStartUp(
+      ServerProcess server, double fraction, String[] jvmOptions) {
+    long nanos = (long) (fraction * server.latestStart().toNanos());
+    server.launch(jvmOptions);
+    Executor later = CompletableFuture.delayedExecutor(nanos, TimeUnit.NANOSECONDS);
     CompletableFuture.runAsync(server::kill, later).join();
   }
 
@@ -174,5 +185,53 @@ class KillIT {
         .timeout(ServerProcess.PATIENCE)
         .retryFor(ServerProcess.PATIENCE)
         .build();
+  }
+
+  /** All that a server is doing when it is killed. */
+  private static final class Workloads implements AutoCloseable {
+    final World clock;
+    private final Hatchery hatchery;
+    private final Workload writers;
+    private final GuestWorkload guests;
+    private final MatchWorkload matches;
+
+    Workloads(ServerProcess server) {
+      hatchery = connect(server);
+      writers = new Workload(hatchery, "busy");
+      guests = new GuestWorkload(server.url());
+      matches = new MatchWorkload(hatchery, "board");
+      // Costly ticks and short retention, so that kills also land in snapshots and trims.
+      clock =
+          hatchery.createWorld(
+              Map.of(
+                  "name",
+                  "clock",
+                  "history",
+                  Map.of("ticks", 20),
+                  "entities",
+                  List.of(Map.of("count", 2000, "data", Map.of("x", 0)))));
+      clock.system("churn", "", "function(e) e.name = 'n' .. math.random(1000) end");
+      clock.start(50);
+    }
+
+    void awaitProgress(int writes) {
+      matches.awaitProgress();
+      writers.awaitProgress(writes);
+    }
+
+    void finishAndCheck() {
+      writers.awaitProgress(1);
+      writers.finishAndCheck();
+      matches.finishAndCheck();
+      guests.finishAndCheck();
+    }
+
+    @Override
+    public void close() {
+      matches.close();
+      guests.close();
+      writers.close();
+      hatchery.close();
+    }
   }
 }

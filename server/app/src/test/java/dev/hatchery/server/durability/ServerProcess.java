@@ -30,6 +30,7 @@ public final class ServerProcess implements AutoCloseable {
   private final List<String> command = new ArrayList<>();
   private final int port = freePort();
   private Process process;
+  private Duration latestStart = Duration.ZERO;
 
   /** Prepares a server that runs in a folder; {@link #start} or {@link #launch} runs it. */
   public ServerProcess(Path folder, String... flags) {
@@ -70,8 +71,11 @@ public final class ServerProcess implements AutoCloseable {
     return "http://127.0.0.1:" + port;
   }
 
-  public ServerProcess launch() {
-    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+  /** Runs it, with these further options for its JVM this time. */
+  public ServerProcess launch(String... jvmOptions) {
+    ProcessBuilder builder =
+        new ProcessBuilder(new ArrayList<>(command)).directory(folder.toFile());
+    builder.command().addAll(1, List.of(jvmOptions));
     builder.environment().keySet().removeIf(name -> name.startsWith("HATCHERY_"));
     builder
         .redirectErrorStream(true)
@@ -84,8 +88,16 @@ public final class ServerProcess implements AutoCloseable {
     return this;
   }
 
-  public ServerProcess start() {
-    return launch().awaitReady();
+  public ServerProcess start(String... jvmOptions) {
+    long launched = System.nanoTime();
+    launch(jvmOptions).awaitReady();
+    latestStart = Duration.ofNanos(System.nanoTime() - launched);
+    return this;
+  }
+
+  /** How long the latest {@link #start} took. */
+  Duration latestStart() {
+    return latestStart;
   }
 
   public ServerProcess awaitReady() {
