@@ -78,6 +78,10 @@ final class EverydayGrammar {
       $l[$k]
       #$l
       #$s
+      (($s):byte($k) or 0)
+      #($s):sub($k, -$k)
+      bit32.bxor($n, bit32.lshift($n, $k))
+      $e[$b and 'x' or 'n']
       #$e.bag
       #@r
       ($e.rare or 1)

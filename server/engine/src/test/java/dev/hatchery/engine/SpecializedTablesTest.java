@@ -42,6 +42,17 @@ class SpecializedTablesTest {
       local A = {} A.__index = A function A:rate() return 1 end function A:step(e) self.n += 1 return self:rate() + self.n, e end local B = setmetatable({rate = function() return 2, 3 end}, A) B.__index = B local K = {a = setmetatable({n = 1}, A), b = setmetatable({n = 2}, B), c = setmetatable({n = 3}, B)} | e.y += K[e.kind]:step(e) local s = K[e.kind] print(s:rate()) print(s.rate(math.random(9)), s.n)
       local function class(k) local C = {} C.__index = C function C.new(e) return setmetatable({e = e, part = {get = function() return k end}}, C) end function C:twice() self.e.y += k return self end return C end local K = {a = class(1), b = class(2), c = class(3)} | e.y += K[e.kind].new(e):twice():twice().part.get() local o = K[e.kind].new(e) print(o:twice() == o, o)
       local A = {f = function(self) return self.n end} A.__index = A local K = {a = setmetatable({n = 1}, A), b = setmetatable({n = 2}, A)} | if e.x == 3 then K.c = setmetatable({n = e.x}, A) end local o = K[e.kind] if o then e.y += o:f() end
+      local F = {'x', 'y', 'absent', 'id'} | local k = F[e.id % 4 + 1] print(e[k]) if k ~= 'id' then e[k] = (e[k] or 0) + 1 world.res[k] = (world.res[k] or 0) + e.x end e.y += e.x
+      local F = {a = 'pos', b = 'list', c = 'pos'} | local k = F[e.kind] local held = e[k] e[k] = {x = #held + 1, y = e.y} e[k].x += 1 held[next(held)] = 5 print(json.encode(held))
+      | local k = e.id > 3 and 'x' or 'y' for i = 1, 3 do e[k] += i k = i == 1 and 'x' or e.id == 2 and 'y' .. '' or k end
+      | local s = e.kind .. 'bcd' for i = -6, 6, 1.5 do print(s:sub(i), s:sub(e.x - 3, i), string.sub(s, i, 1e300)) end print(s:len(), s:byte(), s:byte(2.5), ('x'):rep(2), s:sub(0 / 0, 2))
+      | print(e.kind:byte(e.x - 3)) print(string.sub(e.x > 3 and 1234 or 'abcd', 2, '3'), string.len(e.x * 10))
+      local V = {sub = function(a, b) return b end} V.__index = V | local all = {'text', setmetatable({}, V)} print(all[e.id % 2 + 1]:sub(2))
+      | if e.x == 3 then string.len = string.upper end print(e.kind:len())
+      | for _, n in ipairs({e.x * 1e9, -e.x - 0.5, 2^70 + 2^33, 0 / 0, 2^31}) do local by = (e.x - 3) * 15.5 print(bit32.band(n, -2), bit32.bor(n, e.x), bit32.bxor(n, 7), bit32.btest(n, 2^31 + 1), bit32.lshift(n, by), bit32.rshift(n, by), bit32.rshift(1, n)) end print(bit32.band(e.x, '3'))
+      local function count(...) return select('#', ...) end | local t = {} for i = 1, 5 * e.x do t[i] = i end e.y = math.max(unpack(t)) + math.min(9, unpack(t)) + count(unpack(t)) + count(1, 2, 3, 4, 5, 6, unpack(t))
+      local function count(...) return select('#', ...) end | local t = {} for i = 1, 5 * e.x do t[i] = i end print(1, 2, unpack(t)) e.y = math.floor(unpack(t)) count(e, e, e, unpack(t))
+      local function count(...) return select('#', ...) end local function on(t) return count(1, unpack(t)) end local function all(t) return unpack(t) end | local t = {} for i = 1, 5 * e.x do t[i] = i end e.y = on(t) + count(all(t)) + count(0, 0, all(t))
       """;
 
   static Stream<String> cases() {

@@ -70,6 +70,19 @@ public final class Checks {
     throw wrong(guess);
   }
 
+  public static String string(@Nullable Object value, int guess) {
+    if (value instanceof String string) {
+      return string;
+    }
+    throw wrong(guess);
+  }
+
+  /** {@code string.byte}, at a position from 1 that the string has. */
+  public static double byteAt(String string, int position, int guess) {
+    require(position >= 1 && position <= string.length(), guess);
+    return string.charAt(position - 1);
+  }
+
   /** The row of a handle that may write all its fields. */
   public static int entity(@Nullable Object value, int guess) {
     int row = WorldAccess.rowOfHandle(value, 0);

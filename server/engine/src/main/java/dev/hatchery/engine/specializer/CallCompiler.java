@@ -206,7 +206,7 @@ final class CallCompiler {
   }
 
   /** Compiles some code for each constant that a value may be, guessing that it is no other. */
-  private Results forEach(
+  Results forEach(
       Value.Boxed value, List<Object> choices, Destination to, Function<Value, Results> rest) {
     Assembler code = pass.code;
     Object node = to.node;
@@ -328,7 +328,12 @@ final class CallCompiler {
     Class<?> type =
         Coercions.constant(callee) instanceof Builtin ? Builtin.class : LuaFunction.class;
     int count = arguments.values().size();
-    if (arguments.hasTail() || count > LuaFunction.MAX_DIRECT_ARGUMENTS) {
+    if (arguments.hasTail() && count == 0) {
+      // Results are passed on as they are, which costs nothing however many they are.
+      code.load(ALOAD, arguments.tail());
+      code.call(LuaFunction.class, "all");
+      code.call(type, "invoke");
+    } else if (arguments.hasTail() || count > LuaFunction.MAX_DIRECT_ARGUMENTS) {
       pass.coerce.pushArray(arguments);
       code.call(type, "invoke");
     } else {

@@ -49,6 +49,7 @@ final class Compilation extends PassState {
   final OperatorCompiler operators = new OperatorCompiler(this);
   final CallCompiler calls = new CallCompiler(this);
   final LibraryCompiler library = new LibraryCompiler(this);
+  final StringCompiler strings = new StringCompiler(this);
   final WorldCompiler world = new WorldCompiler(this);
   final GridCompiler grids = new GridCompiler(this);
   final IndexCompiler indexes = new IndexCompiler(this);

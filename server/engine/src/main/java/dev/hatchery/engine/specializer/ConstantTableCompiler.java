@@ -160,7 +160,11 @@ final class ConstantTableCompiler {
       return new Value.Truth(code.keep(ISTORE));
     }
     code.instruction(AALOAD);
-    Value value = pass.indexes.keep(access);
+    List<Object> names = choice.among.fewNames();
+    Value value =
+        names.isEmpty()
+            ? pass.indexes.keep(access)
+            : new Value.Boxed(code.keep(ASTORE), null, names);
     choices.put(value, choice);
     return value;
   }

@@ -110,8 +110,15 @@ final class ExpressionCompiler {
           false,
           to,
           callee -> {
-            Results given = arguments(List.of(), call.arguments(), call, in);
-            return rest.apply(pass.calls.call(callee, given, wanted, call, in));
+            boolean mayBeMany = !pass.allows(Guess.FEW_RESULTS, call);
+            Results given =
+                mayBeMany
+                    ? list(List.of(), call.arguments(), in)
+                    : arguments(List.of(), call.arguments(), call, in);
+            return rest.apply(
+                mayBeMany && given.hasTail()
+                    ? pass.calls.callGenerally(callee, given, wanted)
+                    : pass.calls.call(callee, given, wanted, call, in));
           });
     }
     Expr.MethodCall call = (Expr.MethodCall) expr;

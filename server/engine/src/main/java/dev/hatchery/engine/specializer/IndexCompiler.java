@@ -12,6 +12,7 @@ import dev.hatchery.engine.site.ConstantTableSite;
 import dev.hatchery.engine.specializer.operand.Activation;
 import dev.hatchery.engine.specializer.operand.Coercions;
 import dev.hatchery.engine.specializer.operand.LocalTable;
+import dev.hatchery.engine.specializer.operand.Results;
 import dev.hatchery.engine.specializer.operand.StoredPath;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
@@ -22,11 +23,13 @@ import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.syntax.Expr;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles {@code target[key]}, by what is known of the target. */
 final class IndexCompiler {
   private static final int MAX_CHAIN = 8;
+  private static final int MAX_NAMES = 6;
   private static final int MAX_LIKELY = 32;
 
   /**
@@ -98,6 +101,10 @@ final class IndexCompiler {
   }
 
   Value method(Value receiver, Expr.MethodCall call, Activation in) {
+    Value ofString = pass.strings.method(receiver, call.name(), call);
+    if (ofString != null) {
+      return ofString;
+    }
     Access access = new Access(receiver, new Value.Constant(call.name()), true, call, in);
     return receiver instanceof LocalTable || receiver instanceof Value.Constant
         ? read(access, false)
@@ -108,6 +115,9 @@ final class IndexCompiler {
     Value chosen = pass.constants.read(access);
     if (chosen != null) {
       return chosen;
+    }
+    if (hasFewNames(access)) {
+      return pass.coerce.nth(forEachName(access, 1, one -> Results.of(read(one, false))), 0);
     }
     Value target = asEntity(access);
     Object constant = Coercions.constant(target);
@@ -143,6 +153,17 @@ final class IndexCompiler {
   }
 
   void write(Access access, Value value) {
+    if (hasFewNames(access)) {
+      Value settled = pass.coerce.settle(value);
+      forEachName(
+          access,
+          0,
+          one -> {
+            write(one, settled);
+            return Results.NONE;
+          });
+      return;
+    }
     Value target = asEntity(access);
     Object constant = Coercions.constant(target);
     String name = access.plainName();
@@ -166,6 +187,29 @@ final class IndexCompiler {
       pass.constants.written(access);
       pass.tables.write(access, value, Coercions.isUnknown(target));
     }
+  }
+
+  /** Whether it reaches a field or a resource by a key that is one of a few constant strings. */
+  private boolean hasFewNames(Access access) {
+    return (access.target instanceof Value.Row
+            || Coercions.constant(access.target) instanceof ResourceTable)
+        && access.key instanceof Value.Boxed key
+        && !key.likely().isEmpty()
+        && key.likely().size() <= MAX_NAMES
+        && key.likely().stream().allMatch(String.class::isInstance)
+        && pass.repeatsCode();
+  }
+
+  private Results forEachName(Access access, int wanted, Function<Access, Results> rest) {
+    Value.Boxed key = (Value.Boxed) access.key;
+    return pass.calls.forEach(
+        key,
+        key.likely(),
+        new CallCompiler.Destination(wanted, access.node, access.in),
+        name -> {
+          Value known = name instanceof Value.Constant ? name : new Value.Boxed(key.local());
+          return rest.apply(new Access(access.target, known, false, access.node, access.in));
+        });
   }
 
   /** The target, as a row if runs have seen an entity there. */

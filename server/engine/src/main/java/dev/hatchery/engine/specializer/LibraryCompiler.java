@@ -11,6 +11,7 @@ import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.specializer.speculation.Uses;
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.library.Bit32Library;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.runtime.LuaValues;
@@ -19,6 +20,7 @@ import dev.hatchery.lua.value.LuaMath;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class LibraryCompiler {
   private static final String MATH = "math.";
+  private static final String BITS = "bit32.";
+
+  private static final Map<String, Integer> BIT_COMBINERS =
+      Map.of("band", IAND, "btest", IAND, "bor", IOR, "bxor", IXOR);
 
   /** The name and number of arguments of each method that is exactly a function of {@code math}. */
   private static final Set<String> MATH_METHODS =
@@ -54,6 +60,14 @@ final class LibraryCompiler {
     }
     List<Value> values =
         name.startsWith(MATH) || OTHERS.contains(name) ? pass.calls.counted(arguments, node) : null;
+    if (!arguments.hasTail() && name.startsWith(StringCompiler.PREFIX)) {
+      return of(
+          pass.strings.call(
+              name.substring(StringCompiler.PREFIX.length()), arguments.values(), node));
+    }
+    if (!arguments.hasTail() && name.startsWith(BITS)) {
+      return of(bits(name.substring(BITS.length()), arguments.values(), node));
+    }
     Value result;
     if (values == null) {
       result = null;
@@ -66,7 +80,46 @@ final class LibraryCompiler {
     } else {
       result = null;
     }
+    return of(result);
+  }
+
+  private static @Nullable Results of(@Nullable Value result) {
     return result == null ? null : Results.of(result);
+  }
+
+  private @Nullable Value bits(String function, List<Value> values, Object node) {
+    Integer combiner = BIT_COMBINERS.get(function);
+    boolean shifts = function.equals("lshift") || function.equals("rshift");
+    if ((combiner == null && !shifts)
+        || values.size() != 2
+        || !values.stream().allMatch(value -> pass.operators.takesAsNumber(value, node))) {
+      return null;
+    }
+    Assembler code = pass.code;
+    Value first = pass.coerce.number(values.get(0), node);
+    Value second = pass.coerce.number(values.get(1), node);
+    pass.coerce.pushNumber(first);
+    code.call(Bit32Library.class, "bitsOf");
+    pass.coerce.pushNumber(second);
+    if (combiner != null) {
+      code.charge(2L * Costs.ARGUMENT_STEPS);
+      code.call(Bit32Library.class, "bitsOf");
+      code.instruction(combiner);
+    } else {
+      code.instruction(D2I);
+      if (function.equals("rshift")) {
+        code.instruction(INEG);
+      }
+      code.call(Bit32Library.class, "shiftLeft");
+    }
+    if (function.equals("btest")) {
+      code.call(Integer.class, "signum");
+      code.push(1);
+      code.instruction(IAND);
+      return new Value.Truth(code.keep(ISTORE));
+    }
+    code.call(Bit32Library.class, "unsigned");
+    return pass.coerce.keepNumber();
   }
 
   private static @Nullable Results select(Results arguments) {

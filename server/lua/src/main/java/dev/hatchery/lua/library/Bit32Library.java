@@ -10,7 +10,7 @@ import java.util.function.IntBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** {@code bit32}. */
-final class Bit32Library {
+public final class Bit32Library {
   private static final int BITS = 32;
 
   private Bit32Library() {}
@@ -39,7 +39,8 @@ final class Bit32Library {
         unsigned(operator.applyAsInt(bits(args, 0, state), Args.integer(args, 1, state)));
   }
 
-  private static int shiftLeft(int bits, int by) {
+  /** A negative distance shifts to the right. */
+  public static int shiftLeft(int bits, int by) {
     return by <= -BITS || by >= BITS ? 0 : by < 0 ? bits >>> -by : bits << by;
   }
 
@@ -83,11 +84,17 @@ final class Bit32Library {
   }
 
   private static int bits(@Nullable Object[] args, int index, LuaState state) {
-    double number = Math.rint(Args.number(args, index, state));
+    return bitsOf(Args.number(args, index, state));
+  }
+
+  /** A number as an operand. */
+  public static int bitsOf(double operand) {
+    double number = Math.rint(operand);
     return (int) (long) (Math.abs(number) < 0x1p63 ? number : LuaMath.modulo(number, 0x1p32));
   }
 
-  private static double unsigned(int bits) {
+  /** Bits as a result. */
+  public static double unsigned(int bits) {
     return (double) Integer.toUnsignedLong(bits);
   }
 }

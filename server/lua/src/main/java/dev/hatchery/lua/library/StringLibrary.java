@@ -9,7 +9,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** {@code string}. Letters, digits and case are ASCII's, as in the C locale. */
-final class StringLibrary {
+public final class StringLibrary {
   private static final int CASE_DISTANCE = 'a' - 'A';
 
   private StringLibrary() {}
@@ -51,9 +51,13 @@ final class StringLibrary {
 
   private static Object sub(LuaState state, @Nullable Object[] args) {
     String string = Args.string(args, 0, state);
-    int first = Math.max(position(Args.integer(args, 1, state), string), 1);
-    int last = Math.min(position(Args.integer(args, 2, -1, state), string), string.length());
-    return slice(string, first - 1, last, state);
+    return part(string, Args.integer(args, 1, state), Args.integer(args, 2, -1, state), state);
+  }
+
+  /** {@code string.sub}, once its arguments are checked. */
+  public static String part(String string, int from, int to, LuaState state) {
+    int first = Math.max(position(from, string), 1);
+    return slice(string, first - 1, Math.min(position(to, string), string.length()), state);
   }
 
   private static Object bytes(LuaState state, @Nullable Object[] args) {

@@ -36,8 +36,8 @@ public final class Join {
     private final Uses uses = new Uses();
     private Form form = Form.UNSET;
 
-    /** The constant functions that go in; null once anything else that might be called does. */
-    private @Nullable List<Object> functions = List.of();
+    /** The constant functions and strings that go in; null once any other such value may. */
+    private @Nullable List<Object> likely = List.of();
 
     // Of rows.
     private boolean optional;
@@ -78,7 +78,7 @@ public final class Join {
 
   public void assign(Value value) {
     pass.use(value, type.uses.kinds());
-    noteFunction(value);
+    noteLikely(value);
     if (value instanceof LocalTable table && admits(table)) {
       for (int i = 0; i < fields.size(); i++) {
         fields.get(i).assign(table.read(type.keys.get(i)));
@@ -112,17 +112,19 @@ public final class Join {
     }
   }
 
-  private void noteFunction(Value value) {
-    List<Object> known = type.functions;
+  /** Strings are not worth another pass. */
+  private void noteLikely(Value value) {
+    List<Object> known = type.likely;
     if (known == null || formOf(value) == Form.NIL || formOf(value) == Form.TRUTH) {
       return;
     }
-    if (!(Coercions.constant(value) instanceof LuaFunction function)) {
-      type.functions = null;
-      pass.learnt(!known.isEmpty());
-    } else if (!known.contains(function)) {
-      type.functions = Stream.concat(known.stream(), Stream.of(function)).toList();
-      pass.learnt(true);
+    Object constant = Coercions.constant(value);
+    if (!(constant instanceof LuaFunction || constant instanceof String)) {
+      type.likely = null;
+      pass.learnt(known.stream().anyMatch(LuaFunction.class::isInstance));
+    } else if (!known.contains(constant)) {
+      type.likely = Stream.concat(known.stream(), Stream.of(constant)).toList();
+      pass.learnt(constant instanceof LuaFunction);
     }
   }
 
@@ -212,7 +214,7 @@ public final class Join {
           new Value.Boxed(
               held(ALOAD, ASTORE, local + 2, stays),
               type.uses,
-              requireNonNullElse(type.functions, List.of()));
+              requireNonNullElse(type.likely, List.of()));
       case MIXED ->
           new Value.Mixed(
               held(DLOAD, DSTORE, local, stays), held(ALOAD, ASTORE, local + 2, stays), type.uses);

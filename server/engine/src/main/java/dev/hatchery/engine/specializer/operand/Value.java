@@ -61,7 +61,7 @@ public sealed interface Value
    * Anything, as the general tier holds it.
    *
    * @param uses where to note what is done with it, if it was read from somewhere
-   * @param likely the tables and functions that it may well be
+   * @param likely the tables, functions and strings that it may well be
    */
   record Boxed(int local, @Nullable Uses uses, List<Object> likely) implements Value {
     public Boxed(int local) {

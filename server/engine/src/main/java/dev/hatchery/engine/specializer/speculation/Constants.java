@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Constants {
   private static final int MAX_TABLES = 512;
   private static final int MAX_NAMES = 256;
+  private static final int FEW_VALUES = 32;
 
   /** How much longer than its tables a row may be, since no budget counts it. */
   private static final int MAX_SPREAD = 4;
@@ -85,6 +86,20 @@ public final class Constants {
   /** None if it cannot be looked into. */
   public List<LuaTable> tables() {
     return tables;
+  }
+
+  /** The distinct values, if those are a few strings; otherwise none. */
+  public List<Object> fewNames() {
+    List<Object> names = new ArrayList<>();
+    for (Object value : values) {
+      if (!(value instanceof String) || values.length > FEW_VALUES) {
+        return List.of();
+      }
+      if (!names.contains(value)) {
+        names.add(value);
+      }
+    }
+    return names;
   }
 
   public int size() {

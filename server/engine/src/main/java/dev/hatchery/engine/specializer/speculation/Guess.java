@@ -17,6 +17,9 @@ public enum Guess {
   /** What is indexed or looped over is an ordinary table with no metatable. */
   PLAIN_TABLE,
 
+  /** What is given to a function of {@code string}, or asked for one as a method, is a string. */
+  STRING,
+
   /** A computed key is one that the constant table has. */
   KNOWN_KEY,
 
