@@ -351,6 +351,8 @@ final class EverydayGrammar {
       for name, v in pairs($h) do e.out += #name + v $H end
       e.deep.a[$b and 'c' or 'a'] = $b and $h or nil
       do local l = e.grid[$k] table.insert(l, $k, table.remove(l)) end
+      if #e.bag < 6 then e.bag[#e.bag + 1] = {name = 'n', n = $k, at = $h} else e.bag[#e.bag] = nil end
+      if #e.bag > 3 then table.remove(e.bag, $k) else table.insert(e.bag, $k, {name = 'n', n = 2, at = {x = 1, y = 1}}) end
       do local bag = e.bag table.insert(bag, $k, {name = 'n', n = 1, at = $h}) $H e.best = table.remove(bag, $k) end
       do local i? = 0 ::top?:: i? += 1 do $H end if i? < 2 then goto top? end end
       (function() $H end)()""";

@@ -64,6 +64,19 @@ class SpecializedCollectionsTest {
       local ok, a, b = pcall(function(n) e.y += n return e.y, 2 end, e.id) print(ok, a, b, pcall(function() end))
       local ok, why = pcall(function() e.y += 1 return e.y % 3 > 0 and 1 or e.absent + 1 end) print(ok, why)
       local ok, also = pcall(function() return pcall(function() e.y += 1 return unpack({}, 1, e.y * 3) end) end) print(ok, also)
+      table.insert(e.none, e.id) table.insert(e.none, 1, {n = e.y}) e.none[#e.none + 1] = 'é' if #e.none > 5 then e.y += #table.remove(e.none) table.remove(e.none, 2) end
+      for i = 1, 7 do table.insert(e.list, i, i) end e.list[#e.list] = nil e.list[#e.list + 1] = json.null table.insert(e.list, nil)
+      print(table.remove(e.none), table.remove(e.none, 1), table.remove(e.timers), table.remove(e.list, 2) == json.null) table.insert(e.list, ('x'):rep(99))
+      local it = table.remove(e.bag, 1) it.n += 1 table.insert(e.bag, it) it.n += 1 e.y += e.bag[3].n
+      local it = e.bag[2] table.insert(e.bag, 1, {n = 7}) it.n += 1 table.remove(e.bag, 3) it.n += 1 e.y += it.n + e.bag[2].n
+      local it = e.bag[3] e.bag[#e.bag] = nil e.bag[#e.bag + 1] = {n = e.y} it.n += 1 e.y += it.n + e.bag[3].n
+      e.deep = e.deep or {a = {}, b = {{}, {1}}} table.insert(e.deep.a, e) table.insert(e.deep.b[e.id % 2 + 1], e.pos) table.remove(e.deep.b[2], 1)
+      e.pos.trail = e.pos.trail or {} table.insert(e.pos.trail, e.y) e.pos.x += #e.pos.trail table.insert(world.res.book.asks, {n = e.id})
+      table.insert(e.list, world.tick == 3 and 1.5 or world.tick == 5 and '2' or 1, e.id) table.remove(e.list, world.tick == 4 and #e.list + 1 or 2)
+      for k, v in pairs(e.list) do if k == 2 then table.remove(e.list, 1) table.insert(e.list, {v}) end print(k, type(v)) end
+      table.insert(e.list, e.list) table.remove(e.list) if world.tick == 6 and e.id == 2 then world.del(e) end table.insert(e.bag, {n = 1})
+      local k = e.id % 2 == 0 and 'b' or 'e' e.timers[k] = (e.timers[k] or 0) + 1 e.timers[k] = e.id == 4 and -0 or e.id == 2 or e.timers[k] e.timers[k] = 1
+      e.timers['é'] = 1 local k = e.id > 2 and 'é' or '\\233' e.y += e.timers[k] or 5 for k, v in pairs(e.timers) do e.timers[k] = v + #k end
       e.y = #{pcall(function() return 1, 2, 3, 4, 5, 6, 7, 8 end)}
       """;
 

@@ -52,6 +52,14 @@ class SpecializedEventsTest {
       e.n += 1 local n = e.n % 2 == 0 and e.n or world.reject('odd') e.n += n + (event.sender == 'p1' and 1 or world.reject() + 1) return {n}
       local o = world.ent('p', {x = e.n, y = 1}) for _, p in ipairs(world.near(o, 9, 'p', {live = true})) do p.x += 1 e.n += world.offset(o, p) end if math.random() < 0.5 then world.reject('no') end
       e.n += 1 world.reject('always') for i = 1, 3 do e.n += i end return e.n
+      local seen = world.count('m') + e.pos.x if math.random() < 0.5 then world.reject(seen) end e.n += 1 world.res.n = (world.res.n or 0) + 1 return {}
+      local o = world.find('n', e.n)[1] if o and event.sender == 'p1' then world.reject('taken') end e.n += 1 print({})
+      for i = 1, 3 do if i == 2 and event.sender == 'p1' then world.reject('late') end world.emit('b', i) end
+      local i = 0 ::again:: i += 1 if i == 2 and event.sender == 'p1' then world.reject('late') end e.n += 1 if i < 2 then goto again end
+      world.emit('b') if event.sender == 'p1' then world.reject('no') end
+      world.tag(e, 'b') if event.sender == 'p1' then world.reject('no') end world.unt(e, 'b')
+      world.ent('c') if event.sender == 'p1' then world.reject('no') end
+      seen = (seen or 0) + 1 if event.sender == 'p1' then world.reject('no') end e.n += seen
       e.n += 1 e.pos.x += 1 return e.n > 6 and print or e.pos
       return world.emit('b', {z = e, a = event.data.a, at = e.pos, list = {1, {2}}, s = event.name, zero = -0, on = true})
       e.n = world.emit('b') + world.emit('b', 1) + world.emit('b', {}) + world.emit('b', {1}) + world.emit('b', event.data)

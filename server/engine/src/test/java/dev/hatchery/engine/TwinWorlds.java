@@ -16,6 +16,11 @@ import java.util.function.Function;
 
 /** One world with the fast tiers and one without, which must answer everything alike. */
 final class TwinWorlds {
+  /**
+   * A generated script may use all its steps, and the default would last minutes in a test's JVM.
+   */
+  private static final Limits FEW_STEPS = Limits.UNSET.with(Limit.STEPS_PER_RUN, 20_000_000);
+
   TestWorld fast;
   private TestWorld plain;
   private final String label;
@@ -47,7 +52,7 @@ final class TwinWorlds {
   Object limit(Limit limit, long value) {
     return both(
         twin -> {
-          Settings settings = twin.world.settings().withLimits(Limits.UNSET.with(limit, value));
+          Settings settings = twin.world.settings().withLimits(FEW_STEPS.with(limit, value));
           return twin.world.apply(
               new Command.Apply(settings, twin.world.definitions(), JsonObject.EMPTY));
         });

@@ -1,6 +1,5 @@
 package dev.hatchery.engine.lookup;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.Arrays;
 
@@ -76,11 +75,18 @@ final class RowChains {
     return keys[entry];
   }
 
-  /** Adds the key's rows to the list, in no useful order. */
-  void addRows(long key, IntArrayList list) {
-    for (int entry = firstByKey.get(key); entry != NONE; entry = next[entry]) {
-      list.add(rows[entry]);
+  /** The key's rows, in no useful order. */
+  int[] rowsWith(long key) {
+    int first = firstByKey.get(key);
+    int count = 0;
+    for (int entry = first; entry != NONE; entry = next[entry]) {
+      count++;
     }
+    int[] found = new int[count];
+    for (int i = 0, entry = first; i < count; i++, entry = next[entry]) {
+      found[i] = rows[entry];
+    }
+    return found;
   }
 
   /** How many entries it has room for, used or free. */

@@ -12,9 +12,9 @@ import dev.hatchery.engine.value.ValueInternals;
 import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,14 +59,17 @@ final class ValueIndex {
 
   /** The ascending rows that hold a stored number, string or boolean. */
   int[] rowsWith(Rows rows, Object value) {
-    IntArrayList found = new IntArrayList(0);
-    chains.addRows(keyOf(value), found);
-    if (value instanceof String) {
-      found.removeIf(row -> !value.equals(rows.peek(row, field)));
+    int[] found = chains.rowsWith(keyOf(value));
+    int count = 0;
+    for (int row : found) {
+      if (!(value instanceof String) || value.equals(rows.peek(row, field))) {
+        found[count++] = row;
+      }
     }
-    int[] sorted = found.toIntArray();
-    Arrays.sort(sorted);
-    return sorted;
+    if (count > 1) {
+      Arrays.sort(found, 0, count);
+    }
+    return count == found.length ? found : Arrays.copyOf(found, count);
   }
 
   /**
@@ -74,10 +77,11 @@ final class ValueIndex {
    * that cost more steps than others to reject.
    */
   int[] candidates(Object value) {
-    IntArrayList found = new IntArrayList();
-    chains.addRows(keyOf(value), found);
-    chains.addRows(LONG_TEXT, found);
-    return found.intStream().sorted().distinct().toArray();
+    return IntStream.concat(
+            IntStream.of(chains.rowsWith(keyOf(value))), IntStream.of(chains.rowsWith(LONG_TEXT)))
+        .sorted()
+        .distinct()
+        .toArray();
   }
 
   /** About the heap that it takes. */

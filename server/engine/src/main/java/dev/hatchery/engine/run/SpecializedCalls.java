@@ -28,7 +28,7 @@ final class SpecializedCalls {
               run.takeArguments(arguments);
               code.run(run, count);
               Rejection rejection = run.rejection();
-              if (rejection != null && !undoable) {
+              if (rejection != null && !undoable && run.neededUndo()) {
                 throw rejection;
               }
               if (rejection == null && undoable) {

@@ -46,7 +46,7 @@ final class SpecializedTrial {
 
   /**
    * Says whether the run was kept. Any failure undoes all its calls, so they have savepoints only
-   * if they are expected to reject their events.
+   * if they are expected to change something and then reject their events.
    */
   boolean run(List<Event> events, List<Entity> removed) {
     Budget budget = whole.budget;
@@ -90,7 +90,7 @@ final class SpecializedTrial {
       } catch (HatcheryException | LuaException | SenderSteps.TooManyEvents failure) {
         // The general tier will meet this or an earlier failure, and word it.
       }
-      specialized.ended(run.hasRejected());
+      specialized.ended(run.neededUndo());
       whole.doubtful |=
           !specialized.assumptionsHeld() || (skipsStart && context.searches.searchedStart());
       system.searched(context.searches.searchedStart(), context.searches.searchedLive());

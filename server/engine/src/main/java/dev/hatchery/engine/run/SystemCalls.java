@@ -153,7 +153,7 @@ final class SystemCalls {
     SenderSteps senders = event.source() == null ? null : runner.senderSteps;
     if (senders == null && outOfSteps) {
       Problem skipped = new Problem(ErrorCode.BUDGET_EXCEEDED, "the run had no steps left");
-      runner.report().answer(event, new Answer(null, skipped.withSystem(system.name())));
+      answer(event, new Answer(null, skipped.withSystem(system.name())));
       return;
     }
     if (stream == null || !stream.name.equals(event.name())) {
@@ -239,7 +239,13 @@ final class SystemCalls {
     try {
       invoke(a, b, c, d);
       context.endCall(mark);
-      answer(a);
+      if (specialized != null && specialized.rejection() != null) {
+        refuse(a, specialized.rejection(), entity);
+        specialized.clearRejection();
+        outOfSteps |= lua.stepsLeft() <= 0;
+      } else {
+        answer(a);
+      }
     } catch (LuaException failure) {
       throw locate(failure, entity);
     }
@@ -247,8 +253,26 @@ final class SystemCalls {
 
   private void answer(@Nullable Object argument) {
     if (argument instanceof Event event && event.call()) {
-      Answer answer = new Answer(returned, null);
-      onceKept.accept(() -> runner.report().answer(event, answer));
+      answer(event, new Answer(returned, null));
+    }
+  }
+
+  private void answer(Event event, Answer answer) {
+    onceKept.accept(() -> runner.report().answer(event, answer));
+  }
+
+  /** Reports a call's failure. Only a caller hears of a rejection. */
+  private void refuse(@Nullable Object argument, LuaException failure, long entity) {
+    Event call = argument instanceof Event event && event.call() ? event : null;
+    if (call == null && failure instanceof Rejection) {
+      return;
+    }
+    Problem problem = locate(failure, entity).problem();
+    if (!(failure instanceof Rejection)) {
+      problem = runner.skipped(system, problem);
+    }
+    if (call != null) {
+      answer(call, new Answer(null, problem));
     }
   }
 
@@ -313,14 +337,7 @@ final class SystemCalls {
     if (specialized != null) {
       specialized.resume();
     }
-    Problem problem = locate(failure, entity).problem();
-    if (!(failure instanceof Rejection)) {
-      problem = runner.skipped(system, problem);
-    }
-    if (a instanceof Event event && event.call()) {
-      Answer answer = new Answer(null, problem);
-      onceKept.accept(() -> runner.report().answer(event, answer));
-    }
+    refuse(a, failure, entity);
     if (failure instanceof BudgetExceeded over) {
       overran = true;
       if (over.kind() == BudgetExceeded.Kind.KEPT_BYTES

@@ -229,6 +229,9 @@ final class Arguments {
     } else if (component != null && component.type() == FieldType.TAG) {
       throw Args.bad(index, Wording.quote(field) + " is a tag; use world.select");
     }
+    if (!lookedUp.isEmpty() && lookedUp.get(lookedUp.size() - 1).equals(field)) {
+      return field;
+    }
     if (!lookedUp.remove(field) && lookedUp.size() == ReferenceCosts.FREE_FIELDS) {
       lua.charge((long) ReferenceCosts.FURTHER_FIELD_PER_ENTITY * context.store.liveCount());
       lookedUp.remove(0);

@@ -70,6 +70,11 @@ final class Views {
     return addedBytes;
   }
 
+  /** Counts bytes that specialized code has added where the general tier would use a view. */
+  void countAdded(long bytes) {
+    addedBytes += bytes;
+  }
+
   @Nullable RootView find(int row, String field) {
     if (row == RootView.RESOURCE) {
       return resources.get(field);
@@ -284,6 +289,10 @@ final class Views {
     return Stream.concat(roots.stream(), resources.values().stream())
         .filter(root -> root.attached)
         .toList();
+  }
+
+  boolean areNone() {
+    return entityRoots == 0 && resources.isEmpty();
   }
 
   /** Whether any entity's field has a view, which a kernel would leave stale. */

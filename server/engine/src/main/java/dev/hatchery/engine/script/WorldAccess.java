@@ -77,6 +77,22 @@ public final class WorldAccess {
     views.moved(field);
   }
 
+  /** Stores a field's value with changes inside it. The field must have no view. */
+  public void storeEdited(int row, String field, Object contents) {
+    context.setField(row, field, contents);
+  }
+
+  /**
+   * Hears that an array whose view would have that depth has gained an item, or with 0 bytes lost
+   * one.
+   */
+  public void resized(String field, int depth, long addedBytes, boolean movesTables) {
+    views.countAdded(addedBytes);
+    if (movesTables) {
+      views.moved(field, depth);
+    }
+  }
+
   public String toLuaString(String text) {
     return context.values.toLuaString(text);
   }
@@ -109,6 +125,11 @@ public final class WorldAccess {
   /** Whether any entity's field has a view, whose contents then count instead of the store's. */
   public boolean hasEntityViews() {
     return views.coverEntities();
+  }
+
+  /** The same for resources too. */
+  public boolean hasAnyViews() {
+    return !views.areNone();
   }
 
   public @Nullable HostTable entityView(int row, String field) {

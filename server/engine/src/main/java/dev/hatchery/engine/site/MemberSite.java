@@ -1,10 +1,14 @@
 package dev.hatchery.engine.site;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnCache;
+import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.engine.value.Values;
 import dev.hatchery.lua.runtime.HostTable;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * are spread, that has a column of its own. A view of the field overrides all its columns.
  */
 public final class MemberSite extends RootSite {
+  /** Copying a larger value for each change would lose to a view, which copies it once. */
+  private static final int MAX_COPIED_BYTES = 4096;
+
   private final String field;
   private final @Nullable MemberSite parent;
   private final MemberName name;
@@ -62,8 +69,60 @@ public final class MemberSite extends RootSite {
 
   @Override
   public @Nullable Object value(int row, int guess) {
-    Object whole = world.hasEntityViews() ? null : column.peekWhole(row);
-    return whole != null ? whole : anyValue(row, guess);
+    Object node = world.hasEntityViews() ? null : column.peekNode(row);
+    if (node == null) {
+      return anyValue(row, guess);
+    }
+    return ColumnCache.isSpread(node) ? new StoredNodes.Spread(column, row, node) : node;
+  }
+
+  /**
+   * Replaces a number in the spread object here, which is no component's record; or does nothing.
+   * The key and the value are mixed.
+   */
+  public boolean tryMember(
+      int row, double position, @Nullable Object key, double number, @Nullable Object other) {
+    Object node = openView(row) != null ? null : column.peekNode(row);
+    if (node == null
+        || !ColumnCache.isSpread(node)
+        || other != Checks.NUMBER
+        || !Cell.isStorable(number)
+        || !column.replaceMemberAt(row, node, ColumnCache.indexOfPlain(node, key), number + 0.0)) {
+      return false;
+    }
+    world.lua.chargeLater(WorldCosts.replaceScalar(depth + 1));
+    return true;
+  }
+
+  /** What is here, if its field is small, lies whole in its column and has no view; or null. */
+  @Nullable Object smallValue(int row) {
+    if (parent != null) {
+      return parent.smallValue(row) instanceof JsonObject object ? object.get(name.text) : null;
+    }
+    Object whole =
+        openView(row) == null && Cell.isReference(column.cell(row)) ? column.reference(row) : null;
+    return whole == null || ColumnCache.isSpread(whole) || Values.bytes(whole) > MAX_COPIED_BYTES
+        ? null
+        : whole;
+  }
+
+  /** Replaces a {@link #smallValue}, as its view would when its call ends. */
+  void store(int row, Object value) {
+    if (parent == null) {
+      world.storeEdited(row, field, value);
+    } else {
+      parent.store(
+          row, ((JsonObject) requireNonNull(parent.smallValue(row))).with(name.text, value));
+    }
+  }
+
+  String field() {
+    return field;
+  }
+
+  /** That of the view of what is here. */
+  int viewDepth() {
+    return depth + 1;
   }
 
   private @Nullable Object anyValue(int row, int guess) {

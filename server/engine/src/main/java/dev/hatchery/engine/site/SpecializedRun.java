@@ -78,9 +78,10 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
   /** Not final, so that no compiler takes it for a constant. */
   private int one = 1;
 
-  // How the latest call rejected its event, and whether any call has.
+  /** How the latest call rejected its event. */
   private @Nullable Rejection rejection;
-  private boolean rejected;
+
+  private boolean neededUndo;
 
   private @Nullable Object result = LuaFunction.NONE;
 
@@ -185,13 +186,21 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     return result;
   }
 
-  /** Null unless the call that has just returned is to be undone. Its steps are all counted. */
+  /**
+   * Null unless the call that has just returned has rejected its event. Its steps are all counted.
+   */
   public @Nullable Rejection rejection() {
     return rejection;
   }
 
-  public boolean hasRejected() {
-    return rejected;
+  /** Whether any rejection so far needed a savepoint. */
+  public boolean neededUndo() {
+    return neededUndo;
+  }
+
+  /** Goes on after a call that rejected its event, and had nothing to undo. */
+  public void clearRejection() {
+    rejection = null;
   }
 
   /** Goes on after a call that rejected its event was undone. */
@@ -325,9 +334,10 @@ public final class SpecializedRun implements AutoCloseable, WorldAccess.Resource
     }
   }
 
-  public void reject(@Nullable Object[] given) {
+  public void reject(@Nullable Object[] given, boolean mayHaveWritten) {
     rejection = world.rejection(given);
-    rejected = true;
+    // An undo also closes the call's views, which later calls then pay for again.
+    neededUndo |= mayHaveWritten || world.hasAnyViews();
   }
 
   public int[] find(@Nullable Object[] given) {

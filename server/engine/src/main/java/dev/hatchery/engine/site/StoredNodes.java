@@ -82,6 +82,15 @@ public final class StoredNodes {
         : Double.NaN;
   }
 
+  /** The same for a mixed key. */
+  public static double peekEntry(@Nullable Object node, double number, @Nullable Object other) {
+    if (node instanceof Spread spread) {
+      int index = ColumnCache.indexOfPlain(spread.shape, other);
+      return index < 0 ? Double.NaN : spread.column.memberCell(spread.row, spread.shape, index);
+    }
+    return other == Checks.NUMBER ? peekElement(node, Checks.position(number)) : Double.NaN;
+  }
+
   private static @Nullable Object otherElement(@Nullable Object node, int position, int guess) {
     return node(node, guess) instanceof HostTable view ? view.getAt(position) : null;
   }

@@ -1,5 +1,7 @@
 package dev.hatchery.engine.site;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.value.JsonArray;
@@ -12,112 +14,102 @@ import org.jspecify.annotations.Nullable;
 /**
  * One {@code pairs} loop over a stored value, with no view of it. As a view does, it goes on from
  * the latest key, so each round may give it another {@link StoredNodes node}.
+ *
+ * <p>The code keeps that key, as the object of a mixed value, and its index: storing them here
+ * would cost the collector's barrier in each round. They start as null and -1.
  */
 public final class StoredPairs extends Site {
-  /** The latest key as a mixed value, with {@link #position}; null before the first. */
-  private @Nullable Object key;
+  private static final int END = -1;
 
-  private int position;
-
-  /** A key that is a string, as its object has it, and its index there. */
-  private @Nullable String text;
-
-  private int index;
-  private @Nullable Object value;
-
-  public void start() {
-    key = null;
-    text = null;
-    value = null;
-  }
+  /** The key that a view has just given. */
+  private @Nullable Object keyInView;
 
   @Override
   void end() {
     super.end();
-    start();
+    keyInView = null;
   }
 
-  /** Moves on, and charges what a view would; false at the end. */
-  public boolean next(@Nullable Object node, int guess) {
+  /** The next index, or a negative number at the end. It charges what a view would. */
+  public int next(Object node, int index, @Nullable Object key, int guess) {
+    if (node instanceof StoredNodes.Spread spread && ColumnCache.hasPlainNames(spread.shape())) {
+      String[] names = ColumnCache.membersOf(spread.shape());
+      if (key == null || (index < names.length && names[index] == key)) {
+        return after(index, names.length);
+      }
+    }
+    return anyNext(node, index, key, guess);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A miss only costs a search.
+  private int anyNext(Object node, int index, @Nullable Object key, int guess) {
+    if (node instanceof JsonArray array) {
+      int next = key == Checks.NUMBER ? index + 1 : 0;
+      return next < array.size() ? next : END;
+    }
+    String text = key instanceof String bytes ? world.toText(bytes) : null;
     if (node instanceof StoredNodes.Spread spread) {
-      return nextMember(spread, guess);
+      String[] names = ColumnCache.membersOf(spread.shape());
+      return after(text == null ? -1 : atOrBefore(Arrays.binarySearch(names, text)), names.length);
     }
     if (node instanceof JsonObject object) {
-      return nextMember(object, guess);
+      boolean stayed = text != null && index < object.size() && object.key(index) == text;
+      return after(
+          text == null ? -1 : stayed ? index : atOrBefore(object.indexOf(text)), object.size());
     }
-    if (node instanceof JsonArray array) {
-      position = key == Checks.NUMBER ? position + 1 : 1;
-      key = Checks.NUMBER;
-      value = StoredNodes.element(array, position, world, guess);
-      return value != null;
-    }
-    return nextInView(StoredNodes.asView(node, guess), guess);
+    Object next = StoredNodes.asView(node, guess).nextKey(Checks.box(index + 1, key));
+    keyInView = Checks.otherPart(next);
+    return next == null ? END : next instanceof Double position ? position.intValue() - 1 : 0;
   }
 
-  @SuppressWarnings("ReferenceEquality") // A miss only costs a search.
-  private boolean nextMember(StoredNodes.Spread spread, int guess) {
-    String[] names = ColumnCache.membersOf(spread.shape());
-    boolean stayed = text == null || (index < names.length && names[index] == text);
-    if (!advance(stayed ? index : Arrays.binarySearch(names, text), names.length)) {
-      return false;
-    }
-    take(names[index], guess);
-    value = StoredNodes.memberAt(spread, index, world);
-    return true;
+  /** Takes a search's result, for a key that may have been removed. */
+  private static int atOrBefore(int found) {
+    return found < 0 ? ~found - 1 : found;
   }
 
-  @SuppressWarnings("ReferenceEquality") // A miss only costs a search.
-  private boolean nextMember(JsonObject object, int guess) {
-    String latest = text;
-    boolean stayed = latest == null || (index < object.size() && object.key(index) == latest);
-    if (!advance(latest == null || stayed ? index : object.indexOf(latest), object.size())) {
-      return false;
-    }
-    take(object.key(index), guess);
-    value = StoredNodes.toLua(object.value(index), world);
-    return true;
-  }
-
-  /** Takes the latest key's index, or where it would go. */
-  private boolean advance(int found, int size) {
+  private int after(int index, int size) {
     world.lua.chargeLater(WorldCosts.NEXT_MEMBER);
-    index = text == null ? 0 : found < 0 ? ~found : found + 1;
-    return index < size;
+    return index + 1 < size ? index + 1 : END;
   }
 
-  private void take(String name, int guess) {
-    text = name;
-    key = free(world.toLuaString(name), guess);
+  /** The key at the index that was just given. A number is that index plus one. */
+  public Object key(Object node, int index, int guess) {
+    return node instanceof StoredNodes.Spread spread && ColumnCache.hasPlainNames(spread.shape())
+        ? ColumnCache.membersOf(spread.shape())[index]
+        : anyKey(node, index, guess);
   }
 
-  private boolean nextInView(HostTable view, int guess) {
-    Object next = view.nextKey(Checks.box(position, key));
-    if (next == null) {
-      return false;
+  private Object anyKey(Object node, int index, int guess) {
+    Object key;
+    if (node instanceof StoredNodes.Spread spread) {
+      key = world.toLuaString(ColumnCache.membersOf(spread.shape())[index]);
+    } else if (node instanceof JsonObject object) {
+      key = world.toLuaString(object.key(index));
+    } else {
+      key = node instanceof JsonArray ? Checks.NUMBER : requireNonNull(keyInView);
     }
-    key = Checks.otherPart(next);
-    position = (int) Checks.numberPart(next);
-    text = next instanceof String bytes ? world.toText(free(bytes, guess)) : null;
-    value = view.get(next);
-    return true;
-  }
-
-  /** The value is known by its path, whose keys must cost nothing. */
-  private static String free(String bytes, int guess) {
-    Checks.require(bytes.length() <= Costs.FREE_KEY_LENGTH, guess);
-    return bytes;
-  }
-
-  public double position() {
-    return position;
-  }
-
-  public @Nullable Object key() {
+    // The value is known by its path, whose keys must cost nothing.
+    Checks.require(!(key instanceof String name) || name.length() <= Costs.FREE_KEY_LENGTH, guess);
     return key;
   }
 
-  /** A Lua value, or a node. */
-  public @Nullable Object value() {
-    return value;
+  /** The value there if it is a number, and quick to find; otherwise NaN. It charges nothing. */
+  public static double peek(Object node, int index) {
+    return node instanceof StoredNodes.Spread spread
+        ? spread.column().memberCell(spread.row(), spread.shape(), index)
+        : Double.NaN;
+  }
+
+  /** The value in any case: a Lua value, or a node. */
+  public @Nullable Object value(Object node, int index, Object key, int guess) {
+    if (node instanceof StoredNodes.Spread spread) {
+      return StoredNodes.memberAt(spread, index, world);
+    }
+    if (node instanceof JsonObject object) {
+      return StoredNodes.toLua(object.value(index), world);
+    }
+    return key == Checks.NUMBER
+        ? StoredNodes.element(node, index + 1, world, guess)
+        : ((HostTable) node).get(key);
   }
 }

@@ -57,6 +57,9 @@ final class CallCompiler {
   /** Takes how many results are wanted, or {@link Results#ALL}; it may give more or fewer. */
   Results call(Value callee, Results arguments, int wanted, Object node, Activation in) {
     Object constant = Coercions.constant(callee);
+    if (constant instanceof Builtin builtin) {
+      pass.writes.called(builtin.name());
+    }
     Results results = null;
     if (constant instanceof LuaClosure closure) {
       results = inline(closure.tree(), closure, null, arguments, wanted, node, in);
@@ -72,7 +75,7 @@ final class CallCompiler {
       results =
           builtin.name().startsWith("world.")
               ? pass.world.call(builtin.name(), arguments, wanted, node, in)
-              : pass.library.call(builtin.name(), arguments, node);
+              : pass.library.call(builtin.name(), arguments, wanted, node);
       results = results != null ? results : pass.tables.atEnd(builtin, arguments);
     } else if (callee instanceof Value.Boxed boxed) {
       results = choose(boxed, arguments, wanted, node, in);

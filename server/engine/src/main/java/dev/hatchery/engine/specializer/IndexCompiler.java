@@ -183,6 +183,9 @@ final class IndexCompiler {
     } else if (constant instanceof LuaTable table) {
       pass.learnt(pass.setting.assumptions().isWritten(table, access.named ? access.name() : null));
     }
+    if (!(done && target instanceof LocalTable)) {
+      pass.writes.other();
+    }
     if (!done) {
       pass.constants.written(access);
       pass.tables.write(access, value, Coercions.isUnknown(target));

@@ -51,7 +51,10 @@ final class LibraryCompiler {
     this.pass = pass;
   }
 
-  @Nullable Results call(String name, Results arguments, Object node) {
+  @Nullable Results call(String name, Results arguments, int wanted, Object node) {
+    if (name.equals("table.insert") || name.equals("table.remove")) {
+      return pass.paths.insertOrRemove(name.equals("table.insert"), arguments, wanted, node);
+    }
     if (name.equals("assert")) {
       return check(arguments, node);
     }

@@ -8,7 +8,6 @@ import dev.hatchery.engine.script.MatchCursor;
 import dev.hatchery.engine.script.grids.GridFunctions;
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.SpecializedRun;
-import dev.hatchery.engine.site.StoredPairs;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.engine.specializer.bytecode.CannotSpecialize;
 import dev.hatchery.engine.specializer.bytecode.HeldPage;
@@ -181,8 +180,8 @@ final class LoopCompiler {
       return false;
     }
     if (table instanceof StoredPath path) {
-      StoredPairs pairs = pass.paths.beginPairs(path);
-      rounds(loop, in, exit -> pass.paths.nextPair(pairs, path, loop, in, exit));
+      PathCompiler.Cursor cursor = pass.paths.beginPairs(path);
+      rounds(loop, in, exit -> pass.paths.nextPair(cursor, loop, in, exit));
       return true;
     }
     if (!pass.tables.takesAsPlain(table, loop)) {

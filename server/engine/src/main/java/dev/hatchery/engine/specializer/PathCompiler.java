@@ -24,6 +24,7 @@ import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.engine.specializer.operand.Activation;
 import dev.hatchery.engine.specializer.operand.Coercions;
 import dev.hatchery.engine.specializer.operand.Facts;
+import dev.hatchery.engine.specializer.operand.Results;
 import dev.hatchery.engine.specializer.operand.StoredPath;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
@@ -73,10 +74,27 @@ final class PathCompiler {
             pass.check(MemberSite.class, "number", pass.guess(Guess.NUMBER, access.node()));
           });
     }
+    return readPeeking(
+        child, (local, found) -> peekNumber(parent, child, local, found), reading, access);
+  }
+
+  private interface Peek {
+    /**
+     * Jumps if the value is a number that is quick to find, which is then in the local.
+     *
+     * @return what pushes the value in any case
+     */
+    Runnable attempt(int local, Assembler.Target found);
+  }
+
+  /** Reads the value at a path as a number, or as a mixed value. */
+  private Value readPeeking(
+      StoredPath child, Peek peek, FieldCompiler.Reading reading, IndexCompiler.Access access) {
+    Assembler code = pass.code;
     Assembler.Target end = new Assembler.Target();
     int number = code.newLocals(2);
     if (reading == FieldCompiler.Reading.NUMBER) {
-      peekNumber(parent, child, number, end).run();
+      peek.attempt(number, end).run();
       pass.check(Checks.class, "number", pass.guess(Guess.NUMBER, access.node()));
       code.store(DSTORE, number);
       code.place(end);
@@ -84,7 +102,7 @@ final class PathCompiler {
     }
     pass.coerce.pushNumberMark();
     int other = code.keep(ASTORE);
-    peekNumber(parent, child, number, end).run();
+    peek.attempt(number, end).run();
     keepMixed(child, number, other);
     code.place(end);
     return new Value.Mixed(number, other, access.in().facts.uses(access.node()));
@@ -108,58 +126,118 @@ final class PathCompiler {
     code.store(ASTORE, other);
   }
 
-  /** Begins a {@code pairs} loop, and returns what {@link #nextPair} takes. */
-  StoredPairs beginPairs(StoredPath path) {
-    prepare(path);
-    StoredPairs pairs = pass.sites.add(new StoredPairs());
-    pass.code.constant(pairs);
-    pass.code.call(StoredPairs.class, "start");
-    return pairs;
+  /** A {@code pairs} loop over a path, and the locals with its latest index and key. */
+  record Cursor(StoredPairs site, StoredPath path, int index, int key) {}
+
+  Cursor beginPairs(StoredPath path) {
+    StoredPath held = withNode(path);
+    pass.code.push(-1);
+    int index = pass.code.keep(ISTORE);
+    pass.code.instruction(ACONST_NULL);
+    return new Cursor(pass.sites.add(new StoredPairs()), held, index, pass.code.keep(ASTORE));
   }
 
   /** The next key, and its value if the loop has a variable for it; or a jump to the exit. */
-  List<Value> nextPair(
-      StoredPairs pairs,
-      StoredPath path,
-      Stat.GenericFor loop,
-      Activation in,
-      Assembler.Target exit) {
+  List<Value> nextPair(Cursor at, Stat.GenericFor loop, Activation in, Assembler.Target exit) {
     Assembler code = pass.code;
     code.charge(Costs.ITERATOR_CALL_STEPS);
-    prepare(path);
-    code.constant(pairs);
-    pushNode(path);
-    pass.check(StoredPairs.class, "next", path.root().guess());
-    code.jump(IFEQ, exit);
-    code.constant(pairs);
-    code.call(StoredPairs.class, "position");
-    int position = code.keep(DSTORE);
-    code.constant(pairs);
-    code.call(StoredPairs.class, "key");
-    Value key = new Value.Mixed(position, code.keep(ASTORE), null);
-    if (loop.variables().size() == 1) {
-      code.allocate(WorldCosts.CHILD_VIEW_BYTES);
-      return List.of(key);
-    }
+    StoredPath path = withNode(at.path);
+    int guess = path.root().guess();
+    Runnable pushPlace =
+        () -> {
+          code.constant(at.site);
+          code.load(ALOAD, path.node());
+          code.load(ILOAD, at.index);
+        };
+    pushPlace.run();
+    code.load(ALOAD, at.key);
+    pass.check(StoredPairs.class, "next", guess);
+    code.instruction(DUP);
+    code.store(ISTORE, at.index);
+    code.jump(IFLT, exit);
+    pushPlace.run();
+    pass.check(StoredPairs.class, "key", guess);
+    code.instruction(DUP);
+    code.store(ASTORE, at.key);
+    int name = code.keep(ASTORE);
+    code.load(ILOAD, at.index);
+    code.push(1);
+    code.instruction(IADD);
+    code.instruction(I2D);
+    Value key = new Value.Mixed(code.keep(DSTORE), name, null);
     Runnable pushValue =
         () -> {
-          code.constant(pairs);
-          code.call(StoredPairs.class, "value");
+          pushPlace.run();
+          code.load(ALOAD, name);
+          pass.check(StoredPairs.class, "value", guess);
         };
+    if (loop.variables().size() == 1) {
+      // The general tier reads the value all the same, and a long string costs steps.
+      code.allocate(WorldCosts.CHILD_VIEW_BYTES);
+      pushValue.run();
+      code.instruction(POP);
+      return List.of(key);
+    }
     IndexCompiler.Access access = new IndexCompiler.Access(path, key, false, loop, in);
     StoredPath child = extend(path, access);
     FieldCompiler.Reading reading = pass.fields.reading(access, false);
     if (reading == FieldCompiler.Reading.PATH) {
       return List.of(key, hold(child, pushValue, access, false));
     }
-    pushValue.run();
-    if (reading == FieldCompiler.Reading.NUMBER) {
-      pass.check(Checks.class, "number", pass.guess(Guess.NUMBER, loop));
-      return List.of(key, pass.coerce.keepNumber());
+    Peek peek =
+        (local, found) -> {
+          code.load(ALOAD, path.node());
+          code.load(ILOAD, at.index);
+          code.call(StoredPairs.class, "peek");
+          pass.shortCuts.jumpIfNumber(local, found);
+          return pushValue;
+        };
+    return List.of(key, readPeeking(child, peek, reading, access));
+  }
+
+  /**
+   * Compiles {@code table.insert} or {@code table.remove} on a stored array; null leaves the call
+   * to the general tier's function.
+   */
+  @Nullable Results insertOrRemove(boolean inserts, Results arguments, int wanted, Object node) {
+    if (arguments.values().isEmpty() || !pass.allows(Guess.OPERANDS, node)) {
+      return null;
     }
-    Value.Mixed value = new Value.Mixed(code.newLocals(2), code.newLocals(1), in.facts.uses(loop));
-    keepMixed(child, value.number(), value.other());
-    return List.of(key, value);
+    pass.use(arguments.values().get(0), Uses.INDEXED);
+    if (!(arguments.values().get(0) instanceof StoredPath path) || isReferenceList(path)) {
+      return null;
+    }
+    List<Value> given = pass.calls.counted(arguments, node);
+    int positions = given == null ? -1 : given.size() - (inserts ? 2 : 1);
+    if (given == null
+        || (positions != 0
+            && (positions != 1 || !pass.operators.takesAsNumber(given.get(1), node)))) {
+      return null;
+    }
+    Assembler code = pass.code;
+    Value position = positions == 0 ? null : pass.coerce.number(given.get(1), node);
+    Value item = null;
+    if (inserts) {
+      pass.coerce.pushBoxed(given.get(given.size() - 1));
+      item = pass.coerce.keepBoxed();
+    }
+    prepare(path);
+    pushPathSite(path);
+    if (position == null) {
+      code.push(PathSite.AT_END);
+    } else {
+      pass.coerce.pushPosition(position);
+    }
+    if (item != null) {
+      pass.coerce.pushBoxed(item);
+    } else {
+      code.allocate(WorldCosts.CHILD_VIEW_BYTES);
+      code.push(wanted == 0 ? 0 : 1);
+    }
+    code.push(path.root().guess());
+    pass.check(PathSite.class, inserts ? "insert" : "remove", pass.guess(Guess.OPERANDS, node));
+    pass.writes.under(path.root().name());
+    return inserts ? Results.NONE : Results.of(pass.coerce.keepBoxed());
   }
 
   /** Whether it is an {@code entities} component, whose elements are read by {@link #listed}. */
@@ -179,11 +257,7 @@ final class PathCompiler {
     return new Value.Row(pass.code.keep(ISTORE), true, Tags.NONE);
   }
 
-  /**
-   * Jumps if the child is a number that is quick to find, which is then in the local.
-   *
-   * @return what pushes the child in any case
-   */
+  /** A {@link Peek} at a child. */
   private Runnable peekNumber(
       StoredPath parent, StoredPath child, int local, Assembler.Target found) {
     Assembler code = pass.code;
@@ -192,7 +266,7 @@ final class PathCompiler {
     if (pass.shortCuts.areTaken() && child.isAllNames()) {
       pass.shortCuts.peek(SiteTable.keyOf(child.names()), child.root().row(), local, found);
     }
-    if (!pass.shortCuts.areTaken() || (name == null && !Coercions.isNumber(key))) {
+    if (!pass.shortCuts.areTaken() || child.keys().isEmpty()) {
       return () -> pushChild(parent, child);
     }
     List<String> names = constantNames(child.keys());
@@ -206,7 +280,9 @@ final class PathCompiler {
     int node = code.keep(ASTORE);
     code.load(ALOAD, node);
     pushKey(key, name);
-    code.call(StoredNodes.class, name != null ? "peekMember" : "peekElement");
+    code.call(
+        StoredNodes.class,
+        name != null ? "peekMember" : Coercions.isNumber(key) ? "peekElement" : "peekEntry");
     pass.shortCuts.jumpIfNumber(local, found);
     return () -> {
       code.load(ALOAD, node);
@@ -246,10 +322,33 @@ final class PathCompiler {
         set.run();
       }
     } else {
+      Assembler.Target done = new Assembler.Target();
+      Value key = child.keys().get(child.keys().size() - 1);
+      boolean mayBeMember =
+          parent.isAllNames()
+              && !isRecord(parent)
+              && !Coercions.isNumber(key)
+              && (Coercions.isNumber(value) || value instanceof Value.Mixed);
+      Value settled = mayBeMember ? pass.coerce.settle(value) : value;
+      if (mayBeMember && pass.shortCuts.areTaken()) {
+        pushSite(parent);
+        pass.coerce.pushAsMixed(key);
+        pass.coerce.pushAsMixed(settled);
+        pass.code.call(MemberSite.class, "tryMember");
+        pass.code.jump(IFNE, done);
+      }
       pushPathSite(child);
-      pass.check(PathSite.class, pass.fields.pushToStore(value) ? "setNumber" : "set", guess);
+      pass.check(PathSite.class, pass.fields.pushToStore(settled) ? "setNumber" : "set", guess);
+      pass.code.place(done);
     }
     pass.writes.under(child.root().name());
+  }
+
+  /** Whether the path's fixed part is a component's record, whose members have types. */
+  private boolean isRecord(StoredPath path) {
+    ComponentDef component =
+        path.names().size() == 1 ? pass.setting.components().get(path.names().get(0)) : null;
+    return component != null && component.type() == null;
   }
 
   /** Pushes {@code #path}, as an int. */
@@ -462,10 +561,7 @@ final class PathCompiler {
   private void pushPathSite(StoredPath path) {
     List<Value> keys = path.keys();
     @Nullable MemberName[] names = new MemberName[keys.size()];
-    ComponentDef component =
-        path.names().size() == 1 ? pass.setting.components().get(path.names().get(0)) : null;
-    boolean isRecord = component != null && component.type() == null;
-    pass.code.constant(pass.sites.add(new PathSite(rootSite(path), names, isRecord)));
+    pass.code.constant(pass.sites.add(new PathSite(rootSite(path), names, isRecord(path))));
     for (int i = 0; i < keys.size(); i++) {
       if (Coercions.constant(keys.get(i)) instanceof String name) {
         names[i] = new MemberName(name);

@@ -143,7 +143,7 @@ public final class SpecializedSystem {
     return expectingRuns > 0;
   }
 
-  /** Hears whether the run, kept or not, rejected an event. */
+  /** Hears whether the run, kept or not, rejected an event in a call that needed undoing. */
   public void ended(boolean rejected) {
     boolean isHandler = !definition.on().isEmpty();
     surprised = rejected && isHandler && expectingRuns == 0;

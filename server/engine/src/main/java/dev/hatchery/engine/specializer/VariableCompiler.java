@@ -72,6 +72,7 @@ final class VariableCompiler {
     pass.coerce.pushBoxed(value);
     pass.code.constant(variable.name());
     pass.callRuntime(UpvalueCell.class, "set");
+    pass.writes.other();
   }
 
   /** Whether the general tier reads it only after the other operands, as stock Lua does. */

@@ -340,6 +340,7 @@ final class WorldCompiler {
     pass.code.spendNow();
     pass.code.run();
     pass.coerce.pushArray(values);
+    pass.code.push(pass.writes.areNone() ? 0 : 1);
     pass.code.call(SpecializedRun.class, "reject");
     pass.code.leave();
     return Results.NONE;

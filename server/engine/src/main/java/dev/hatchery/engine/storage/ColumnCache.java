@@ -126,10 +126,12 @@ public final class ColumnCache {
         : Cell.isContainer(peek(row));
   }
 
-  /** The row's array or object, unless that is spread. */
-  public @Nullable Object peekWhole(int row) {
-    Object reference = Cell.isContainer(peek(row)) ? peekReference(row) : null;
-    return reference instanceof Shape ? null : reference;
+  /** The row's array or object, or what {@link #isSpread stands in} for that. */
+  public @Nullable Object peekNode(int row) {
+    if (columns[row >> Page.BITS] instanceof ShapeColumn shapes) {
+      return shapes.reference(row & Page.MASK);
+    }
+    return Cell.isContainer(peek(row)) ? peekReference(row) : null;
   }
 
   /** Replaces a number by any that can be stored, other than -0. */
@@ -193,6 +195,18 @@ public final class ColumnCache {
     return ((Shape) spread).members;
   }
 
+  /** Whether those names are all short and ASCII. */
+  public static boolean hasPlainNames(Object spread) {
+    return ((Shape) spread).hasPlainNames;
+  }
+
+  /** The index among them of a Lua value; negative if it is none, or they are not all plain. */
+  public static int indexOfPlain(Object spread, @Nullable Object key) {
+    return hasPlainNames(spread) && key instanceof String name
+        ? ((Shape) spread).indexOf(name)
+        : -1;
+  }
+
   /**
    * A member of a spread object that the row holds here or further in: a stored value, another
    * stand-in, or null.
@@ -204,17 +218,24 @@ public final class ColumnCache {
 
   /** The same by its index among {@link #membersOf}. */
   public Object memberAt(int row, Object spread, int index) {
-    Column column = memberColumn(row >> Page.BITS, (Shape) spread, index);
-    double cell = column instanceof DenseColumn dense ? dense.cell(row & Page.MASK) : Cell.ABSENT;
-    return Cell.isNumber(cell) ? (Object) cell : requireNonNull(column.value(row & Page.MASK));
+    return requireNonNull(
+        memberColumn(row >> Page.BITS, (Shape) spread, index).value(row & Page.MASK));
+  }
+
+  /** Its {@link Cell}. */
+  public double memberCell(int row, Object spread, int index) {
+    return memberColumn(row >> Page.BITS, (Shape) spread, index).cell(row & Page.MASK);
   }
 
   /** Replaces such a member's number by another; false if it is no number. */
   public boolean replaceMember(int row, Object spread, String name, double number) {
-    Shape shape = (Shape) spread;
-    int index = shape.indexOf(name);
+    return replaceMemberAt(row, spread, ((Shape) spread).indexOf(name), number);
+  }
+
+  /** The same by its index, which may be negative for none. */
+  public boolean replaceMemberAt(int row, Object spread, int index, double number) {
     return index >= 0
-        && store.replaceNumber(row, memberColumn(row >> Page.BITS, shape, index), number);
+        && store.replaceNumber(row, memberColumn(row >> Page.BITS, (Shape) spread, index), number);
   }
 
   @SuppressWarnings("ReferenceEquality") // A miss only costs a look-up.

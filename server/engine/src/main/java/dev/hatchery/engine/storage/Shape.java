@@ -1,6 +1,8 @@
 package dev.hatchery.engine.storage;
 
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.value.LuaStrings;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,9 @@ final class Shape {
   /** Each member's {@link ColumnKey#member}. */
   final String[] paths;
 
+  /** Whether each name is short and ASCII, and so is its own Lua string at no cost. */
+  final boolean hasPlainNames;
+
   private final @Nullable String path;
 
   /** The path is that of the object's own column; null for a whole field. */
@@ -20,6 +25,11 @@ final class Shape {
     this.path = path;
     members = new String[object.size()];
     Arrays.setAll(members, i -> object.key(i).intern());
+    boolean plain = true;
+    for (String member : members) {
+      plain &= member.length() <= Costs.FREE_KEY_LENGTH && LuaStrings.isAscii(member);
+    }
+    hasPlainNames = plain;
     paths = path == null ? members : new String[members.length];
     for (int i = 0; path != null && i < members.length; i++) {
       paths[i] = ColumnKey.pathTo(path, members[i]).intern();

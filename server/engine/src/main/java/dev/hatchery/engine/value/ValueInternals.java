@@ -84,6 +84,13 @@ public final class ValueInternals {
     return object.tree == null ? index : object.tree.placeInLeaf(index);
   }
 
+  /** The entry of an array or an object at an index. */
+  public static @Nullable Object entryAt(Object container, int index) {
+    return container instanceof JsonArray array
+        ? array.get(index)
+        : ((JsonObject) container).value(index);
+  }
+
   /** A copy of a short array with a stored value put in before an index. */
   public static JsonArray withInserted(JsonArray array, int index, @Nullable Object value) {
     return array.withInserted(index, value);

@@ -148,7 +148,7 @@ public abstract class ViewEntries extends HostTable {
     contents = now;
     kept.forEach(
         (index, child) -> {
-          Object entry = index < 0 ? null : entryOf(now, index);
+          Object entry = index < 0 ? null : ValueInternals.entryAt(now, index);
           if (entry != null && StoredValues.isContainer(entry)) {
             child.follow(entry);
             child.parent = this;
@@ -208,7 +208,7 @@ public abstract class ViewEntries extends HostTable {
     if (stale) {
       for (ViewEntries child = firstChild; child != null; child = child.nextChild) {
         Object inner = child.contents();
-        if (inner != entryOf(assembled, child.indexInParent)) {
+        if (inner != ValueInternals.entryAt(assembled, child.indexInParent)) {
           assembled = ValueInternals.withEntry(assembled, child.indexInParent, inner);
         }
       }
@@ -263,15 +263,9 @@ public abstract class ViewEntries extends HostTable {
     return base instanceof JsonArray array ? array.size() : ((JsonObject) base).size();
   }
 
-  private static @Nullable Object entryOf(Object container, int index) {
-    return container instanceof JsonArray array
-        ? array.get(index)
-        : ((JsonObject) container).value(index);
-  }
-
   /** A stored value or, in a draft, perhaps a view. */
   final @Nullable Object entry(int index) {
-    return draft != null ? draft.get(index) : entryOf(base(), index);
+    return draft != null ? draft.get(index) : ValueInternals.entryAt(base(), index);
   }
 
   /** In an object: the member's index, or as {@link Arrays#binarySearch} says where it would go. */

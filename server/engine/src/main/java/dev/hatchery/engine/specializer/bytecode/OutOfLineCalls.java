@@ -17,6 +17,7 @@ import dev.hatchery.engine.site.RecordSite;
 import dev.hatchery.engine.site.ResourceSite;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.site.StoredNodes;
+import dev.hatchery.engine.site.StoredPairs;
 import dev.hatchery.engine.site.TagSite;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.lua.operation.Concatenation;
@@ -58,7 +59,8 @@ final class OutOfLineCalls {
                   "setTarget")),
           Map.entry(MemberSite.class, Set.of("number", "set", "setNumber")),
           Map.entry(RecordSite.class, Set.of("assign")),
-          Map.entry(PathSite.class, Set.of("view", "set", "setNumber")),
+          Map.entry(PathSite.class, Set.of("view", "set", "setNumber", "insert", "remove")),
+          Map.entry(StoredPairs.class, Set.of("value")),
           Map.entry(ResourceSite.class, Set.of("other", "set", "setNumber")),
           Map.entry(
               SpecializedRun.class,
