@@ -121,6 +121,37 @@ class GridTiersTest {
     }
   }
 
+  /** Specialized code keeps coordinates as ints where it knows that they are whole. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "for y = -12, g.height + 11, 3 do for x = g.width + 1, -20, -1 do see(g:get(x, y - 1)) end end",
+        "for x, y in h:cells(1) do for _, d in ipairs(SIDES) do local a = x - d[1] see(g:get(a, y + d[2])) see(1 / (a - a) > 0) end h:set(x, y, 2) end",
+        "for i = 0, 8 do g:set(i, 8 - i, g:get(0, i)) see(g:get(h:get(i, i) - 2, i)) see(g:get(g:pick(g:get(i, 0)))) end",
+        "for x = 2^26 - 2, 2^26 + world.tick - 3 do see(g:get(x, -x)) local far = x + x + x + x far = far + far see(g:get(far + far + far + far + far, 1)) end",
+        "for x = 1, 2^31 + e.id, 2^29 do see(g:get(x, x + x + x)) end for x = 0.5, 3 do see(g:get(x, 1)) end for x = -0, 0 / 0 do see(x) end",
+        "for x = 1, math.huge do see(g:get(x, 2^30 + x)) see(g:get(x - 2^30 + 1 - 2^30, 0)) if x > 3 then break end x = x + 0.5 see(g:get(x, 0)) end",
+        "for i = 1, 3 do see(g:get(ODD[i], 0)) see(1 / ODD[i] > 0) see(g:get(e.x + i, i)) end"
+      })
+  void theyAgreeOnWholeCoordinates(String body) {
+    String script =
+        """
+        local SIDES, ODD = {{-1, 0}, {1, 0}, {0, -128}, {0, 127}}, {-0, -1, 2}
+        return function(e)
+          local g, h = world.grid.g, world.grid.h
+          local function see(v) e.n = (e.n * 3 + (v == true and 5 or v == false and 6 or v or 7)) %% 1009 end
+          e.seen = 'yes' %s
+        end"""
+            .formatted(body);
+    List<String> types = List.of("bool", "byte", "double", "int");
+    for (int i = 0; i < 2 * types.size(); i++) {
+      TwinWorlds twins = twins(types.get(i / 2), 11, 10, i % 2 == 0, body);
+      twins.both(world -> world.system("s", "query: 'a'", script));
+      twins.compareOver(7);
+      assertThat(twins.fast.world.system("s").specialized()).as(body).isTrue();
+    }
+  }
+
   /** A swept result is rounded once, as its grid stores it. */
   @ParameterizedTest
   @ValueSource(strings = {"v / 3 + 0.1", "-1e-60 * v", "v * 1.2e38", "x == 7 and v or y / 7"})

@@ -9,9 +9,9 @@ import java.util.List;
 import org.openjdk.jmh.runner.RunnerException;
 
 /**
- * Times small programs that lean on collections, beside LuaJIT on the same source. No outcome
- * depends on the order of {@code pairs} or of a sort's ties, which differ between the two. An
- * argument keeps only the programs whose names match it.
+ * Times small programs that lean on collections and classes, beside LuaJIT on the same source. No
+ * outcome depends on the order of {@code pairs} or of a sort's ties, which differ between the two.
+ * An argument keeps only the programs whose names match it.
  */
 public final class Programs {
   private static final String TABLE = "programs";
@@ -30,6 +30,8 @@ public final class Programs {
     return List.of(
         row(heroes()).with("Hatchery", () -> heroes().hatchery(COUNT)),
         row(epidemic).with("Hatchery", () -> epidemic.hatchery(COUNT).apply(friends)),
+        row(classes()).with("Hatchery", () -> classes().hatchery(COUNT)),
+        row(search()).with("Hatchery", () -> search().hatchery(COUNT)),
         row(market()).with("Hatchery", () -> market().hatchery(COUNT)),
         row(shop()).with("Hatchery", () -> shop().hatchery(COUNT)));
   }
@@ -62,6 +64,59 @@ public final class Programs {
           local load = 0
           for item, count in pairs(e.bag) do load = load + (WEIGHT[item] or 0) * count end
           e.load = load
+        end""");
+  }
+
+  private static Workload classes() {
+    return Workload.onEach(
+        "classes and named stats",
+        "class = ({'warrior', 'mage', 'paladin'})[i % 3 + 1], str = i % 10, dex = i % 7, wit = i % 5, power = 0",
+        "e.power + e.str + 2 * e.dex + 3 * e.wit",
+        """
+        local function class(base)
+          local c = setmetatable({}, {__index = base})
+          c.__index = c
+          function c.new(e) return setmetatable({e = e}, c) end
+          return c
+        end
+        local Unit = class()
+        function Unit:bonus() return self.e.dex end
+        function Unit:power() return self.e.str + self:bonus() end
+        local Warrior, Mage = class(Unit), class(Unit)
+        function Warrior:bonus() return Unit.bonus(self) * 2 end
+        function Mage:bonus() return math.max(self.e.wit, 3) end
+        local CLASSES = {warrior = Warrior, mage = Mage, paladin = class(Warrior)}
+        local STATS, TRAINS = {'str', 'dex', 'wit'}, {warrior = 'str', mage = 'wit', paladin = 'dex'}
+        return function(e)
+          local trained = TRAINS[e.class]
+          e[trained] = e[trained] + 3
+          for _, stat in ipairs(STATS) do e[stat] = (e[stat] + 1) % 20 end
+          e.power = CLASSES[e.class].new(e):power()
+        end""");
+  }
+
+  private static Workload search() {
+    return Workload.onEach(
+        "breadth-first search",
+        "x = i % 50, y = math.floor(i / 50), reach = 0",
+        "e.reach + e.x",
+        """
+        local SIDES = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}}
+        return function(e)
+          local queue, seen, head = {{x = e.x, y = e.y, far = 0}}, {[e.x .. ',' .. e.y] = true}, 1
+          while queue[head] and queue[head].far < 2 do
+            local at = queue[head]
+            head = head + 1
+            for _, side in ipairs(SIDES) do
+              local x, y = at.x + side[1], at.y + side[2]
+              local key = x .. ',' .. y
+              if (x * 7 + y * y) % 5 > 0 and not seen[key] then
+                seen[key] = true
+                table.insert(queue, {x = x, y = y, far = at.far + 1})
+              end
+            end
+          end
+          e.reach, e.x = #queue, (e.x + #queue) % 50
         end""");
   }
 

@@ -104,6 +104,17 @@ public final class GridCells implements Cells {
     return codec.get(chunk(index >> CHUNK_BITS), index & (CHUNK - 1));
   }
 
+  /** The same where cells take one byte. */
+  public int byteAt(int index) {
+    return chunk(index >> CHUNK_BITS)[index & (CHUNK - 1)] & 0xFF;
+  }
+
+  /** The same where they take eight. */
+  public double doubleAt(int index) {
+    return Double.longBitsToDouble(
+        CellBytes.word(chunk(index >> CHUNK_BITS), (index & (CHUNK - 1)) * Double.BYTES));
+  }
+
   public int chunkCount() {
     return chunkCount(shape);
   }

@@ -52,6 +52,11 @@ public record GridShape(int width, int height, FieldType type, boolean wraps) {
         : OUTSIDE;
   }
 
+  /** The same for a whole point that is not within the grid's sides. */
+  public int indexBeyondEdge(int x, int y) {
+    return wraps ? Math.floorMod(y, height) * width + Math.floorMod(x, width) : OUTSIDE;
+  }
+
   private static int wrapped(double coordinate, int length) {
     double whole = Math.floor(coordinate);
     // The remainder of doubles is exact at any size, but slow.

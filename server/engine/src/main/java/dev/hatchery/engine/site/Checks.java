@@ -174,6 +174,11 @@ public final class Checks {
     return value instanceof HostTable host ? host.length() : plainTable(value, guess).length();
   }
 
+  /** Takes the two ends of a numeric {@code for}, and the most that their magnitudes may be. */
+  public static void requireWithin(double start, double limit, double bound, int guess) {
+    require(Math.abs(start) <= bound && Math.abs(limit) <= bound, guess);
+  }
+
   /** Whether a numeric {@code for} goes on. */
   public static boolean isWithin(double counter, double limit, double step) {
     return step > 0 ? counter <= limit : counter >= limit;

@@ -4,26 +4,35 @@ import dev.hatchery.engine.grid.GridShape;
 import dev.hatchery.engine.script.WorldAccess;
 import dev.hatchery.engine.script.grids.CellCursor;
 import dev.hatchery.engine.script.grids.GridAccess;
+import dev.hatchery.engine.state.LiveGrid;
 import org.jspecify.annotations.Nullable;
 
 /** One grid. The code counts the call of each method, and the site counts the rest. */
 public final class GridSite extends Site {
   private final String name;
   private final GridShape shape;
+  private final int width;
+  private final int height;
 
   /** Null between runs. */
   @SuppressWarnings("NullAway.Init")
   private GridAccess grid;
 
+  @SuppressWarnings("NullAway.Init")
+  private LiveGrid live;
+
   public GridSite(String name, GridShape shape) {
     this.name = name;
     this.shape = shape;
+    width = shape.width();
+    height = shape.height();
   }
 
   @Override
   void begin(WorldAccess access) {
     super.begin(access);
     grid = access.grid(name);
+    live = grid.live();
   }
 
   @Override
@@ -31,20 +40,30 @@ public final class GridSite extends Site {
   void end() {
     super.end();
     grid = null;
+    live = null;
   }
 
-  /** NaN outside the grid. */
-  public double get(double x, double y) {
-    return grid.get(x, y);
+  /** The cell that covers a point, or {@link GridShape#OUTSIDE}. */
+  public int indexOf(double x, double y) {
+    return shape.indexOf(x, y);
   }
 
-  /** The object of what {@link #get} gave, as a mixed value. */
-  public static @Nullable Object numberOrNil(double cell) {
-    return Double.isNaN(cell) ? null : Checks.NUMBER;
+  public int indexOfWhole(int x, int y) {
+    return (x | y) >= 0 && x < width && y < height ? y * width + x : shape.indexBeyondEdge(x, y);
   }
 
-  public static @Nullable Object truthOrNil(double cell) {
-    return Double.isNaN(cell) ? null : cell != 0;
+  /** A cell of one byte. */
+  public int byteAt(int index) {
+    return live.cells().byteAt(index);
+  }
+
+  /** A cell of eight. */
+  public double doubleAt(int index) {
+    return live.cells().doubleAt(index);
+  }
+
+  public double at(int index) {
+    return live.cells().at(index);
   }
 
   /** A number as a cell, or NaN if it does not fit. */
@@ -57,9 +76,9 @@ public final class GridSite extends Site {
     return Boolean.TRUE.equals(value) ? 1 : 0;
   }
 
-  public void set(double x, double y, double cell, int guess) {
-    Checks.require(!Double.isNaN(cell), guess);
-    grid.set(x, y, cell);
+  public void set(int index, double cell, int guess) {
+    Checks.require(index != GridShape.OUTSIDE && !Double.isNaN(cell), guess);
+    grid.setAt(index, cell);
   }
 
   public double count(double cell) {
@@ -84,13 +103,12 @@ public final class GridSite extends Site {
     return index;
   }
 
-  public double x(int index) {
+  public int x(int index) {
     return index % shape.width();
   }
 
-  public double y(int index) {
-    int row = index / shape.width();
-    return row;
+  public int y(int index) {
+    return index / shape.width();
   }
 
   public CellCursor loop(double cell) {

@@ -154,7 +154,15 @@ final class ConstantTableCompiler {
     code.load(ILOAD, choice.index);
     if (array instanceof double[]) {
       code.instruction(DALOAD);
-      return pass.coerce.keepNumber();
+      Value.Num number = pass.coerce.keepNumber();
+      byte[] offsets = pass.grids.areInUse() ? choice.among.offsets() : null;
+      if (offsets == null) {
+        return number;
+      }
+      code.constant(offsets);
+      code.load(ILOAD, choice.index);
+      code.instruction(BALOAD);
+      return pass.coerce.withWhole(number, code.keep(ISTORE), -Byte.MIN_VALUE);
     } else if (array instanceof boolean[]) {
       code.instruction(BALOAD);
       return new Value.Truth(code.keep(ISTORE));

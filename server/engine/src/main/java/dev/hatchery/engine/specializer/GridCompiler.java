@@ -1,14 +1,9 @@
 package dev.hatchery.engine.specializer;
 
-import static org.objectweb.asm.Opcodes.ALOAD;
-import static org.objectweb.asm.Opcodes.ASTORE;
-import static org.objectweb.asm.Opcodes.DLOAD;
-import static org.objectweb.asm.Opcodes.DSTORE;
-import static org.objectweb.asm.Opcodes.IFEQ;
-import static org.objectweb.asm.Opcodes.ILOAD;
-import static org.objectweb.asm.Opcodes.ISTORE;
+import static org.objectweb.asm.Opcodes.*;
 
 import dev.hatchery.engine.grid.GridShape;
+import dev.hatchery.engine.model.GridDef;
 import dev.hatchery.engine.rules.GridCosts;
 import dev.hatchery.engine.script.grids.CellCursor;
 import dev.hatchery.engine.script.grids.GridFunctions;
@@ -32,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class GridCompiler {
   private static final List<String> AXES = List.of("x", "y");
+  private static final int MAX_BYTE = 255;
 
   /** A call's grid, and the arguments after it. */
   private record Call(GridSite site, GridShape shape, List<Value> values, Object node) {}
@@ -92,7 +88,7 @@ final class GridCompiler {
     for (String axis : AXES) {
       code.load(ALOAD, cursor);
       code.call(CellCursor.class, axis);
-      point.add(pass.coerce.keepNumber());
+      point.add(pass.coerce.keepWhole(GridDef.MAX_CELLS));
     }
     return point;
   }
@@ -110,25 +106,86 @@ final class GridCompiler {
             pass.sites.grid(grid.name(), shape), shape, values.subList(1, values.size()), node);
   }
 
+  /** Whether it is worth knowing which numbers are whole. */
+  boolean areInUse() {
+    return !pass.setting.grids().isEmpty();
+  }
+
   private Results get(Call call) {
     Assembler code = pass.code;
-    begin(call, numbers(call, 0, 2));
-    code.call(GridSite.class, "get");
-    if (call.shape.isBool()) {
-      code.call(GridSite.class, "truthOrNil");
-      return Results.of(pass.coerce.keepBoxed());
+    GridShape shape = call.shape;
+    List<Value> point = numbers(call, 0, 2);
+    boolean isInside = pushIndex(call, point) && shape.wraps();
+    int index = code.keep(ISTORE);
+    Runnable read =
+        () -> {
+          code.constant(call.site);
+          code.load(ILOAD, index);
+          code.call(
+              GridSite.class,
+              shape.bytesPerCell() == Byte.BYTES
+                  ? "byteAt"
+                  : shape.bytesPerCell() == Double.BYTES ? "doubleAt" : "at");
+        };
+    if (isInside) {
+      read.run();
+      return Results.of(keepCell(shape));
     }
+    Assembler.Target end = new Assembler.Target();
+    code.push(0.0);
     int number = code.keep(DSTORE);
-    code.load(DLOAD, number);
-    code.call(GridSite.class, "numberOrNil");
-    return Results.of(new Value.Mixed(number, code.keep(ASTORE), null));
+    code.instruction(ACONST_NULL);
+    int other = code.keep(ASTORE);
+    code.load(ILOAD, index);
+    code.jump(IFLT, end);
+    read.run();
+    if (shape.isBool()) {
+      code.boxTruth();
+    } else {
+      if (shape.bytesPerCell() == Byte.BYTES) {
+        code.instruction(I2D);
+      }
+      code.store(DSTORE, number);
+      pass.coerce.pushNumberMark();
+    }
+    code.store(ASTORE, other);
+    code.place(end);
+    return Results.of(
+        shape.isBool() ? new Value.Boxed(other) : new Value.Mixed(number, other, null));
+  }
+
+  private Value keepCell(GridShape shape) {
+    if (shape.isBool()) {
+      return new Value.Truth(pass.code.keep(ISTORE));
+    }
+    return shape.bytesPerCell() == Byte.BYTES
+        ? pass.coerce.keepWhole(MAX_BYTE)
+        : pass.coerce.keepNumber();
+  }
+
+  /** Counts the call, and pushes a point's cell or none. Says whether the point was whole. */
+  private boolean pushIndex(Call call, List<Value> point) {
+    Value.Whole x = pass.coerce.wholeOf(point.get(0));
+    Value.Whole y = pass.coerce.wholeOf(point.get(1));
+    if (x == null || y == null) {
+      begin(call, point);
+      pass.code.call(GridSite.class, "indexOf");
+      return false;
+    }
+    begin(call, List.of());
+    x.push().run();
+    y.push().run();
+    pass.code.call(GridSite.class, "indexOfWhole");
+    return true;
   }
 
   private Results set(Call call) {
-    List<Value> numbers = numbers(call, 0, 2);
-    numbers.add(cell(call, 2));
+    List<Value> point = numbers(call, 0, 2);
+    Value cell = cell(call, 2);
     pass.code.charge(GridCosts.set(call.shape));
-    begin(call, numbers);
+    pass.code.constant(call.site);
+    pushIndex(call, point);
+    pass.coerce.pushNumber(cell);
     pass.check(GridSite.class, "set", pass.guess(Guess.NO_ERROR, call.node));
     return Results.NONE;
   }
@@ -181,7 +238,7 @@ final class GridCompiler {
       code.constant(call.site);
       code.load(ILOAD, index);
       code.call(GridSite.class, axis);
-      point.add(pass.coerce.keepNumber());
+      point.add(pass.coerce.keepWhole(GridDef.MAX_CELLS));
     }
     return new Results(point, Results.NO_TAIL);
   }

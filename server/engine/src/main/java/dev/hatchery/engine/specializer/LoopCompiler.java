@@ -41,6 +41,8 @@ import java.util.function.Function;
 final class LoopCompiler {
   private static final Set<String> ITERATORS = Set.of("ipairs", "pairs", "world.select");
 
+  private static final int MAX_COORDINATE = 1 << 26;
+
   private final Compilation pass;
 
   /** How many loops are around the code being compiled. */
@@ -98,7 +100,9 @@ final class LoopCompiler {
     Value step = bound(loop.step(), loop, in);
     pass.coerce.pushNumber(pass.operators.compute(BinaryOp.SUBTRACT, start, step));
     int local = code.keep(DSTORE);
-    Value counter = pass.coerce.inLocal(local);
+    Value.Num counter = pass.coerce.inLocal(local);
+    Value.Whole stride = pass.coerce.wholeOf(step);
+    int whole = stride == null ? StoredPath.NO_LOCAL : countWhole(start, limit, step, loop);
     repeat(
         loop,
         in,
@@ -114,9 +118,38 @@ final class LoopCompiler {
             code.jump(IFEQ, exit);
           }
           code.charge(loop.weight());
-          pass.variables.declare(loop.variable(), counter, in);
+          Value variable = counter;
+          if (stride != null && whole != StoredPath.NO_LOCAL) {
+            code.load(ILOAD, whole);
+            stride.push().run();
+            code.instruction(IADD);
+            code.store(ISTORE, whole);
+            variable = pass.coerce.withWhole(counter, whole, MAX_COORDINATE);
+          }
+          pass.variables.declare(loop.variable(), variable, in);
           pass.statements.all(loop.body(), in);
         });
+  }
+
+  /**
+   * Gives a local that counts the same as an int, and is a step before the start; or else none.
+   * Only grids have a use for it.
+   */
+  private int countWhole(Value start, Value limit, Value step, Stat loop) {
+    Value.Whole before =
+        pass.coerce.wholeOf(pass.operators.compute(BinaryOp.SUBTRACT, start, step));
+    if (!pass.grids.areInUse()
+        || before == null
+        || (Coercions.constant(limit) instanceof Double known && Math.abs(known) > MAX_COORDINATE)
+        || !pass.allows(Guess.NUMBER, loop)) {
+      return StoredPath.NO_LOCAL;
+    }
+    pass.coerce.pushNumber(start);
+    pass.coerce.pushNumber(limit);
+    pass.code.push((double) MAX_COORDINATE);
+    pass.check(Checks.class, "requireWithin", pass.guess(Guess.NUMBER, loop));
+    before.push().run();
+    return pass.code.keep(ISTORE);
   }
 
   private Value bound(Expr expr, Stat loop, Activation in) {

@@ -85,6 +85,20 @@ final class OperatorCompiler {
   }
 
   private Value.@Nullable Origin originOf(BinaryOp op, Value a, Value b) {
+    Value.Whole left = pass.coerce.wholeOf(a);
+    Value.Whole right = pass.coerce.wholeOf(b);
+    if ((op == BinaryOp.ADD || op == BinaryOp.SUBTRACT)
+        && left != null
+        && right != null
+        && left.bound() + right.bound() <= Value.Whole.MAX_BOUND) {
+      return new Value.Whole(
+          () -> {
+            left.push().run();
+            right.push().run();
+            pass.code.instruction(op == BinaryOp.ADD ? IADD : ISUB);
+          },
+          left.bound() + right.bound());
+    }
     Value.Floor floor = floorOf(op, a, b);
     // Only -0 + -0 and -0 - 0 give -0.
     boolean signless =

@@ -23,11 +23,11 @@ public final class CellCursor {
     return true;
   }
 
-  public double x() {
+  public int x() {
     return x;
   }
 
-  public double y() {
+  public int y() {
     return y;
   }
 }

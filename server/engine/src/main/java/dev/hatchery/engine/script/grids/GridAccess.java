@@ -38,6 +38,11 @@ public final class GridAccess {
     return shape;
   }
 
+  /** For reading. */
+  public LiveGrid live() {
+    return live;
+  }
+
   public GridCells cells() {
     return live.cells();
   }
@@ -63,6 +68,11 @@ public final class GridAccess {
               + shape.dimensions()
               + " and counts from 0");
     }
+    setAt(index, cell);
+  }
+
+  /** The same for a cell that is inside. */
+  public void setAt(int index, double cell) {
     beginWrite();
     live.set(index, cell);
   }

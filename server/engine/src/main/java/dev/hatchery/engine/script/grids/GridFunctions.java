@@ -115,7 +115,10 @@ public final class GridFunctions {
     CellCursor cursor = grid.loop(sought(grid, arguments), lua);
     return new Builtin(
         "grid cells",
-        (caller, unused) -> cursor.advance() ? LuaFunction.results(cursor.x(), cursor.y()) : null);
+        (caller, unused) ->
+            cursor.advance()
+                ? LuaFunction.results((double) cursor.x(), (double) cursor.y())
+                : null);
   }
 
   private static @Nullable Object path(

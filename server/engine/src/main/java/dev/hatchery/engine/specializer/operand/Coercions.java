@@ -47,7 +47,9 @@ public final class Coercions {
   public static boolean mayBeNegativeZero(Value number) {
     return constant(number) instanceof Double known
         ? known.equals(-0.0)
-        : !(number instanceof Value.Num num && num.origin() instanceof Value.NoNegativeZero);
+        : !(number instanceof Value.Num num
+            && (num.origin() instanceof Value.NoNegativeZero
+                || num.origin() instanceof Value.Whole));
   }
 
   public static Value.Num withNoNegativeZero(Value.Num number) {
@@ -82,6 +84,33 @@ public final class Coercions {
     return inLocal(pass.code.keep(DSTORE));
   }
 
+  /** The number as an int, if it is sure to be one; otherwise null. */
+  public Value.@Nullable Whole wholeOf(Value number) {
+    if (constant(number) instanceof Double known) {
+      int whole = known.intValue();
+      return known.equals((double) whole) && Math.abs(known) <= Value.Whole.MAX_BOUND
+          ? new Value.Whole(() -> pass.code.push(whole), Math.abs(whole))
+          : null;
+    }
+    return number instanceof Value.Num num && num.origin() instanceof Value.Whole whole
+        ? whole
+        : null;
+  }
+
+  /** Takes an int of at most that magnitude from the stack. */
+  public Value.Num keepWhole(int bound) {
+    int local = pass.code.keep(ISTORE);
+    pass.code.load(ILOAD, local);
+    pass.code.instruction(I2D);
+    return withWhole(keepNumber(), local, bound);
+  }
+
+  /** A settled number, which that local also has as an int. */
+  public Value.Num withWhole(Value.Num number, int local, int bound) {
+    return new Value.Num(
+        number.push(), true, new Value.Whole(() -> pass.code.load(ILOAD, local), bound));
+  }
+
   public Value.Num inLocal(int local) {
     return new Value.Num(() -> pass.code.load(DLOAD, local), true);
   }
@@ -96,6 +125,10 @@ public final class Coercions {
     if (value instanceof Value.Num number && !number.settled()) {
       number.push().run();
       Value.Num kept = keepNumber();
+      if (number.origin() instanceof Value.Whole whole) {
+        whole.push().run();
+        return withWhole(kept, pass.code.keep(ISTORE), whole.bound());
+      }
       Value.Floor floor = floorOf(number);
       if (floor != null) {
         return new Value.Num(kept.push(), true, new Value.Floor(settle(floor.of()), floor.plus()));

@@ -48,6 +48,17 @@ public sealed interface Value
   /** Says that a number is a position from 1, which that local has as an int. */
   record Position(int local) implements Origin {}
 
+  /**
+   * Says that a number is whole, and not -0.
+   *
+   * @param push emits code with no effects that pushes it as an int
+   * @param bound the most that its magnitude can be
+   */
+  record Whole(Runnable push, int bound) implements Origin {
+    /** Two such bounds still add up to an int. */
+    public static final int MAX_BOUND = (1 << 30) - 1;
+  }
+
   /** Says that a number is the floor of another, plus a small constant. */
   record Floor(Value of, int plus) implements Origin {}
 

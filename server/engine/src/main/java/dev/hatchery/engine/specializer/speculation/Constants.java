@@ -125,6 +125,21 @@ public final class Constants {
     return array;
   }
 
+  /** The values as bytes, if they are a few small whole numbers and none is -0; otherwise null. */
+  public byte @Nullable [] offsets() {
+    if (values.length > FEW_VALUES) {
+      return null;
+    }
+    byte[] offsets = new byte[values.length];
+    for (int i = 0; i < offsets.length; i++) {
+      if (!(values[i] instanceof Double number && number.equals((double) number.byteValue()))) {
+        return null;
+      }
+      offsets[i] = number.byteValue();
+    }
+    return offsets;
+  }
+
   /** What each table has under one string or number. */
   public @Nullable Constants under(Object key) {
     return byKey.computeIfAbsent(key, unused -> underEach(List.of(key)));
