@@ -218,6 +218,8 @@ final class EverydayGrammar {
       $e.deep.a = {b = {x = $k, y = 2}}
       $e.stock[$s] = $k
       $e.stock[$s] = nil
+      $e.stock[$t] = $b and $k or nil
+      $e.stock.walk = $b or nil
       $e.grid[$k][$k] = $n % 9
       $e.grid[$k] = $l
       $e.list = $l

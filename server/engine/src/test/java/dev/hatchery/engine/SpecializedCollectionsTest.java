@@ -77,6 +77,10 @@ class SpecializedCollectionsTest {
       table.insert(e.list, e.list) table.remove(e.list) if world.tick == 6 and e.id == 2 then world.del(e) end table.insert(e.bag, {n = 1})
       local k = e.id % 2 == 0 and 'b' or 'e' e.timers[k] = (e.timers[k] or 0) + 1 e.timers[k] = e.id == 4 and -0 or e.id == 2 or e.timers[k] e.timers[k] = 1
       e.timers['é'] = 1 local k = e.id > 2 and 'é' or '\\233' e.y += e.timers[k] or 5 for k, v in pairs(e.timers) do e.timers[k] = v + #k end
+      e.stock = e.stock or {rope = 1} local k = ({'gem', 'a', 'zinc', 'rope', 'é'})[(e.id + world.tick) % 5 + 1] e.stock[k] = not e.stock[k] and -0 or nil
+      e.stock = e.stock or {rope = 1, note = 'x', at = {xx = 1}} e.stock.rope = not e.stock.rope or nil e.stock.at.yy = e.id < world.tick % 5 and 2 or nil e.stock.note = nil
+      e.stock = e.stock or {gem = 1} for i = 1, 3 do e.stock['k' .. e.id * world.tick + i] = i end for k in pairs(e.stock) do if #k > 2 then e.stock[k] = e.id > 2 or nil end end
+      e.pos.z = world.tick % 2 == 0 and 1 or nil e.pos.mass = world.tick % 3 == 0 and 1 or nil e.timers.g, e.timers.h = e.pos.z, e.pos.mass e.effects.slow.by.at = e.pos.z
       e.y = #{pcall(function() return 1, 2, 3, 4, 5, 6, 7, 8 end)}
       """;
 

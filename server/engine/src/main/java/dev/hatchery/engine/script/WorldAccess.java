@@ -83,7 +83,7 @@ public final class WorldAccess {
   }
 
   /**
-   * Hears that an array whose view would have that depth has gained an item, or with 0 bytes lost
+   * Hears that a value whose view would have that depth has gained an entry, or with 0 bytes lost
    * one.
    */
   public void resized(String field, int depth, long addedBytes, boolean movesTables) {

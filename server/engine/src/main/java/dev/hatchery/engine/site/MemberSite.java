@@ -28,12 +28,20 @@ public final class MemberSite extends RootSite {
   /** The type that a component gives it, if any. */
   private final @Nullable FieldType type;
 
+  /** Whether it is a component's record, whose members have types. */
+  final boolean isRecord;
+
   /** How many names follow the field's. */
   private final int depth;
 
   /** Without a parent, the name is the field's. Names are plain. */
   public MemberSite(
-      @Nullable MemberSite parent, String name, ColumnCache column, @Nullable FieldType type) {
+      @Nullable MemberSite parent,
+      String name,
+      ColumnCache column,
+      @Nullable FieldType type,
+      boolean isRecord) {
+    this.isRecord = isRecord;
     this.parent = parent;
     this.name = new MemberName(name);
     this.column = column;
@@ -77,12 +85,11 @@ public final class MemberSite extends RootSite {
   }
 
   /**
-   * Replaces a number in the spread object here, which is no component's record; or does nothing.
-   * The key and the value are mixed.
+   * Replaces a number in the spread object here; or does nothing. The key and the value are mixed.
    */
   public boolean tryMember(
       int row, double position, @Nullable Object key, double number, @Nullable Object other) {
-    Object node = openView(row) != null ? null : column.peekNode(row);
+    Object node = isRecord || openView(row) != null ? null : column.peekNode(row);
     if (node == null
         || !ColumnCache.isSpread(node)
         || other != Checks.NUMBER
@@ -92,6 +99,39 @@ public final class MemberSite extends RootSite {
     }
     world.lua.chargeLater(WorldCosts.replaceScalar(depth + 1));
     return true;
+  }
+
+  /**
+   * Adds a number or a boolean to the spread object here, or with nil removes one; or does nothing.
+   */
+  boolean tryReshape(int row, @Nullable Object key, @Nullable Object value) {
+    Object node = isRecord || openView(row) != null ? null : column.peekNode(row);
+    Object scalar = value instanceof Double number ? (Object) (number + 0.0) : value;
+    if (node == null
+        || !ColumnCache.isSpread(node)
+        || !(key instanceof String member)
+        || !(scalar instanceof Double number
+            ? Cell.isStorable(number)
+            : scalar == null || scalar instanceof Boolean)) {
+      return false;
+    }
+    int following = column.reshape(row, node, member, scalar);
+    if (following < 0) {
+      return false;
+    }
+    world.lua.chargeLater(WorldCosts.shiftEntries(viewDepth(), following));
+    if (scalar != null) {
+      world.lua.allocate(WorldCosts.NEW_ENTRY_BYTES);
+      world.resized(field, viewDepth(), JsonObject.memberBytes(member, scalar), false);
+      world.state.checkSize();
+    }
+    return true;
+  }
+
+  private void setOtherwise(int row, @Nullable Object value, int guess) {
+    if (parent == null || !parent.tryReshape(row, name.text, value)) {
+      owner(row, guess).setField(name.text, value);
+    }
   }
 
   /** What is here, if its field is small, lies whole in its column and has no view; or null. */
@@ -158,7 +198,7 @@ public final class MemberSite extends RootSite {
   public void setNumber(int row, double number, int guess) {
     double stored = type == null ? number + 0.0 : type.isNumber() ? type.fit(number) : Double.NaN;
     if (!(Double.isFinite(stored) && replace(row, stored))) {
-      owner(row, guess).setField(name.text, number);
+      setOtherwise(row, number, guess);
     }
   }
 
@@ -168,7 +208,7 @@ public final class MemberSite extends RootSite {
     } else if (!(value instanceof Boolean truth
         && (type == null || type == FieldType.BOOL)
         && replace(row, Cell.of(truth)))) {
-      owner(row, guess).setField(name.text, value);
+      setOtherwise(row, value, guess);
     }
   }
 

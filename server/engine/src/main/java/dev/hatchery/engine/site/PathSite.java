@@ -33,15 +33,11 @@ public final class PathSite extends Site {
   private final @Nullable Object[] keys;
   private final double[] numbers;
 
-  /**
-   * Takes the plain names among the keys, with null for the computed ones.
-   *
-   * @param mayBeTyped whether the root is a component's record
-   */
-  public PathSite(RootSite root, @Nullable MemberName[] names, boolean mayBeTyped) {
+  /** Takes the plain names among the keys, with null for the computed ones. */
+  public PathSite(RootSite root, @Nullable MemberName[] names) {
     this.root = root;
     this.names = names;
-    this.mayBeTyped = mayBeTyped;
+    mayBeTyped = root instanceof MemberSite field && field.isRecord;
     keys = new Object[names.length];
     numbers = new double[names.length];
   }
@@ -68,7 +64,7 @@ public final class PathSite extends Site {
 
   public void setNumber(int row, double number, int guess) {
     if (!(Double.isFinite(number) && root.replaceScalar(row, this, number + 0.0))) {
-      setThroughView(row, number, guess);
+      setOtherwise(row, number, guess);
     }
   }
 
@@ -76,12 +72,15 @@ public final class PathSite extends Site {
     if (value instanceof Double number) {
       setNumber(row, number, guess);
     } else if (!(value instanceof Boolean && root.replaceScalar(row, this, value))) {
-      setThroughView(row, value, guess);
+      setOtherwise(row, value, guess);
     }
   }
 
-  private void setThroughView(int row, @Nullable Object value, int guess) {
+  private void setOtherwise(int row, @Nullable Object value, int guess) {
     int last = names.length - 1;
+    if (last == 0 && root instanceof MemberSite field && field.tryReshape(row, keys[0], value)) {
+      return;
+    }
     JsonArray array = position(last) > 0 ? shortArray(row, last) : null;
     if (array != null && position(last) == array.size() + (value == null ? 0 : 1)) {
       if (value == null) {

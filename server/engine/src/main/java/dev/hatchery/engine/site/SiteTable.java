@@ -58,7 +58,9 @@ public final class SiteTable {
       int last = names.size() - 1;
       FieldType type = last <= 1 ? key.typeIn(components) : null;
       MemberSite parent = last == 0 ? null : member(names.subList(0, last));
-      site = add(new MemberSite(parent, names.get(last), column(key), type));
+      ComponentDef component = last == 0 ? components.get(names.get(0)) : null;
+      boolean isRecord = component != null && component.type() == null;
+      site = add(new MemberSite(parent, names.get(last), column(key), type, isRecord));
       members.put(names, site);
     }
     return site;

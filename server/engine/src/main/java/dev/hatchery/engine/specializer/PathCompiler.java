@@ -3,7 +3,6 @@ package dev.hatchery.engine.specializer;
 import static java.util.Objects.requireNonNull;
 import static org.objectweb.asm.Opcodes.*;
 
-import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
@@ -326,7 +325,6 @@ final class PathCompiler {
       Value key = child.keys().get(child.keys().size() - 1);
       boolean mayBeMember =
           parent.isAllNames()
-              && !isRecord(parent)
               && !Coercions.isNumber(key)
               && (Coercions.isNumber(value) || value instanceof Value.Mixed);
       Value settled = mayBeMember ? pass.coerce.settle(value) : value;
@@ -342,13 +340,6 @@ final class PathCompiler {
       pass.code.place(done);
     }
     pass.writes.under(child.root().name());
-  }
-
-  /** Whether the path's fixed part is a component's record, whose members have types. */
-  private boolean isRecord(StoredPath path) {
-    ComponentDef component =
-        path.names().size() == 1 ? pass.setting.components().get(path.names().get(0)) : null;
-    return component != null && component.type() == null;
   }
 
   /** Pushes {@code #path}, as an int. */
@@ -561,7 +552,7 @@ final class PathCompiler {
   private void pushPathSite(StoredPath path) {
     List<Value> keys = path.keys();
     @Nullable MemberName[] names = new MemberName[keys.size()];
-    pass.code.constant(pass.sites.add(new PathSite(rootSite(path), names, isRecord(path))));
+    pass.code.constant(pass.sites.add(new PathSite(rootSite(path), names)));
     for (int i = 0; i < keys.size(); i++) {
       if (Coercions.constant(keys.get(i)) instanceof String name) {
         names[i] = new MemberName(name);

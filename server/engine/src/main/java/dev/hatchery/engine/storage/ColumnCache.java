@@ -34,6 +34,8 @@ public final class ColumnCache {
   /** In a world of up to this many pages, all are looked up at once. */
   private static final int FEW_PAGES = 32;
 
+  private static final int MEMBER_SLOTS = 32;
+
   private final ColumnKey key;
 
   // Null while it is not attached, so that it holds nothing of a world and may serve another.
@@ -48,9 +50,8 @@ public final class ColumnCache {
   private double[][] writable = {};
   private @Nullable Column[] columns = {};
 
-  // Some columns of the members of the spread object that was last looked into, in one page.
-  private @Nullable Shape memberShape;
-  private int memberPage;
+  // Some columns of spread objects' members in one page, by the hashes of their paths.
+  private int memberPage = Rows.NONE;
   private @Nullable Column[] memberColumns = NO_COLUMNS;
 
   private final IntArrayList knownPages = new IntArrayList();
@@ -238,21 +239,37 @@ public final class ColumnCache {
         && store.replaceNumber(row, memberColumn(row >> Page.BITS, (Shape) spread, index), number);
   }
 
-  @SuppressWarnings("ReferenceEquality") // A miss only costs a look-up.
-  private Column memberColumn(int page, Shape shape, int index) {
-    Column known = page == memberPage && shape == memberShape ? memberColumns[index] : null;
-    return known != null ? known : findMemberColumn(page, shape, index);
+  /**
+   * Gives the spread object here a number or a boolean under a name that it lacks, or with null
+   * takes one away, if that is quick.
+   *
+   * @return how many members there were from that name's place on; negative if it did nothing
+   */
+  public int reshape(int row, Object spread, String name, @Nullable Object scalar) {
+    Shape shape = (Shape) spread;
+    int found = shape.indexOf(name);
+    return Shape.isPlain(name)
+            && (found < 0) == (scalar != null)
+            && store.fields.reshape(row, key, shape, found, name, scalar)
+        ? shape.members.length - (found < 0 ? ~found : found)
+        : -1;
   }
 
-  @SuppressWarnings("ReferenceEquality")
-  private Column findMemberColumn(int page, Shape shape, int index) {
-    if (page != memberPage || shape != memberShape) {
-      memberColumns = new Column[shape.paths.length];
+  @SuppressWarnings("ReferenceEquality") // A miss only costs a look-up.
+  private Column memberColumn(int page, Shape shape, int index) {
+    String path = shape.paths[index];
+    Column known = page == memberPage ? memberColumns[path.hashCode() & (MEMBER_SLOTS - 1)] : null;
+    return known != null && known.key.member() == path ? known : findMemberColumn(page, path);
+  }
+
+  private Column findMemberColumn(int page, String path) {
+    if (page != memberPage) {
+      // Storing into an old array would cost the collector's barrier.
+      memberColumns = new Column[MEMBER_SLOTS];
       memberPage = page;
-      memberShape = shape;
     }
-    Column column = requireNonNull(store.page(page).column(key.field(), shape.paths[index]));
-    memberColumns[index] = column;
+    Column column = requireNonNull(store.page(page).column(key.field(), path));
+    memberColumns[path.hashCode() & (MEMBER_SLOTS - 1)] = column;
     return column;
   }
 
@@ -350,7 +367,7 @@ public final class ColumnCache {
 
   /** Hears that this column of the page was replaced, or with null that any was or was added. */
   void refresh(int page, @Nullable Column old) {
-    memberShape = null;
+    memberPage = Rows.NONE;
     if (old == null ? isKnown(page) : old == columns[page]) {
       learn(page);
     }
@@ -374,7 +391,7 @@ public final class ColumnCache {
 
   /** Costs what was looked up, and not the size of the world. */
   void forgetAll() {
-    memberShape = null;
+    memberPage = Rows.NONE;
     memberColumns = NO_COLUMNS;
     for (int i = 0; i < knownPages.size(); i++) {
       int page = knownPages.getInt(i);

@@ -34,7 +34,7 @@ public final class EntityStore extends Rows {
   private final Selections selections = new Selections(this);
   private final ArchetypeTable table;
   final ColumnUndoLog undoLog;
-  private final FieldWriter fields;
+  final FieldWriter fields;
 
   final Census census;
 

@@ -12,6 +12,7 @@ import dev.hatchery.engine.value.ValueInternals;
 import dev.hatchery.engine.value.Values;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,6 +147,49 @@ final class FieldWriter {
       }
     }
     return true;
+  }
+
+  /**
+   * Gives a spread object a number or a boolean under a new name, or with null takes one away, and
+   * leaves its other members alone. It does nothing unless the object then stays spread.
+   *
+   * @param found what a search of the shape for that name gave
+   */
+  boolean reshape(
+      int row, ColumnKey key, Shape old, int found, String name, @Nullable Object scalar) {
+    Page page = store.page(row >> Page.BITS);
+    String field = key.field();
+    String[] names = old.namesChangedAt(found, name);
+    boolean adds = scalar != null;
+    if (names.length > MAX_SPREAD_MEMBERS
+        || ValueInternals.mayBeVector(adds ? old.members : names)
+        || !(adds || isOneOfSeveralScalars(page, row, field, old, found))) {
+      return false;
+    }
+    Shape shape = shapeOf(field, key.member(), names);
+    if (shape == null || !hasRoomFor(page, field, key.member(), shape)) {
+      return false;
+    }
+    int sign = adds ? 1 : -1;
+    store.grow(
+        row, sign * JsonObject.memberBytes(name, true), sign * ValueInternals.scalarOverhead(name));
+    put(row, field, adds ? shape.paths[~found] : old.paths[found], scalar, null);
+    put(row, field, key.member(), shape, null);
+    return true;
+  }
+
+  private static boolean isOneOfSeveralScalars(
+      Page page, int row, String field, Shape shape, int index) {
+    IntPredicate isScalar =
+        i ->
+            !Cell.isReference(
+                requireNonNull(page.column(field, shape.paths[i])).cell(row & Page.MASK));
+    for (int other = 0; other < shape.paths.length; other++) {
+      if (other != index && isScalar.test(other)) {
+        return isScalar.test(index);
+      }
+    }
+    return false;
   }
 
   void replaceWhole(int row, String field, JsonObject object) {
@@ -454,26 +498,39 @@ final class FieldWriter {
     if (!hasScalar(object, isRecord ? EntityStore.MAX_SPREAD_MEMBERS : MAX_SPREAD_MEMBERS, depth)) {
       return null;
     }
+    Shape shape = shapeOf(field, path, ValueInternals.keysOf(object));
+    return shape != null && hasRoomFor(page, field, path, shape) ? shape : null;
+  }
+
+  /** Null if a name cannot be part of a column's. */
+  private @Nullable Shape shapeOf(String field, @Nullable String path, String[] names) {
     // One field often has several shapes, as a bag has one for each set of items.
     int hash = ColumnKey.hash(field, path);
-    for (int i = 0; i < object.size(); i++) {
-      hash = 31 * hash + object.key(i).hashCode();
+    for (String name : names) {
+      hash = 31 * hash + name.hashCode();
     }
     int bucket = (hash ^ (hash >>> 16)) & (recentShapes.length - 1);
     Shape shape = recentShapes[bucket];
-    if (shape == null || !shape.describes(object, path)) {
-      if (object.keys().stream().anyMatch(key -> key.indexOf(ColumnKey.SEPARATOR) >= 0)) {
+    if (shape == null || !shape.describes(names, path)) {
+      if (Arrays.stream(names).anyMatch(name -> name.indexOf(ColumnKey.SEPARATOR) >= 0)) {
         return null;
       }
-      shape = new Shape(object, path);
+      shape = new Shape(names, path);
       recentShapes[bucket] = shape;
+    }
+    return shape;
+  }
+
+  private static boolean hasRoomFor(Page page, String field, @Nullable String path, Shape shape) {
+    int room = path == null ? MAX_COLUMNS_WITH_MEMBERS : MAX_COLUMNS_WITH_NESTED;
+    if (page.columnCount() + shape.paths.length <= room) {
+      return true;
     }
     int newColumns = 0;
     for (String member : shape.paths) {
       newColumns += page.column(field, member) == null ? 1 : 0;
     }
-    int room = path == null ? MAX_COLUMNS_WITH_MEMBERS : MAX_COLUMNS_WITH_NESTED;
-    return newColumns == 0 || page.columnCount() + newColumns <= room ? shape : null;
+    return newColumns == 0 || page.columnCount() + newColumns <= room;
   }
 
   /** Whether spreading the object would give a number or a boolean a column. */

@@ -21,19 +21,40 @@ final class Shape {
   private final @Nullable String path;
 
   /** The path is that of the object's own column; null for a whole field. */
-  Shape(JsonObject object, @Nullable String path) {
+  Shape(String[] sortedNames, @Nullable String path) {
     this.path = path;
-    members = new String[object.size()];
-    Arrays.setAll(members, i -> object.key(i).intern());
+    members = new String[sortedNames.length];
+    Arrays.setAll(members, i -> sortedNames[i].intern());
     boolean plain = true;
     for (String member : members) {
-      plain &= member.length() <= Costs.FREE_KEY_LENGTH && LuaStrings.isAscii(member);
+      plain &= isPlain(member);
     }
     hasPlainNames = plain;
     paths = path == null ? members : new String[members.length];
     for (int i = 0; path != null && i < members.length; i++) {
       paths[i] = ColumnKey.pathTo(path, members[i]).intern();
     }
+  }
+
+  static boolean isPlain(String name) {
+    return name.length() <= Costs.FREE_KEY_LENGTH && LuaStrings.isAscii(name);
+  }
+
+  /** Its names without the one at an index, or with another where a search says that it goes. */
+  String[] namesChangedAt(int found, String name) {
+    if (found >= 0) {
+      String[] fewer = Arrays.copyOf(members, members.length - 1);
+      System.arraycopy(members, found + 1, fewer, found, fewer.length - found);
+      return fewer;
+    }
+    String[] more = Arrays.copyOf(members, members.length + 1);
+    System.arraycopy(members, ~found, more, ~found + 1, members.length - ~found);
+    more[~found] = name;
+    return more;
+  }
+
+  boolean describes(String[] names, @Nullable String objectPath) {
+    return Objects.equals(path, objectPath) && Arrays.equals(members, names);
   }
 
   boolean describes(JsonObject object, @Nullable String objectPath) {

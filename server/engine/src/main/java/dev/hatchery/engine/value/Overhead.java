@@ -45,6 +45,16 @@ final class Overhead {
         && !object.isEmpty();
   }
 
+  /** False if no object that has those keys, and perhaps more, is a vector. */
+  static boolean mayBeVector(String[] keys) {
+    for (String key : keys) {
+      if (!isLetter(key)) {
+        return false;
+      }
+    }
+    return keys.length <= MAX_VECTOR_MEMBERS;
+  }
+
   static int words(@Nullable Object value) {
     if (value instanceof JsonObject object) {
       return object.overheadWords();

@@ -37,6 +37,21 @@ public final class ValueInternals {
     return Overhead.ofField(value);
   }
 
+  /** What a number or a boolean under that key adds to it, unless {@link #mayBeVector}. */
+  public static long scalarOverhead(String key) {
+    return Long.BYTES * Overhead.memberWords(key, true);
+  }
+
+  /** Whether a field's object with those keys, and perhaps more, may have no overhead at all. */
+  public static boolean mayBeVector(String[] keys) {
+    return Overhead.mayBeVector(keys);
+  }
+
+  /** The sorted keys. The array must not be changed. */
+  public static String[] keysOf(JsonObject object) {
+    return object.allKeys();
+  }
+
   /** The items, in an array of the caller's own. */
   public static @Nullable Object[] copyOfItems(JsonArray array) {
     return array.copyOfItems();
