@@ -116,6 +116,30 @@ class KernelTierTest {
     assertThat(world.world.system("s").warnings()).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          local t = {p = e.pos} e.x = t.p.x + 1          ; 2  ; makes tables
+          local t = {p = e.pos} e.x = t.p.x + 1          ; 40 ; makes tables
+          local t = {n = e.none} e.x = t.n or 1          ; 40 ; makes tables
+          if e.id == 1 then world.res.n = 5 end e.x = world.res.n ; 40 ; a resource that it reads
+          """)
+  void soDoesOneThatLosesItsWholeRunToOneEntity(String body, int count, String reason) {
+    world.eval("world.res.n = 0");
+    world.eval("for i = 1, " + count + " do world.ent('m', {x = 0, pos = {x = i}}) end");
+    world.system("s", "query: 'm'", "function(e) " + body + " end");
+    world.tick(2);
+    assertThat(world.world.system("s").warnings()).isEmpty();
+    world.tick();
+
+    SystemStatus status = world.world.system("s");
+    assertThat(status.tier()).isEqualTo(SystemStatus.Tier.KERNEL);
+    assertThat(status.specialized()).isTrue();
+    assertThat(status.warnings()).singleElement().asString().contains(reason);
+  }
+
   @Test
   void anEntityWithMoreFieldsThanAPageHasColumnsIsStillVisited() {
     world.eval(

@@ -84,7 +84,7 @@ final class KernelTrial {
         return done;
       }
       runner.gaveWay.add(system);
-      system.kernelLeft(pass.matches(), pass.matches());
+      system.kernelLostRun(pass.matches());
     }
     if (system.loop() instanceof Kernel kernel
         && (kernel.takesPairs() || system.cellKernel() != null)
@@ -181,28 +181,37 @@ final class KernelTrial {
   private boolean finishKernel(Pass pass, int[] leftOver) {
     Kernel kernel = (Kernel) requireNonNull(system.loop());
     long steps = pass.steps() + (long) kernel.weight() * (pass.matches() - leftOver.length);
-    if (pass.aborted()
-        || steps > budget.steps()
-        || run.capsCalls()
-        || ((outer != null || kernel.makesTables()) && leftOver.length > 0)) {
+    if (pass.aborted() || steps > budget.steps() || run.capsCalls()) {
+      return false;
+    }
+    if (leftOver.length == 0) {
+      system.kernelGaveWay(null);
+      pass.install();
+      run.used(steps);
+      return true;
+    }
+    if (outer != null || kernel.makesTables()) {
+      system.kernelGaveWay(
+          (outer != null ? "world.run calls it" : "it makes tables")
+              + ", and one of its entities reaches an effect, or lacks a number in a field that it uses");
       return false;
     }
     system.kernelLeft(leftOver.length, pass.matches());
-    boolean staysSpecialized = system.staysSpecialized();
-    system.kernelGaveWay(
+    String reason =
         2 * leftOver.length > pass.matches()
             ? "most of its entities reach an effect, or lack a number in a field that it uses"
-            : null);
-    if (staysSpecialized) {
+            : null;
+    if (system.staysSpecialized()) {
+      system.kernelGaveWay(reason);
       return false;
     }
-    if (leftOver.length > 0) {
-      int[] rows = MatchLoops.inRunOrder(leftOver, system.definition, state.store(), run.key);
-      return finishLeftOver(pass, rows, kernel, budget.steps() - steps);
-    }
-    pass.install();
-    run.used(steps);
-    return true;
+    int[] rows = MatchLoops.inRunOrder(leftOver, system.definition, state.store(), run.key);
+    boolean done = finishLeftOver(pass, rows, kernel, budget.steps() - steps);
+    system.kernelGaveWay(
+        done || reason != null
+            ? reason
+            : "what it does for some entities fails, or touches others, a variable, or a resource that it reads");
+    return done;
   }
 
   private boolean finishLeftOver(Pass pass, int[] leftOver, Kernel kernel, long steps) {
@@ -214,8 +223,6 @@ final class KernelTrial {
         state.release();
         return true;
       }
-      system.kernelGaveWay(
-          "what it does for some entities touches others, a variable, or a resource that it reads");
     } catch (HatcheryException failure) {
       // The general tier will meet this or an earlier failure, at the right step.
     }

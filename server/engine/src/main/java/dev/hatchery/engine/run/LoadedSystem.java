@@ -249,6 +249,16 @@ final class LoadedSystem {
     }
   }
 
+  /**
+   * Hears that its kernel did none of a run. It rests unless that may have been a passing thing,
+   * such as fields being set for the first time: the next runs tell, and then its status does.
+   */
+  void kernelLostRun(int matches) {
+    if (slowRuns == 0 || slowRuns == SLOW_RUNS_BEFORE_WARNING) {
+      kernelLeft(matches, matches);
+    }
+  }
+
   /** Whether its kernel is to rest, and specialized code did the last run, and so can do this. */
   boolean staysSpecialized() {
     return kernelRest > 0 && ranSpecialized;
@@ -260,7 +270,7 @@ final class LoadedSystem {
     kernelRest = kept ? Math.max(0, kernelRest - 1) : 0;
   }
 
-  /** Notes why its kernel was of little use in this run, or null if it was of use. */
+  /** Notes, once a run, why its kernel was of little use in it, or null if it was of use. */
   void kernelGaveWay(@Nullable String reason) {
     ranSpecialized = false;
     slowRuns = reason == null ? 0 : Math.min(slowRuns + 1, SLOW_RUNS_BEFORE_WARNING);
