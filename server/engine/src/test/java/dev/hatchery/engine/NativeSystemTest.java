@@ -95,6 +95,18 @@ class NativeSystemTest {
     assertThat(world.resource("y")).isEqualTo("-0.5kept");
   }
 
+  @Test
+  void andWhatOneWroteBeforeItFailed() {
+    world.patch(3000, "{mass: 0}");
+    world.define(Definition.Kind.SYSTEM, "gravity", "{native: 'fall', stage: 'manual'}");
+    world.system(
+        "s",
+        "",
+        "function() local pos = world.get(1).pos pos.note = 'kept' assert(not pcall(world.run, 'gravity')) pos.note = pos.y end");
+    world.tick();
+    assertThat(world.data(1).get("pos")).isEqualTo(TestWorld.json("{note: -0.5, y: -0.5}"));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = ';',

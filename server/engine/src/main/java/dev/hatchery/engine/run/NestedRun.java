@@ -63,7 +63,17 @@ final class NestedRun {
       nested.ran(run.stepsUsed(), System.nanoTime() - started, runner.state.properties().tick());
     } catch (HatcheryException e) {
       nested.took(System.nanoTime() - started, runner.state.properties().tick());
-      caller.charge(e.code() == ErrorCode.BUDGET_EXCEEDED ? 0 : run.stepsUsed());
+      boolean underRulesOne = caller.underRulesOne();
+      if (nested.script == null && !underRulesOne) {
+        // The caller may catch this, and what was written before it stands.
+        context.reloadViews();
+      }
+      if (e.code() != ErrorCode.BUDGET_EXCEEDED) {
+        caller.charge(run.stepsUsed());
+      } else if (!underRulesOne) {
+        // The caller's next call must not get these steps again. The error stays the nested run's.
+        caller.chargeLater(run.stepsUsed());
+      }
       throw e.with(problem -> problem.withSystem(nested.name()));
     }
     caller.charge(run.stepsUsed());

@@ -38,6 +38,14 @@ public final class StepBudget {
     cap = earlier;
   }
 
+  long left() {
+    return left;
+  }
+
+  void restoreLeft(long earlier) {
+    left = earlier;
+  }
+
   void spend(long steps) {
     left -= steps;
   }

@@ -184,7 +184,9 @@ final class SystemCalls {
     senders.spend(
         event,
         allowed - lua.stepsLeft(),
-        failure instanceof BudgetExceeded over && over.kind() == BudgetExceeded.Kind.STEPS);
+        // A nested run's overrun arrives as one of another kind.
+        failure instanceof BudgetExceeded over
+            && (over.kind() == BudgetExceeded.Kind.STEPS || lua.stepsLeft() < 0));
     lua.setStepsLeft(before);
   }
 

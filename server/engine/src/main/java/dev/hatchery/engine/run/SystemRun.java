@@ -176,6 +176,7 @@ final class SystemRun implements RunContext.Host {
     int depth = state.depth();
     Report.Mark mark = runner.report().mark();
     long cap = runner.steps().cap();
+    long left = runner.steps().left();
     runner.nestedRecords.clear();
     state.begin();
     return () -> {
@@ -183,9 +184,11 @@ final class SystemRun implements RunContext.Host {
       runner.report().resetTo(mark);
       runner.steps().restoreCap(cap);
       runner.nestedRecords.values().forEach(Runnable::run);
-      // Under rules 1 a kernel's undone calls of world.run used up their random keys.
+      // Under rules 1 a kernel's undone calls used up the random keys of world.run, and the steps
+      // of components' init functions.
       if (state.properties().rules() > RulesVersion.FIRST) {
         nestedRuns = 0;
+        runner.steps().restoreLeft(left);
       }
     };
   }
