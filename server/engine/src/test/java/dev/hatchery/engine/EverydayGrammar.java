@@ -210,6 +210,12 @@ final class EverydayGrammar {
       $e.label = $s
       $e.path = {$k, 2, 3}
       $e.target = $e
+      $e.foe = $e
+      $e.pals = {$e}
+      if e.pals and #e.pals > 1 then table.insert(e.pals, 1, table.remove(e.pals)) end
+      do local !e = $e.foe if & then $B end end
+      do local pals = e.pals local !e = pals and pals[$k] if & then $B end end
+      if e.pals then for _, !e in ipairs(e.pals) do $B if _ > 2 then break end end end
       $e.pos = $p
       $e.pos.x = $n % 20
       $e.pos.z = $a

@@ -21,7 +21,8 @@ class SpecializedAgreementTest {
   static final String DOCUMENT =
       """
       {components: {body: {fields: {mass: 'float', awake: 'bool'}}, level: {type: 'byte'}, flag: {type: 'tag'},
-         label: {type: 'string'}, path: {type: 'array'}, extra: {fields: {n: 'int'}}},
+         label: {type: 'string'}, path: {type: 'array'}, extra: {fields: {n: 'int'}},
+         foe: {type: 'entity'}, pals: {type: 'entities'}},
        resources: {hits: 0, map: {size: 4, at: {x: 1, y: 2}, cells: [1, 2, 3]}}}""";
 
   /** Takes how many entities, the share that match, and the share with a field of an odd kind. */
@@ -37,6 +38,7 @@ class SpecializedAgreementTest {
           target = math.random(count + 1), friends = {1, math.random(count)}, rare = i %% 3 == 0 and 4 or nil,
           aim = i %% 2 == 0 and {x = 1, y = 1} or nil})
         if i %% 4 == 0 then world.tag(e, 'hot') end
+        e.foe, e.pals = e, i > 1 and {e.id - 1, e} or {e}
         if math.random() < odd then
           local kind = math.random(5)
           if kind == 1 then e.pos.more = {1} elseif kind == 2 then e.n = '12' elseif kind == 3 then for f = 1, 300 do e['f' .. f] = f end
@@ -163,8 +165,8 @@ class SpecializedAgreementTest {
       case BYTES_PER_CALL, BYTES_PER_RUN -> 200L << random.nextInt(7);
       case WORLD_BYTES -> 8000 + random.nextInt(40_000);
       case ENTITIES -> 9 + random.nextInt(4);
-      case TAGS_PER_ENTITY -> 6 + random.nextInt(3);
-      case FIELDS_PER_ENTITY -> 21 + random.nextInt(3);
+      case TAGS_PER_ENTITY -> 8 + random.nextInt(3);
+      case FIELDS_PER_ENTITY -> 23 + random.nextInt(3);
       case VALUE_DEPTH -> 3 + random.nextInt(2);
     };
   }

@@ -128,6 +128,18 @@ class SpecializedEventsTest {
   }
 
   @Test
+  void aFirstRejectionBeforeAnyChangeLeavesTheRunSpecialized() {
+    TwinWorlds twins = twins("if event.data.a > 2 then world.reject('too much') end e.n += 1");
+    post(twins, Map.of("a", 1), "p1", true);
+    post(twins, Map.of("a", 3), "p2", true);
+    assertThat(((Outcome) twins.tick()).answers().values())
+        .extracting(answer -> answer.problem() == null)
+        .containsExactlyInAnyOrder(true, false);
+    assertThat(twins.fast.world.system("s").specialized()).isTrue();
+    twins.compareStates();
+  }
+
+  @Test
   void aRejectionTakesNoMoreMemoryForThoseBeforeIt() {
     assertThat(bytesToReject(4000)).isLessThan(2 * 8 * bytesToReject(500));
   }

@@ -2,6 +2,8 @@ package dev.hatchery.engine.run;
 
 import dev.hatchery.engine.code.Rejection;
 import dev.hatchery.engine.site.SpecializedRun;
+import dev.hatchery.engine.specializer.SpecializedSystem;
+import dev.hatchery.engine.specializer.bytecode.EmptyCalls;
 import dev.hatchery.engine.specializer.bytecode.SpecializedCode;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.RowSet;
@@ -19,13 +21,17 @@ final class SpecializedCalls {
   private int count = 1;
 
   /** With {@code undoable}, each call has a savepoint, and so must leave nothing unstored. */
-  SpecializedCalls(SpecializedCode code, SpecializedRun run, boolean undoable) {
+  SpecializedCalls(SpecializedSystem system, SpecializedRun run, boolean undoable) {
+    SpecializedCode code = system.code();
     this.run = run;
     function =
         new Builtin(
             "the system",
             (lua, arguments) -> {
               run.takeArguments(arguments);
+              if (count > 1 && system.hasLoops()) {
+                EmptyCalls.before(code, run, count);
+              }
               code.run(run, count);
               Rejection rejection = run.rejection();
               if (rejection != null && !undoable && run.neededUndo()) {

@@ -73,7 +73,7 @@ final class SpecializedTrial {
     try (RunContext.Entry unused = context.enter(script, whole, deeper, undoable, notesStart);
         SpecializedRun run = specialized.begin(context, whole.key, whole.dt)) {
       try {
-        SpecializedCalls code = new SpecializedCalls(specialized.code(), run, undoable);
+        SpecializedCalls code = new SpecializedCalls(specialized, run, undoable);
         SystemCalls calls =
             new SystemCalls(runner, system, context, code.function, undoable, whole.key, whole.dt);
         if (specialized.takesRows()) {

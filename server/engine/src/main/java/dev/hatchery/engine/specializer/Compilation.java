@@ -59,6 +59,7 @@ final class Compilation extends PassState {
   final FieldCompiler fields = new FieldCompiler(this);
   final ResourceCompiler resources = new ResourceCompiler(this);
   final PathCompiler paths = new PathCompiler(this);
+  final CollectionCompiler collections = new CollectionCompiler(this);
   final ShortCuts shortCuts;
   final ConstructorCompiler constructors = new ConstructorCompiler(this);
 

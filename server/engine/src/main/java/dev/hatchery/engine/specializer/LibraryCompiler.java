@@ -53,7 +53,7 @@ final class LibraryCompiler {
 
   @Nullable Results call(String name, Results arguments, int wanted, Object node) {
     if (name.equals("table.insert") || name.equals("table.remove")) {
-      return pass.paths.insertOrRemove(name.equals("table.insert"), arguments, wanted, node);
+      return pass.collections.insertOrRemove(name.equals("table.insert"), arguments, wanted, node);
     }
     if (name.equals("assert")) {
       return check(arguments, node);

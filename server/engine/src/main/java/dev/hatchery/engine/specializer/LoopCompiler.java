@@ -48,6 +48,9 @@ final class LoopCompiler {
   /** How many loops are around the code being compiled. */
   int depth;
 
+  /** Whether one has been compiled. */
+  boolean any;
+
   LoopCompiler(Compilation pass) {
     this.pass = pass;
   }
@@ -84,6 +87,7 @@ final class LoopCompiler {
     Assembler.Target exit = new Assembler.Target();
     pass.code.place(top);
     in.loopExits.push(exit);
+    any = true;
     depth++;
     Writes.InLoop writes = in.facts.at(loop, 0, Writes.InLoop.class, Writes.InLoop::new);
     pass.learnt(pass.writes.loop(writes, () -> pass.branch(() -> round.accept(exit))));
@@ -213,8 +217,8 @@ final class LoopCompiler {
       return false;
     }
     if (table instanceof StoredPath path) {
-      PathCompiler.Cursor cursor = pass.paths.beginPairs(path);
-      rounds(loop, in, exit -> pass.paths.nextPair(cursor, loop, in, exit));
+      CollectionCompiler.Cursor cursor = pass.collections.beginPairs(path);
+      rounds(loop, in, exit -> pass.collections.nextPair(cursor, loop, in, exit));
       return true;
     }
     if (!pass.tables.takesAsPlain(table, loop)) {

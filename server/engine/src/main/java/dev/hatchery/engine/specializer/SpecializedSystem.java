@@ -123,6 +123,11 @@ public final class SpecializedSystem {
     return requireNonNull(ready).code();
   }
 
+  /** Whether one call of the system has a loop. */
+  public boolean hasLoops() {
+    return requireNonNull(ready).hasLoops();
+  }
+
   /** Begins a run in a context that has entered its script. */
   public SpecializedRun begin(RunContext context, long randomKey, double dt) {
     return new SpecializedRun(

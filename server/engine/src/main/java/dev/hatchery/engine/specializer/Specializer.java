@@ -53,7 +53,8 @@ final class Specializer {
       SpecializedCode code,
       SpecializedRun.Parts parts,
       List<PassState.Guessed> guesses,
-      Map<NamedKeySite, Object> namedKeys) {
+      Map<NamedKeySite, Object> namedKeys,
+      boolean hasLoops) {
     Compiled(Compilation pass) {
       this(
           pass.code.instantiate(),
@@ -63,7 +64,8 @@ final class Specializer {
               pass.shortCuts.ownWrittenColumns(),
               pass.shortCuts.columnsWrittenAnywhere()),
           pass.guesses,
-          pass.sites.namedKeys);
+          pass.sites.namedKeys,
+          pass.loops.any);
     }
   }
 
