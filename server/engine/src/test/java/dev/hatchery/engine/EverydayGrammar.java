@@ -327,6 +327,7 @@ final class EverydayGrammar {
       @p.x = (@p.x + $k) % 50
       @i.n += 1
       @i.at.x += 1
+      e.foe = world.get(e.target) or e
       @i.at = $h
       @l[$k] += 1
       e.out = (e.out * 3 + $h.x) % 1000

@@ -121,7 +121,11 @@ class SpecializedAgreementTest {
     switch (random.nextInt(12)) {
       case 0 -> {
         members = "on: 'ping'";
-        script = generator.system("function(event, dt) local e = world.get(event.data.id)");
+        String reject = " if math.random() < 0.3 then world.reject() end ";
+        script =
+            generator
+                .system("function(event, dt) local e = world.get(event.data.id)" + reject)
+                .replaceFirst("end$", reject + "end");
       }
       case 1 -> {
         members = "query: 'm', " + pick(random, "combine: 2", "against: 'hot', within: 6");
