@@ -14,7 +14,7 @@ import org.openjdk.jmh.runner.RunnerException;
  * An argument keeps only the programs whose names match it.
  */
 public final class Programs {
-  private static final String TABLE = "programs";
+  static final String TABLE = "programs";
   private static final int COUNT = 5000;
 
   private Programs() {}

@@ -107,10 +107,13 @@ public final class Suite {
 
   /** The median of the iterations. */
   private static double time(String name) throws RunnerException {
+    // The JIT takes about two seconds over a long system.
+    int warmUpRounds = name.startsWith(Programs.TABLE) ? 16 : 5;
     return new Runner(
             new OptionsBuilder()
                 .include(TickBenchmark.class.getName())
                 .param("name", name)
+                .warmupIterations(warmUpRounds)
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT)
                 .build())

@@ -18,7 +18,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 5, time = 250, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(time = 250, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 7, time = 150, timeUnit = TimeUnit.MILLISECONDS)
 @Fork(
     value = 1,
