@@ -131,6 +131,7 @@ class GridTiersTest {
         "for x = 2^26 - 2, 2^26 + world.tick - 3 do see(g:get(x, -x)) local far = x + x + x + x far = far + far see(g:get(far + far + far + far + far, 1)) end",
         "for x = 1, 2^31 + e.id, 2^29 do see(g:get(x, x + x + x)) end for x = 0.5, 3 do see(g:get(x, 1)) end for x = -0, 0 / 0 do see(x) end",
         "for x = 1, math.huge do see(g:get(x, 2^30 + x)) see(g:get(x - 2^30 + 1 - 2^30, 0)) if x > 3 then break end x = x + 0.5 see(g:get(x, 0)) end",
+        "for i = -1, 1 do for x = 3, 2, i do see(g:get(x, i)) if i == 0 then break end end see(pcall(function() h:set(i, 10 - i, 3) end)) end",
         "for i = 1, 3 do see(g:get(ODD[i], 0)) see(1 / ODD[i] > 0) see(g:get(e.x + i, i)) end"
       })
   void theyAgreeOnWholeCoordinates(String body) {

@@ -2,8 +2,12 @@ package dev.hatchery.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import dev.hatchery.engine.command.Outcome;
+import dev.hatchery.engine.model.Limit;
+import java.lang.management.ManagementFactory;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -53,6 +57,25 @@ class SpecializedTablesTest {
       local function count(...) return select('#', ...) end | local t = {} for i = 1, 5 * e.x do t[i] = i end e.y = math.max(unpack(t)) + math.min(9, unpack(t)) + count(unpack(t)) + count(1, 2, 3, 4, 5, 6, unpack(t))
       local function count(...) return select('#', ...) end | local t = {} for i = 1, 5 * e.x do t[i] = i end print(1, 2, unpack(t)) e.y = math.floor(unpack(t)) count(e, e, e, unpack(t))
       local function count(...) return select('#', ...) end local function on(t) return count(1, unpack(t)) end local function all(t) return unpack(t) end | local t = {} for i = 1, 5 * e.x do t[i] = i end e.y = on(t) + count(all(t)) + count(0, 0, all(t))
+      local F = {'x', 'y'} | for _, k in ipairs(F) do local t = {} t[k] = 1 if e.x > 2 then t[k] = 2 end print(t.x, t.y) end
+      local S = {a = 2, b = 'many', c = 3} | for k, v in pairs(S) do if k ~= e.kind and tonumber(v) then for i = 1, v do e.y += i end end end
+      local A = {} A.__index = A function A:all() return 1, 2, 3, 4, 5, 6, 7, 8, 9 end local K = {a = setmetatable({}, A), b = setmetatable({}, A), c = setmetatable({}, A)} | e.y += math.max(K[e.kind]:all())
+      | local t = {e.pos, e.list, e, false} for i, v in ipairs(t) do e.pos = {x = i, y = 0} print(v and v.x, v == e.pos) end
+      local F = {'x', 'y'} | for _, k in ipairs(F) do for o in world.select('m') do o[k] += e[k] % 3 if o.id == 4 then break end end end
+      local F = {'x', 'y'} | for _, k in ipairs(F) do world.res[k] = (world.res[k] or 0) + 1 end local k = F[e.id % 2 + 1] world.res.x += 1 world.res[k] += 2 world.res.y += world.res[k]
+      local F = {'x', 'y', 'z'} | for i, k in ipairs(F) do if e.x == 4 then table.insert(F, 'w') end if e.x == 5 and #F > 3 then table.remove(F) end print(k) if i > 6 then break end end
+      local F = {'x', 'y', 'z'} local function grow(n) if n > 0 then return grow(n - 1) end F[2] = 'kind' end | for i, k in ipairs(F) do if world.tick == 3 then grow(2) end print(e[k]) end
+      local F = {'x', 'y'} | local prev for _, k in ipairs(F) do local t = {v = e[k]} if prev then prev.v += 1 print(prev.v, prev == t) end prev = t end print(prev.v)
+      local function find(t, want) for k, v in pairs(t) do if v == want then return k, v end end end local T = {a = 1, b = 2, c = 3} | print(find(T, e.x)) print(find({p = 4, q = e.x}, 4)) print((find({e.x, 5}, 5)))
+      | local t = {[0] = 'zero'} print(select('#', table.remove(t)), t[0]) local u = json.decode('[1]') table.insert(u, false) print(table.remove(u), table.remove(u), json.encode(u), select('#', table.insert(u, 1)))
+      | local t = {1, 2, 3, 4} print(t) t[4] = nil t[2] = nil print(table.remove(t), #t) t[e.x / 2] = 1 t[-e.x] = 2 t[2^32 + 1] = 3 t[#t + 1] = 4 for k, v in pairs(t) do print(k, v) end
+      local function id(...) return ... end local function bump(...) local a, b = ... a = 0 return {...} end | local t = {} for i = 1, 4 * e.x do t[i] = i end local u = bump(unpack(t)) u[1] = 9 print(t[1], #table.pack(id(unpack(t))), pcall(id, unpack(t))) return id(unpack(t))
+      | local t = {} for i = 1, 4 * e.x do t[i] = 65 end print(string.char(unpack(t)), ('%d'):format(unpack(t)))
+      local A = {} A.__index = A function A:f(n) return n > 3 and self or nil, n end local K = {a = setmetatable({v = 1}, A), b = setmetatable({v = 2}, A)} | print(pcall(function() return K[e.kind]:f(e.x):f(e.x) end))
+      local A = {} A.__index = A function A:inc(t) t.n += self.v return t end local K = {a = setmetatable({v = 1}, A), b = setmetatable({v = 2}, A), c = setmetatable({v = 3}, A)} | local t = {n = 0} local u = K[e.kind]:inc(t) u.n += 1 print(t.n, u.n) K[e.kind]:inc(e.pos.x and {n = 1})
+      local A = {} A.__index = A function A:at(e) return e[self.k] end local K = {a = setmetatable({k = 'x'}, A), b = setmetatable({k = 'pos'}, A), c = setmetatable({k = 'none'}, A)} | local v = K[e.kind]:at(e) if e.kind == 'a' then e.y += v elseif v then v.x += 1 end
+      local F = {'x', 'id'} | print(pcall(function() e[F[e.id % 2 + 1]] = 1 end)) for _, k in ipairs(F) do print(pcall(function() e[k] = 2 end)) end
+      local A = {} A.__index = A function A:count(...) return select('#', ...) end local o = setmetatable({}, A) | local t = {} for i = 1, 5 * e.x do t[i] = i end e.y = o:count(unpack(t)) + o:count(1, unpack(t))
       """;
 
   static Stream<String> cases() {
@@ -62,6 +85,28 @@ class SpecializedTablesTest {
   @ParameterizedTest
   @MethodSource("cases")
   void bothTiersAgree(String line) {
+    TwinWorlds twins = warmedUp(line);
+    long steps = twins.fast.world.system("s").lastSteps();
+    for (long limit = steps + 1; limit >= steps - 1; limit--) {
+      twins.limit(Limit.STEPS_PER_RUN, limit);
+      twins.tick();
+    }
+    twins.compareStates();
+  }
+
+  /** A kind of guess that is often wrong is given up, and arithmetic must not go with it. */
+  @Test
+  void unexpectedKeysLeaveNumbersUnboxed() {
+    String unexpected = " do local k = e.x > 3 and 'x' local unused = e[k] end";
+    TwinWorlds twins =
+        warmedUp("|" + unexpected.repeat(6) + " for i = 1, 2000 do e.y = (e.y + e.x) % 7 end");
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    twins.fast.tick();
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(6 * 2000 * 8);
+  }
+
+  private static TwinWorlds warmedUp(String line) {
     TwinWorlds twins = new TwinWorlds("{}", line);
     Object defined =
         twins.both(
@@ -75,5 +120,6 @@ class SpecializedTablesTest {
     }
     twins.compareStates();
     assertThat(twins.fast.world.system("s").specialized()).as(line).isTrue();
+    return twins;
   }
 }

@@ -225,8 +225,8 @@ final class CallCompiler {
       code.jump(GOTO, end);
       code.place(next);
     }
-    if (pass.allows(Guess.OPERANDS, node)) {
-      pass.check(Checks.class, "wrong", pass.guess(Guess.OPERANDS, node));
+    if (pass.allows(Guess.LIKELY_CONSTANT, node)) {
+      pass.check(Checks.class, "wrong", pass.guess(Guess.LIKELY_CONSTANT, node));
       code.throwIt();
     } else {
       pass.branch(() -> results.add(rest.apply(value)));

@@ -13,6 +13,7 @@ import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.specializer.speculation.Uses;
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.runtime.Varargs;
 import dev.hatchery.lua.syntax.BinaryOp;
 import dev.hatchery.lua.syntax.Expr;
 import java.util.ArrayList;
@@ -109,17 +110,7 @@ final class ExpressionCompiler {
           call.callee(),
           false,
           to,
-          callee -> {
-            boolean mayBeMany = !pass.allows(Guess.FEW_RESULTS, call);
-            Results given =
-                mayBeMany
-                    ? list(List.of(), call.arguments(), in)
-                    : arguments(List.of(), call.arguments(), call, in);
-            return rest.apply(
-                mayBeMany && given.hasTail()
-                    ? pass.calls.callGenerally(callee, given, wanted)
-                    : pass.calls.call(callee, given, wanted, call, in));
-          });
+          callee -> rest.apply(invoke(callee, List.of(), call.arguments(), wanted, call, in)));
     }
     Expr.MethodCall call = (Expr.MethodCall) expr;
     return link(
@@ -135,12 +126,23 @@ final class ExpressionCompiler {
             pass.code.charge((long) count * Costs.VALUE_STEPS);
             pass.code.allocate((long) count * Costs.VALUE_BYTES);
           }
-          Results given = arguments(List.of(receiver), call.arguments(), call, in);
-          return rest.apply(pass.calls.call(callee, given, wanted, call, in));
+          return rest.apply(invoke(callee, List.of(receiver), call.arguments(), wanted, call, in));
         });
   }
 
-  /** The same for any part of a chain. With {@code indexed}, its value is indexed next. */
+  /** Evaluates the arguments after any receiver, and makes the call. */
+  private Results invoke(
+      Value callee, List<Value> receiver, List<Expr> list, int wanted, Expr call, Activation in) {
+    // The general tier joins a method's longer list twice, which costs more if there are many.
+    boolean joinsOnce = receiver.isEmpty() || list.size() < Varargs.MAX_SPREAD;
+    boolean mayBeMany = joinsOnce && !pass.allows(Guess.FEW_RESULTS, call);
+    Results given = mayBeMany ? list(receiver, list, in) : arguments(receiver, list, call, in);
+    return mayBeMany && given.hasTail()
+        ? pass.calls.callGenerally(callee, given, wanted)
+        : pass.calls.call(callee, given, wanted, call, in);
+  }
+
+  /** Compiles any part of a chain, and then the rest. With {@code indexed}, it is indexed next. */
   private Results link(
       Expr expr, boolean indexed, CallCompiler.Destination to, Function<Value, Results> rest) {
     Activation in = to.in();

@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles loops. Those over {@code ipairs}, {@code pairs}, {@code world.select} and {@code
@@ -106,7 +107,7 @@ final class LoopCompiler {
     int local = code.keep(DSTORE);
     Value.Num counter = pass.coerce.inLocal(local);
     Value.Whole stride = pass.coerce.wholeOf(step);
-    int whole = stride == null ? StoredPath.NO_LOCAL : countWhole(start, limit, step, loop);
+    Integer whole = stride == null ? null : countWhole(start, limit, step, loop);
     repeat(
         loop,
         in,
@@ -123,7 +124,7 @@ final class LoopCompiler {
           }
           code.charge(loop.weight());
           Value variable = counter;
-          if (stride != null && whole != StoredPath.NO_LOCAL) {
+          if (stride != null && whole != null) {
             code.load(ILOAD, whole);
             stride.push().run();
             code.instruction(IADD);
@@ -136,22 +137,22 @@ final class LoopCompiler {
   }
 
   /**
-   * Gives a local that counts the same as an int, and is a step before the start; or else none.
+   * Gives a local that counts the same as an int, and is a step before the start; or else null.
    * Only grids have a use for it.
    */
-  private int countWhole(Value start, Value limit, Value step, Stat loop) {
+  private @Nullable Integer countWhole(Value start, Value limit, Value step, Stat loop) {
     Value.Whole before =
         pass.coerce.wholeOf(pass.operators.compute(BinaryOp.SUBTRACT, start, step));
     if (!pass.grids.areInUse()
         || before == null
         || (Coercions.constant(limit) instanceof Double known && Math.abs(known) > MAX_COORDINATE)
-        || !pass.allows(Guess.NUMBER, loop)) {
-      return StoredPath.NO_LOCAL;
+        || !pass.allows(Guess.IN_RANGE, loop)) {
+      return null;
     }
     pass.coerce.pushNumber(start);
     pass.coerce.pushNumber(limit);
     pass.code.push((double) MAX_COORDINATE);
-    pass.check(Checks.class, "requireWithin", pass.guess(Guess.NUMBER, loop));
+    pass.check(Checks.class, "requireWithin", pass.guess(Guess.IN_RANGE, loop));
     before.push().run();
     return pass.code.keep(ISTORE);
   }

@@ -112,13 +112,14 @@ final class Specializer {
       try {
         return converge(EFFORTS.get(next), mayRepeat);
       } catch (CannotSpecialize e) {
-        if (!e.tooLong) {
+        if (!e.tooLong && !repeated) {
           return null;
         }
       } catch (LimitExceededException tooManyFrames) {
         // The same as too long.
       }
-      // Repeated code is the first thing to give up.
+      // Repeated code is the first thing to give up. It is long, and its constants can make a
+      // certain failure of what would only be a guess.
       next += repeated ? 0 : 1;
     }
     return null;

@@ -47,7 +47,7 @@ final class StringCompiler {
     boolean known =
         switch (function) {
           case "len" -> numbers == 0;
-          case "byte" -> (numbers == 0 || numbers == 1) && pass.allows(Guess.NUMBER, node);
+          case "byte" -> (numbers == 0 || numbers == 1) && pass.allows(Guess.IN_RANGE, node);
           case "sub" -> numbers == 1 || numbers == 2;
           default -> false;
         };
@@ -77,7 +77,7 @@ final class StringCompiler {
       if (numbers == 0) {
         pass.code.push(1);
       }
-      pass.check(Checks.class, "byteAt", pass.guess(Guess.NUMBER, node));
+      pass.check(Checks.class, "byteAt", pass.guess(Guess.IN_RANGE, node));
     }
     return pass.coerce.keepNumber();
   }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,18 +66,15 @@ final class UnrollingCompiler {
 
   /** Its keys cannot change inside the loop; see {@link LocalTable}. */
   private static List<Round> roundsOf(LocalTable table, boolean allKeys) {
-    List<Round> rounds = new ArrayList<>();
-    for (Object key : table.metatable == null ? table.keys() : List.of()) {
-      if (key instanceof Double) {
-        rounds.add(new Round(key, () -> table.read(key)));
-      }
+    if (table.metatable != null) {
+      return List.of();
     }
-    for (Object key : table.metatable == null && allKeys ? table.keys() : List.of()) {
-      if (key instanceof String) {
-        rounds.add(new Round(key, () -> table.read(key)));
-      }
-    }
-    return rounds;
+    // The sequence comes first, and then the names in the order that they were added.
+    return Stream.concat(
+            table.keys().stream().filter(Double.class::isInstance),
+            table.keys().stream().filter(key -> allKeys && key instanceof String))
+        .map(key -> new Round(key, () -> table.read(key)))
+        .toList();
   }
 
   /** None for a table with gaps, or of mere numbers, which a loop reads as quickly. */

@@ -19,9 +19,6 @@ import org.objectweb.asm.Type;
 
 /** Emits calls. Each is a virtual call of its own, so the JIT learns what each site calls. */
 final class CallEmitter {
-  /** The most arguments that {@link Varargs#spread} takes. */
-  private static final int MAX_SPREAD = 3;
-
   private final ExpressionEmitter emit;
 
   CallEmitter(ExpressionEmitter emit) {
@@ -75,7 +72,7 @@ final class CallEmitter {
     List<Expr> arguments = children.subList(1, children.size());
     int count = call instanceof Expr.MethodCall ? children.size() : arguments.size();
     boolean open = Trees.endsInMultiple(arguments);
-    boolean direct = count <= (open ? MAX_SPREAD : LuaFunction.MAX_DIRECT_ARGUMENTS);
+    boolean direct = count <= (open ? Varargs.MAX_SPREAD : LuaFunction.MAX_DIRECT_ARGUMENTS);
     pushTarget(call, tail);
     if (direct) {
       pushArguments(arguments, emit::value, emit::results);

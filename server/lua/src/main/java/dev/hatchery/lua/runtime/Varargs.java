@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists of arguments and results, for compiled code and the libraries. */
 public final class Varargs {
+  /** The most arguments that {@link #spread} takes. */
+  public static final int MAX_SPREAD = 3;
+
   private Varargs() {}
 
   /** An argument, or nil. */

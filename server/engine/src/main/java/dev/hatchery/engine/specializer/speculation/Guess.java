@@ -20,6 +20,12 @@ public enum Guess {
   /** What is given to a function of {@code string}, or asked for one as a method, is a string. */
   STRING,
 
+  /** A value is one of the few constants that it is likely to be. */
+  LIKELY_CONSTANT,
+
+  /** A position lies within its string, or a loop's ends are small enough for coordinates. */
+  IN_RANGE,
+
   /** A computed key is one that the constant table has. */
   KNOWN_KEY,
 
