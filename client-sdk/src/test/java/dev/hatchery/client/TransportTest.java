@@ -204,7 +204,7 @@ class TransportTest {
     assertThat(world.entities("").limit(2).map(Entity::id)).containsExactly(1L, 2L);
 
     assertThat(server.seen).hasSize(2);
-    assertThat(server.seen.get(1).target()).contains("after=1&");
+    assertThat(server.seen.get(1).target()).endsWith("after=1");
   }
 
   @Test
