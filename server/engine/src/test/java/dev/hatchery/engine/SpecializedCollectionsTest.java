@@ -3,9 +3,12 @@ package dev.hatchery.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.command.Outcome;
+import dev.hatchery.engine.model.Limit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Specialized code walks and changes collections as the general tier does, and stays in use. */
 class SpecializedCollectionsTest {
@@ -101,6 +104,85 @@ class SpecializedCollectionsTest {
     assertThat(defined).isInstanceOf(Outcome.class);
     for (int tick = 0; tick < 8; tick++) {
       assertThat(twins.tick()).isInstanceOf(Outcome.class);
+    }
+    twins.compareStates();
+    assertThat(twins.fast.world.system("s").specialized()).isTrue();
+  }
+
+  /** The general tier gives the room back only when it stores its view, after the call. */
+  @ParameterizedTest
+  @ValueSource(strings = {"table.remove(e.list)", "e.list[#e.list] = nil", "e.stock.rope = nil"})
+  void aRemovalMakesNoRoomUntilItsCallEnds(String removal) {
+    TwinWorlds twins = new TwinWorlds("{}", removal);
+    twins.both(
+        world -> {
+          world.eval(
+              "world.ent('m', {note = '', list = {1, ('x'):rep(99)}, stock = {gem = 1, rope = 1}})");
+          return world.system(
+              "s", "query: 'm'", "function(e) " + removal + " e.note = 'eight up' end");
+        });
+    twins.limit(Limit.WORLD_BYTES, twins.fast.world.bytes() + 2);
+
+    assertThat(twins.tick().toString()).contains("worldBytes");
+    twins.compareStates();
+  }
+
+  /** A large value's view outlasts its call, and only the general tier makes one for a read. */
+  @Test
+  void norUntilTheRunEndsIfAnEarlierCallLeftAViewOpen() {
+    TwinWorlds twins = new TwinWorlds("{}", "an open view");
+    twins.both(
+        world -> {
+          world.eval("world.ent('m', {note = '', names = {a = 'x', b = ('x'):rep(9000)}})");
+          world.eval("for i = 1, 3 do world.emit('a', i) end");
+          return world.system(
+              "s",
+              "on: 'a'",
+              """
+              function(event)
+                local e = world.get(1)
+                if event.data == 1 then print(e.names.a)
+                elseif event.data == 2 then e.names.b = nil
+                else e.note = ('x'):rep(5000) end
+              end""");
+        });
+    twins.limit(Limit.WORLD_BYTES, twins.fast.world.bytes() + 2);
+
+    assertThat(twins.tick().toString()).contains("worldBytes");
+    twins.compareStates();
+  }
+
+  /** What watches a field sees the changes that are made in its columns. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "e.pos.x = (e.id + world.tick) % 2 == 0 and e.id or nil",
+        "local k = world.tick % 2 == 0 and 'z' or 'y' e.pos[k] = not e.pos[k] and 1 or nil",
+        "table.insert(e.list, e.id) if world.tick % 2 == 0 then table.remove(e.list) end",
+        "local pos = e.pos if e.id == world.tick then world.del(e) end pos.on = not pos.on or nil",
+        "local list = e.list if e.id == world.tick then world.del(e) end table.insert(list, 1)",
+        "table.insert(e.none, 1) table.remove(e.none) table.insert(e.body.marks, e.id)"
+      })
+  void searchesAndObserversFollowChangesOfShape(String change) {
+    TwinWorlds twins =
+        new TwinWorlds("{components: {body: {fields: {mass: 'float', marks: 'array'}}}}", change);
+    String search = " e.y += #world.near({x = 0, y = 0}, 4, 'm', {live = true}) ";
+    String show = "function(e) print(json.encode({e.pos, e.list, e.none, e.body})) end";
+    twins.both(
+        world -> {
+          world.eval(
+              """
+              for i = 1, 8 do
+                world.ent('m', {y = 0, pos = {x = i, y = 1, mass = 1}, list = {}, none = {}, body = {}})
+              end""");
+          world.system("s", "query: 'm'", "function(e)" + search + change + search + "end");
+          world.system("gone", "query: 'm', when: 'left'", show);
+          return world.system(
+              "seen", "query: 'm', when: 'changed', fields: ['pos', 'list', 'none']", show);
+        });
+    for (int tick = 0; tick < 6; tick++) {
+      assertThat(twins.tick()).isInstanceOf(Outcome.class);
+      twins.snapshot();
     }
     twins.compareStates();
     assertThat(twins.fast.world.system("s").specialized()).isTrue();

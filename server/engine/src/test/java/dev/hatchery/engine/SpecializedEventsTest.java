@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Specialized code makes no table of an event, and still agrees with the general tier. */
 class SpecializedEventsTest {
@@ -137,6 +138,59 @@ class SpecializedEventsTest {
         .containsExactlyInAnyOrder(true, false);
     assertThat(twins.fast.world.system("s").specialized()).isTrue();
     twins.compareStates();
+  }
+
+  /** Each is the only change before the rejection, so nothing else asks for a savepoint. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "count += 1",
+        "state.n += 1",
+        "list[1] += 1",
+        "table.insert(list, 1)",
+        "table.remove(list)",
+        "setmetatable(state, Class)",
+        "for _, k in ipairs({'n'}) do e[k] += 1 end",
+        "e[event.data > 0 and 'n' or 'other'] = 5",
+        "e.flag = true",
+        "e.aim = e",
+        "e.stock.rope = 1",
+        "table.insert(e.list, 1)",
+        "world.res.n += 1",
+        "world.grid.map:set(1, 1, 1)",
+        "world.del(2)",
+        "world.unt(e, 'm')"
+      })
+  void anyChangeBeforeARejectionIsUndone(String change) {
+    TwinWorlds twins =
+        new TwinWorlds(
+            """
+            {components: {flag: {type: 'tag'}, aim: {type: 'entity'}}, resources: {n: 0},
+             grids: {map: {size: [2, 2], type: 'byte'}},
+             entities: [{tags: 'm', data: {n: 0, stock: {gem: 1}, list: [1]}, count: 2}]}""",
+            change);
+    Object defined =
+        twins.both(
+            world ->
+                world.system(
+                    "s",
+                    "on: 'a'",
+                    """
+                    local count, state, list, Class = 0, {n = 0}, {1, 2}, {}
+                    return function(event)
+                      local e = world.get(1)
+                      if event.data > 0 then %s world.reject() end
+                      return {count, state.n, list[1], #list, getmetatable(state) == Class}
+                    end"""
+                        .formatted(change)));
+    assertThat(defined).isInstanceOf(Outcome.class);
+    for (int tick = 0; tick < 4; tick++) {
+      post(twins, 1, "p1", true);
+      post(twins, 0, "p1", true);
+      assertThat(((Outcome) twins.tick()).errors()).isEmpty();
+    }
+    twins.compareStates();
+    assertThat(twins.fast.world.system("s").specialized()).isTrue();
   }
 
   @Test

@@ -43,7 +43,7 @@ final class Views {
   private final List<RootView> dirty = new ArrayList<>();
 
   private long unstoredBytes;
-  private long addedBytes;
+  private long editedBytes;
   private int entityRoots;
 
   Views(RunContext context) {
@@ -65,14 +65,18 @@ final class Views {
     }
   }
 
-  /** All the bytes that writes through views have added, whether stored, unstored or undone. */
-  long addedBytes() {
-    return addedBytes;
+  /**
+   * All the bytes that changes inside values have added, whether stored, unstored or undone, and
+   * all that they have freed. A tier that stores an addition sooner, or a removal later, has a
+   * larger world meanwhile.
+   */
+  long editedBytes() {
+    return editedBytes;
   }
 
-  /** Counts bytes that specialized code has added where the general tier would use a view. */
-  void countAdded(long bytes) {
-    addedBytes += bytes;
+  /** Counts bytes that specialized code adds or frees where the general tier would use a view. */
+  void countEdited(long bytes) {
+    editedBytes += bytes;
   }
 
   @Nullable RootView find(int row, String field) {
@@ -160,7 +164,7 @@ final class Views {
 
   void changed(RootView root, long bytes) {
     markDirty(root);
-    addedBytes += bytes;
+    editedBytes += bytes;
     // Only storing checks the world's size, so views must not run far ahead of it.
     unstoredBytes += bytes;
     if (bytes > 0
@@ -204,11 +208,13 @@ final class Views {
       return;
     }
     Object contents = root.contents();
+    long before = context.state.bytes();
     if (root.row == RootView.RESOURCE) {
       context.storeResource(root.field, contents);
     } else {
       context.setField(root.row, root.field, contents);
     }
+    editedBytes += Math.max(0, before - context.state.bytes());
     root.dirty = false;
     if (context.values.undoable()) {
       context.values.onUndo(() -> markDirty(root));

@@ -82,12 +82,9 @@ public final class WorldAccess {
     context.setField(row, field, contents);
   }
 
-  /**
-   * Hears that a value whose view would have that depth has gained an entry, or with 0 bytes lost
-   * one.
-   */
-  public void resized(String field, int depth, long addedBytes, boolean movesTables) {
-    views.countAdded(addedBytes);
+  /** Hears that a value whose view would have that depth has gained or lost so large an entry. */
+  public void resized(String field, int depth, long entryBytes, boolean movesTables) {
+    views.countEdited(entryBytes);
     if (movesTables) {
       views.moved(field, depth);
     }
@@ -167,7 +164,7 @@ public final class WorldAccess {
    * stored, which differs between the tiers.
    */
   public boolean stayedClearOfSizeLimit() {
-    return state.hasHadRoomFor(views.addedBytes());
+    return state.hasHadRoomFor(views.editedBytes());
   }
 
   /** The tags that a Lua value lists. */

@@ -120,9 +120,9 @@ public final class MemberSite extends RootSite {
       return false;
     }
     world.lua.chargeLater(WorldCosts.shiftEntries(viewDepth(), following));
+    world.resized(field, viewDepth(), JsonObject.slotBytes(member), false);
     if (scalar != null) {
       world.lua.allocate(WorldCosts.NEW_ENTRY_BYTES);
-      world.resized(field, viewDepth(), JsonObject.memberBytes(member, scalar), false);
       world.state.checkSize();
     }
     return true;

@@ -172,7 +172,7 @@ public final class PathSite extends Site {
     world.resized(
         field.field(),
         depth,
-        Math.max(0, Values.bytes(now) - Values.bytes(old)),
+        Math.abs(Values.bytes(now) - Values.bytes(old)),
         Values.depth(old) > 1 || Values.depth(now) > 1);
     field.store(
         row, length == 0 ? now : with(requireNonNull(field.smallValue(row)), 0, length, now));
