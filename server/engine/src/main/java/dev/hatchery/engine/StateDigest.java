@@ -9,9 +9,9 @@ import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.engine.value.JsonObject;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,16 +20,10 @@ import org.jspecify.annotations.Nullable;
  * change.
  */
 final class StateDigest {
-  private final MessageDigest digest;
+  private final MessageDigest digest = DigestUtils.getSha256Digest();
   private final ByteBuffer buffer = ByteBuffer.allocate(8192);
 
-  private StateDigest() {
-    try {
-      digest = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
-  }
+  private StateDigest() {}
 
   static String of(Snapshot snapshot) {
     StateDigest state = new StateDigest();

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Objects;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Turns records into rows with checksums, and back. Values follow the tables' column order. */
 final class RowCodec {
@@ -125,13 +125,9 @@ final class RowCodec {
 
   /** A digest keeps the index small, and lets subjects and keys hold any character. */
   static byte[] request(Receipt.Id id) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      digest.update(ByteBuffer.allocate(Integer.BYTES).putInt(0, id.subject().length()));
-      return Arrays.copyOf(digest.digest((id.subject() + id.key()).getBytes(UTF_8)), REQUEST_BYTES);
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every JDK has SHA-256", e);
-    }
+    MessageDigest digest = DigestUtils.getSha256Digest();
+    digest.update(ByteBuffer.allocate(Integer.BYTES).putInt(0, id.subject().length()));
+    return Arrays.copyOf(digest.digest((id.subject() + id.key()).getBytes(UTF_8)), REQUEST_BYTES);
   }
 
   /** The hash, and after a slash that of the state which it follows, if that is another. */

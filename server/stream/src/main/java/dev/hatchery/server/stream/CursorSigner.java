@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.OptionalLong;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * One subscriber's cursors: a {@code seq}, signed together with all that must be the same for a
@@ -17,16 +17,11 @@ final class CursorSigner {
   /** The packed format has room for just this many. */
   private static final int SIGNATURE_BYTES = 10;
 
-  private final MessageDigest sha256;
+  private final MessageDigest sha256 = DigestUtils.getSha256Digest();
   private final byte[] key;
 
   /** {@code identity} must include something that clients cannot know. */
   CursorSigner(String identity) {
-    try {
-      sha256 = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
     key = sha256.digest(identity.getBytes(UTF_8));
   }
 

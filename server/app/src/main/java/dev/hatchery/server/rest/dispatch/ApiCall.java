@@ -1,7 +1,5 @@
 package dev.hatchery.server.rest.dispatch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.ErrorCode;
@@ -33,13 +31,13 @@ import dev.hatchery.server.rest.http.Response;
 import dev.hatchery.server.rest.http.WaitingClient;
 import io.javalin.http.Context;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -257,12 +255,7 @@ public final class ApiCall implements AutoCloseable {
 
   /** Starts the digest that tells a repeat of this request from another with the same key. */
   private static MessageDigest fingerprint(Context ctx) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      digest.update((ctx.method() + " " + ctx.path() + "\n").getBytes(UTF_8));
-      return digest;
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
+    return DigestUtils.updateDigest(
+        DigestUtils.getSha256Digest(), ctx.method() + " " + ctx.path() + "\n");
   }
 }

@@ -1,7 +1,5 @@
 package dev.hatchery.server.host.rooms;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.hatchery.engine.Snapshot;
 import dev.hatchery.engine.Variation;
 import dev.hatchery.engine.error.ErrorCode;
@@ -19,14 +17,13 @@ import dev.hatchery.server.store.rooms.RoomName;
 import dev.hatchery.server.store.rooms.RoomTable;
 import dev.hatchery.server.store.rooms.StoredRoom;
 import java.math.BigInteger;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * A room that is about to be made, with its first seats.
@@ -49,7 +46,8 @@ record RoomPlan(
   static RoomPlan under(String pattern, String key, List<String> subjects) {
     StoredRoom.Entry entry =
         subjects.isEmpty() ? StoredRoom.Entry.PUBLIC : StoredRoom.Entry.PRIVATE;
-    return new RoomPlan(RoomName.of(pattern, digest(key)), newCode(), entry, subjects, true);
+    return new RoomPlan(
+        RoomName.of(pattern, DigestUtils.sha256(key)), newCode(), entry, subjects, true);
   }
 
   static boolean isCode(String text) {
@@ -138,13 +136,5 @@ record RoomPlan(
     byte[] bytes = new byte[16];
     RANDOM.nextBytes(bytes);
     return bytes;
-  }
-
-  private static byte[] digest(String key) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(key.getBytes(UTF_8));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
   }
 }
