@@ -154,6 +154,7 @@ class SpecializedAgreementTest {
     String populate =
         large
             ? POPULATE.formatted(2100, pick(random, 1.0, 0.05), pick(random, 0, 0.001))
+                + (seed % 2 == 0 ? TwinWorlds.SHORTEN_FIRST_PAGE : "")
             : POPULATE.formatted(pick(random, 1, 4, 4, 9, 9, 40), 0.8, pick(random, 0, 0, 0, 0.15));
     Limit limit = pick(random, Limit.values());
     return random.nextInt(3) == 0

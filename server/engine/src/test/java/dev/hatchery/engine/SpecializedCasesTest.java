@@ -248,6 +248,15 @@ class SpecializedCasesTest {
   }
 
   @Test
+  void writesInAnyOrderPassOverTheGapAfterAShortPage() {
+    TwinWorlds twins = twins("return function(e) e.x += 1 world.pick('m').x += 2 end");
+    twins.both(world -> world.eval("for i = 4, 2100 do world.ent('m', {x = i}) end"));
+    twins.both(world -> world.eval(TwinWorlds.SHORTEN_FIRST_PAGE));
+    compare(twins);
+    assertThat(twins.fast.world.system("s").specialized()).isTrue();
+  }
+
+  @Test
   void aNestedRunGetsNoBytesThatItsCallerHasUsed() {
     TwinWorlds twins =
         twins(

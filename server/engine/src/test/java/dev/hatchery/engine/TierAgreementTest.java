@@ -189,7 +189,7 @@ class TierAgreementTest {
       TestWorld fast = new TestWorld(DOCUMENT);
       TestWorld plain = new TestWorld(DOCUMENT, GENERAL);
       for (TestWorld world : List.of(fast, plain)) {
-        world.eval(given.populate);
+        world.eval(given.populate + (seed % 3 == 0 ? TwinWorlds.SHORTEN_FIRST_PAGE : ""));
         Settings settings =
             world.world.settings().withLimits(Limits.UNSET.with(Limit.STEPS_PER_RUN, given.steps));
         world.world.apply(new Command.Apply(settings, world.world.definitions(), JsonObject.EMPTY));

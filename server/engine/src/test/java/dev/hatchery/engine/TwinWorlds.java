@@ -16,6 +16,9 @@ import java.util.function.Function;
 
 /** One world with the fast tiers and one without, which must answer everything alike. */
 final class TwinWorlds {
+  /** Leaves a world of a few pages with a short one before a full one, so that rows have gaps. */
+  static final String SHORTEN_FIRST_PAGE = " for id = 101, 1024 do world.del(id) end";
+
   /**
    * A generated script may use all its steps, and the default would last minutes in a test's JVM.
    */

@@ -29,14 +29,14 @@ final class ScatteredWrites {
     this.column = column;
   }
 
-  /** Takes how many rows the world has, which must be some. */
-  void begin(int rowCount) {
+  /** Takes the end of the world's rows, of which it must have some. */
+  void begin(int end) {
     if (quietRuns < QUIET_RUNS) {
       column.expectWritesAnywhere();
     }
     for (int i = 0; i < SAMPLES; i++) {
       position += 0x9E3779B9;
-      rows[i] = (int) ((Integer.toUnsignedLong(position) * rowCount) >>> Integer.SIZE);
+      rows[i] = (int) ((Integer.toUnsignedLong(position) * end) >>> Integer.SIZE);
       before[i] = cell(rows[i]);
     }
     sampled = true;
@@ -56,7 +56,10 @@ final class ScatteredWrites {
     }
   }
 
+  /** Any page may be short, so not every number under the end is a row. */
   private double cell(int row) {
-    return column.cellsAround(row)[row & Page.MASK];
+    double[] cells = column.cellsAround(row);
+    int slot = row & Page.MASK;
+    return slot < cells.length ? cells[slot] : Cell.ABSENT;
   }
 }
