@@ -2,7 +2,6 @@ package dev.hatchery.engine.site;
 
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueInternals;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +17,7 @@ public final class EmitSite extends Site {
   /** Takes an event's name that was checked, and the sorted keys of a record, if it gets one. */
   public EmitSite(String name, List<String> keys) {
     this.name = name;
-    zeros =
-        ValueInternals.object(
-            keys.toArray(new String[0]), Collections.nCopies(keys.size(), (Object) 0.0).toArray());
+    zeros = ValueInternals.zeros(keys);
   }
 
   /** Takes any Lua value. */

@@ -88,7 +88,7 @@ final class EventCompiler {
     if (data instanceof LocalTable table
         && table.keys().stream().allMatch(DirectSpawns::isFreeKey)
         && pass.allows(Guess.NOT_NIL, node)) {
-      List<String> keys = table.keys().stream().map(String.class::cast).sorted().toList();
+      List<String> keys = table.sortedNames();
       List<Value> values = keys.stream().map(table::read).toList();
       pass.constructors.countCopy(keys.size(), 0);
       code.constant(pass.sites.add(new EmitSite(name, keys)));

@@ -208,7 +208,7 @@ final class FieldCompiler {
 
   private void writeRecord(String field, int row, LocalTable table, Object node) {
     Assembler code = pass.code;
-    List<String> keys = table.keys().stream().map(String.class::cast).sorted().toList();
+    List<String> keys = table.sortedNames();
     List<Value> values = keys.stream().map(table::read).toList();
     pass.constructors.countCopy(keys.size(), 0);
     code.constant(pass.sites.record(field, keys));

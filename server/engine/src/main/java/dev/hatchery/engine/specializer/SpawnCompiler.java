@@ -22,12 +22,9 @@ import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.SpawnFields;
-import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueInternals;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -164,7 +161,7 @@ final class SpawnCompiler {
     return !table.keys().isEmpty()
         && table.keys().size() <= SpawnFields.MAX_RECORD_SIZE
         && hasPlainKeys(table)
-        && Stream.of(sortedKeys(table))
+        && table.sortedNames().stream()
             .map(table::read)
             .allMatch(
                 value -> Coercions.isNumber(value) || (guesses && value instanceof Value.Mixed));
@@ -173,15 +170,15 @@ final class SpawnCompiler {
   /** Gives the field at that index a table of numbers, with no object made of it. */
   private void setRecord(LocalTable table, int spawns, int index, int guess, Object node) {
     Assembler code = pass.code;
-    String[] keys = sortedKeys(table);
-    pass.constructors.countCopy(keys.length, 0);
+    List<String> keys = table.sortedNames();
+    pass.constructors.countCopy(keys.size(), 0);
     code.load(ALOAD, spawns);
     code.push(index);
-    code.constant(modelOf(keys));
+    code.constant(ValueInternals.zeros(keys));
     code.call(DirectSpawns.class, "setRecord");
     int record = code.keep(ASTORE);
-    for (int i = 0; i < keys.length; i++) {
-      Value value = table.read(keys[i]);
+    for (int i = 0; i < keys.size(); i++) {
+      Value value = table.read(keys.get(i));
       if (value instanceof Value.Mixed mixed) {
         code.load(ALOAD, mixed.other());
         pass.check(Checks.class, "requireNumber", pass.guess(Guess.NUMBER_MEMBERS, node));
@@ -195,14 +192,6 @@ final class SpawnCompiler {
     }
   }
 
-  private static String[] sortedKeys(LocalTable table) {
-    return table.keys().stream().map(String.class::cast).sorted().toArray(String[]::new);
-  }
-
-  private static JsonObject modelOf(String[] keys) {
-    return ValueInternals.object(keys, Collections.nCopies(keys.length, (Object) 0.0).toArray());
-  }
-
   /**
    * Makes the stored object of a local table with named members, which is inside so many others.
    * Any other value is returned as it is.
@@ -214,13 +203,13 @@ final class SpawnCompiler {
         || !hasPlainKeys(table)) {
       return value;
     }
-    String[] keys = sortedKeys(table);
+    List<String> keys = table.sortedNames();
     List<Value> members =
-        Stream.of(keys).map(key -> copyIfRecord(table.read(key), spawns, depth + 1)).toList();
+        keys.stream().map(key -> copyIfRecord(table.read(key), spawns, depth + 1)).toList();
     Assembler code = pass.code;
-    pass.constructors.countCopy(keys.length, depth);
+    pass.constructors.countCopy(keys.size(), depth);
     code.load(ALOAD, spawns);
-    code.constant(modelOf(keys));
+    code.constant(ValueInternals.zeros(keys));
     pass.coerce.pushArray(members);
     code.push(depth + 1);
     code.call(DirectSpawns.class, "object");

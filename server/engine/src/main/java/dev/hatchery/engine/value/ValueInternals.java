@@ -1,6 +1,8 @@
 package dev.hatchery.engine.value;
 
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,13 @@ public final class ValueInternals {
   /** Takes over sorted, distinct keys and their stored values. Neither array may change again. */
   public static JsonObject object(String[] sortedKeys, Object[] values) {
     return JsonObject.ofSorted(sortedKeys, values);
+  }
+
+  /** An object with 0 under each of those keys, whose size is that of any with numbers there. */
+  public static JsonObject zeros(List<String> sortedKeys) {
+    return object(
+        sortedKeys.toArray(new String[0]),
+        Collections.nCopies(sortedKeys.size(), (Object) 0.0).toArray());
   }
 
   /**

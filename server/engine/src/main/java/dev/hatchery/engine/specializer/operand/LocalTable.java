@@ -52,6 +52,11 @@ public final class LocalTable implements Value {
     return new ArrayList<>(fields.keySet());
   }
 
+  /** Its keys in a stored object's order. They must all be strings. */
+  public List<String> sortedNames() {
+    return fields.keySet().stream().map(String.class::cast).sorted().toList();
+  }
+
   public boolean has(Object key) {
     return fields.containsKey(key);
   }
