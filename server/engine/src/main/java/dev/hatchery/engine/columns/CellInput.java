@@ -1,8 +1,8 @@
 package dev.hatchery.engine.columns;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.grid.GridCells;
 import dev.hatchery.engine.grid.GridSpans;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.Page;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.hatchery.engine.columns;
 
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.model.FieldType;
-import dev.hatchery.engine.storage.ColumnKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.hatchery.engine.columns;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.grid.Grids;
-import dev.hatchery.engine.storage.Cell;
 
 /**
  * What a loop works on: one block's arrays. A thread makes one for its share of a job, and

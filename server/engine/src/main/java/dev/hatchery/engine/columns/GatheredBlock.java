@@ -1,6 +1,6 @@
 package dev.hatchery.engine.columns;
 
-import dev.hatchery.engine.storage.Cell;
+import dev.hatchery.engine.cell.Cell;
 
 /** Matches scattered over pages. Their cells are copied side by side, and then copied back. */
 final class GatheredBlock extends Block {

@@ -1,10 +1,10 @@
 package dev.hatchery.engine.columns;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.grid.GridCells;
 import dev.hatchery.engine.grid.GridShape;
 import dev.hatchery.engine.grid.Grids;
 import dev.hatchery.engine.grid.Neighbourhoods;
-import dev.hatchery.engine.storage.Cell;
 
 /** What kernels call to read a grid at any place. Values go in and out as {@link Cell}s. */
 public final class GridReads {

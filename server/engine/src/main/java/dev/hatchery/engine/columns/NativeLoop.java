@@ -1,5 +1,7 @@
 package dev.hatchery.engine.columns;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.error.ErrorCode;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.error.Problem;
@@ -7,8 +9,6 @@ import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.plugin.Columns;
 import dev.hatchery.engine.plugin.NativeSystem;
-import dev.hatchery.engine.storage.Cell;
-import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonObject;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.hatchery.engine.columns;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hatchery.engine.storage.Cell;
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.storage.Column;
-import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.engine.storage.DenseColumn;
 import dev.hatchery.engine.storage.FloatColumn;
 import dev.hatchery.engine.storage.Page;
@@ -133,7 +133,7 @@ final class PageBlock extends Block {
     }
     frame.bindCells(
         use,
-        column == null ? Cell.absentPage() : column.cells(size, frame.scratch.in(use)),
+        column == null ? Page.absentCells() : column.cells(size, frame.scratch.in(use)),
         size,
         wanted.asFloats());
     if (!whole || wanted.asFloats() || column == null) {

@@ -1,6 +1,6 @@
 package dev.hatchery.engine.kernel;
 
-import dev.hatchery.engine.storage.Cell;
+import dev.hatchery.engine.cell.Cell;
 
 /** The small tests and conversions that generated loops call, and the JIT inlines. */
 public final class CellOps {

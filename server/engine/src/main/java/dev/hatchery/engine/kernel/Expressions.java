@@ -6,8 +6,8 @@ import static org.objectweb.asm.Opcodes.DMUL;
 import static org.objectweb.asm.Opcodes.DNEG;
 import static org.objectweb.asm.Opcodes.DSUB;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.script.grids.GridHandle;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.Builtin;
 import dev.hatchery.lua.runtime.LuaClosure;

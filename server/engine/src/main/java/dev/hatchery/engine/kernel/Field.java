@@ -1,6 +1,6 @@
 package dev.hatchery.engine.kernel;
 
-import dev.hatchery.engine.storage.ColumnKey;
+import dev.hatchery.engine.cell.ColumnKey;
 
 /**
  * One cell that a kernel's call works on.

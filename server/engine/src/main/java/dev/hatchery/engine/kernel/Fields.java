@@ -1,5 +1,7 @@
 package dev.hatchery.engine.kernel;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Names;
@@ -9,8 +11,6 @@ import dev.hatchery.engine.script.ResourceTable;
 import dev.hatchery.engine.script.WorldTable;
 import dev.hatchery.engine.script.grids.GridHandle;
 import dev.hatchery.engine.script.grids.GridTable;
-import dev.hatchery.engine.storage.Cell;
-import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.value.LuaStrings;
 import java.util.HashSet;

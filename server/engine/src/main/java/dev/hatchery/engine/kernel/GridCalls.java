@@ -1,5 +1,6 @@
 package dev.hatchery.engine.kernel;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.columns.CellInput;
 import dev.hatchery.engine.grid.GridShape;
 import dev.hatchery.engine.grid.GridSpans;
@@ -7,7 +8,6 @@ import dev.hatchery.engine.grid.Neighbourhoods;
 import dev.hatchery.engine.rules.GridCosts;
 import dev.hatchery.engine.script.grids.GridFunctions;
 import dev.hatchery.engine.script.grids.GridHandle;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.syntax.Expr;
 import java.util.ArrayList;

@@ -2,12 +2,12 @@ package dev.hatchery.engine.kernel;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.columns.CellInput;
 import dev.hatchery.engine.columns.ColumnLoop;
 import dev.hatchery.engine.grid.GridShape;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
-import dev.hatchery.engine.storage.ColumnKey;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.hatchery.engine.kernel;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.columns.CellInput;
 import dev.hatchery.engine.columns.ColumnLoop;
 import dev.hatchery.engine.columns.Frame;
@@ -15,8 +17,6 @@ import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.engine.model.SystemDef;
 import dev.hatchery.engine.model.SystemStatus;
 import dev.hatchery.engine.script.Script;
-import dev.hatchery.engine.storage.Cell;
-import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaTable;

@@ -1,6 +1,6 @@
 package dev.hatchery.engine.kernel;
 
-import dev.hatchery.engine.storage.Cell;
+import dev.hatchery.engine.cell.Cell;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -27,11 +27,11 @@ import static org.objectweb.asm.Opcodes.LSTORE;
 import static org.objectweb.asm.Opcodes.LSUB;
 import static org.objectweb.asm.Opcodes.PUTFIELD;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.columns.ColumnLoop;
 import dev.hatchery.engine.columns.Frame;
 import dev.hatchery.engine.columns.GridReads;
 import dev.hatchery.engine.grid.Grids;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.lua.value.LuaRandom;
 import java.util.HashMap;
 import java.util.HashSet;

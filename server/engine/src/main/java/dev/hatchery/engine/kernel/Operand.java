@@ -1,6 +1,6 @@
 package dev.hatchery.engine.kernel;
 
-import dev.hatchery.engine.storage.ColumnKey;
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.lua.runtime.LuaTable;
 import java.util.Map;
 import java.util.Set;

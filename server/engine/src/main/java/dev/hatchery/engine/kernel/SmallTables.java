@@ -2,7 +2,7 @@ package dev.hatchery.engine.kernel;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hatchery.engine.storage.Cell;
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaTable;

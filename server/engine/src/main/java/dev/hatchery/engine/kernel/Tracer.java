@@ -2,9 +2,9 @@ package dev.hatchery.engine.kernel;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.columns.ColumnLoop;
 import dev.hatchery.engine.kernel.Node.Kind;
-import dev.hatchery.engine.storage.Cell;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;

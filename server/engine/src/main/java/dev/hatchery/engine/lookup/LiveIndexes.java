@@ -1,8 +1,8 @@
 package dev.hatchery.engine.lookup;
 
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
-import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.RowWatch;

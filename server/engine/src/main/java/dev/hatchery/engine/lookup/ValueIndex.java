@@ -2,9 +2,9 @@ package dev.hatchery.engine.lookup;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.rules.HeapPrices;
 import dev.hatchery.engine.rules.WorldCosts;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonArray;

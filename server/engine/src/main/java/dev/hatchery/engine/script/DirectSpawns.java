@@ -1,5 +1,6 @@
 package dev.hatchery.engine.script;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.jit.OutOfLine;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.Definition;
@@ -9,12 +10,10 @@ import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.model.TemplateDef;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.state.SpawnFit;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.SpawnFields;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueInternals;
-import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.LuaState;
 import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.value.LuaStrings;
@@ -51,9 +50,7 @@ public final class DirectSpawns {
 
   /** Whether a key costs nothing to look up, nor to convert to or from text. */
   public static boolean isFreeKey(Object key) {
-    return key instanceof String name
-        && name.length() <= Costs.FREE_KEY_LENGTH
-        && LuaStrings.isAscii(name);
+    return key instanceof String name && LuaStrings.isFreeKey(name);
   }
 
   /** Whether a field of that name costs no more than any other, and may be set. */

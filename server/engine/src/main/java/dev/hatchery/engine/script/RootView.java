@@ -2,13 +2,13 @@ package dev.hatchery.engine.script;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.code.ScriptErrors;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.RulesVersion;
 import dev.hatchery.engine.script.stored.StoredView;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.value.JsonObject;
 import org.jspecify.annotations.Nullable;

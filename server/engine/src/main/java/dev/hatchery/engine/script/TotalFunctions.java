@@ -1,8 +1,8 @@
 package dev.hatchery.engine.script;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.rules.ModelCosts;
 import dev.hatchery.engine.rules.WorldCosts;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.NumberPath;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Selection;

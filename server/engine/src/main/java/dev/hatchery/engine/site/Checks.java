@@ -1,7 +1,7 @@
 package dev.hatchery.engine.site;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.script.WorldAccess;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.LuaState;

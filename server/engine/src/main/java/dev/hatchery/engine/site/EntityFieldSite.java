@@ -1,11 +1,11 @@
 package dev.hatchery.engine.site;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.ReferenceCosts;
 import dev.hatchery.engine.rules.WorldCosts;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.value.JsonArray;

@@ -2,10 +2,10 @@ package dev.hatchery.engine.site;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;

@@ -1,9 +1,9 @@
 package dev.hatchery.engine.site;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.script.WorldAccess;
 import dev.hatchery.engine.space.Geometry;
 import dev.hatchery.engine.space.LiveSearcher;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.RowWatch;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.hatchery.engine.site;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.script.WorldAccess;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.lua.runtime.HostTable;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.hatchery.engine.site;
 
-import dev.hatchery.engine.storage.Cell;
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.storage.ColumnCache;
 import dev.hatchery.engine.storage.Page;
 

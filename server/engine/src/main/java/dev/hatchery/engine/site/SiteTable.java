@@ -2,11 +2,11 @@ package dev.hatchery.engine.site;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.grid.GridShape;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.storage.ColumnCache;
-import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.lua.runtime.FieldSite;
 import dev.hatchery.lua.runtime.HostTable;
 import java.util.ArrayList;

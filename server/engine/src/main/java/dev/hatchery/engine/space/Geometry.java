@@ -1,8 +1,8 @@
 package dev.hatchery.engine.space;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.model.Settings;
-import dev.hatchery.engine.storage.Cell;
-import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.Selection;
 import dev.hatchery.engine.value.JsonObject;

@@ -1,9 +1,9 @@
 package dev.hatchery.engine.space;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.jit.OutOfLine;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.Column;
-import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.engine.storage.DenseColumn;
 import dev.hatchery.engine.storage.EntityStore;
 import dev.hatchery.engine.storage.Page;
@@ -212,7 +212,7 @@ final class PointTable {
 
   private static double[] cells(Page page, ColumnKey key, double[] scratch) {
     Column column = page.column(key);
-    return column == null ? Cell.absentPage() : column.cells(page.size(), scratch);
+    return column == null ? Page.absentCells() : column.cells(page.size(), scratch);
   }
 
   private boolean locate(Rows rows, Geometry geometry, int row) {

@@ -1,8 +1,8 @@
 package dev.hatchery.engine.space;
 
-import dev.hatchery.engine.storage.Cell;
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.storage.Column;
-import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.Rows;
 import java.util.List;
@@ -60,7 +60,8 @@ final class Points {
       Page page = source.page(first >> Page.BITS);
       for (int axis = 0; axis < axes; axis++) {
         Column column = page.column(keys.get(axis));
-        cells[axis] = column == null ? Cell.absentPage() : column.cells(page.size(), scratch[axis]);
+        cells[axis] =
+            column == null ? Page.absentCells() : column.cells(page.size(), scratch[axis]);
       }
       for (int slot = 0; slot < page.size(); slot++) {
         if (!source.isLive(first + slot)) {

@@ -2,6 +2,7 @@ package dev.hatchery.engine.specializer;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
 import dev.hatchery.engine.specializer.operand.Activation;
@@ -10,7 +11,6 @@ import dev.hatchery.engine.specializer.operand.StoredPath;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.specializer.speculation.Uses;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.runtime.AnyTable;
 import dev.hatchery.lua.runtime.LuaValues;

@@ -16,6 +16,7 @@ import dev.hatchery.engine.specializer.operand.Results;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.LuaTable;
 import java.util.List;
 import java.util.Set;
@@ -104,7 +105,7 @@ final class EventCompiler {
 
   private static @Nullable String checkedName(Value value) {
     try {
-      return Coercions.constant(value) instanceof String name && Coercions.isPlain(name)
+      return Coercions.constant(value) instanceof String name && HostTable.isPlainName(name)
           ? Names.event(name)
           : null;
     } catch (HatcheryException refused) {

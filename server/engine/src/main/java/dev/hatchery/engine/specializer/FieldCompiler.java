@@ -2,6 +2,8 @@ package dev.hatchery.engine.specializer;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Names;
 import dev.hatchery.engine.model.Tags;
@@ -18,9 +20,7 @@ import dev.hatchery.engine.specializer.operand.StoredPath;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.specializer.speculation.Uses;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnCache;
-import dev.hatchery.engine.storage.ColumnKey;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;

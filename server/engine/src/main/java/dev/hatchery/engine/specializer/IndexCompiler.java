@@ -18,6 +18,7 @@ import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.specializer.speculation.Uses;
 import dev.hatchery.lua.cost.Costs;
+import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.LuaClosure;
 import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.syntax.Expr;
@@ -49,13 +50,13 @@ final class IndexCompiler {
     /** The same, if it can also name a field as it is. */
     @Nullable String plainName() {
       String name = name();
-      return name != null && Coercions.isPlain(name) ? name.intern() : null;
+      return name != null && HostTable.isPlainName(name) ? name.intern() : null;
     }
 
     /** A path takes a name that is not plain as a computed key, which costs steps if it is long. */
     boolean fitsPath() {
       String name = name();
-      return name == null || name.length() <= Costs.FREE_KEY_LENGTH || Coercions.isPlain(name);
+      return name == null || name.length() <= Costs.FREE_KEY_LENGTH || HostTable.isPlainName(name);
     }
 
     /** The key, if it is such a string, or a constant number. */

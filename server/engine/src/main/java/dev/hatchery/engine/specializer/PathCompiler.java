@@ -3,6 +3,7 @@ package dev.hatchery.engine.specializer;
 import static java.util.Objects.requireNonNull;
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
@@ -25,7 +26,6 @@ import dev.hatchery.engine.specializer.operand.StoredPath;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
 import dev.hatchery.engine.specializer.speculation.Uses;
-import dev.hatchery.engine.storage.ColumnKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -3,6 +3,8 @@ package dev.hatchery.engine.specializer;
 import static java.util.Objects.requireNonNull;
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.site.Checks;
 import dev.hatchery.engine.site.SpecializedRun;
 import dev.hatchery.engine.specializer.bytecode.Assembler;
@@ -11,9 +13,7 @@ import dev.hatchery.engine.specializer.operand.Coercions;
 import dev.hatchery.engine.specializer.operand.Facts;
 import dev.hatchery.engine.specializer.operand.StoredPath;
 import dev.hatchery.engine.specializer.operand.Value;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.ColumnCache;
-import dev.hatchery.engine.storage.ColumnKey;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -5,6 +5,7 @@ import static org.objectweb.asm.Opcodes.ASTORE;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.ISTORE;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.WorldCosts;
 import dev.hatchery.engine.script.DirectSpawns;
@@ -20,7 +21,6 @@ import dev.hatchery.engine.specializer.operand.Results;
 import dev.hatchery.engine.specializer.operand.StoredPath;
 import dev.hatchery.engine.specializer.operand.Value;
 import dev.hatchery.engine.specializer.speculation.Guess;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.SpawnFields;
 import dev.hatchery.engine.value.ValueInternals;
 import java.util.List;

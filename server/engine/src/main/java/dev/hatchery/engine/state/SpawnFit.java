@@ -1,11 +1,11 @@
 package dev.hatchery.engine.state;
 
+import dev.hatchery.engine.cell.Cell;
 import dev.hatchery.engine.error.HatcheryException;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.rules.HeapPrices;
-import dev.hatchery.engine.storage.Cell;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.SpawnFields;
 import dev.hatchery.engine.value.JsonObject;

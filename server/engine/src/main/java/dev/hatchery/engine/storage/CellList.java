@@ -1,5 +1,6 @@
 package dev.hatchery.engine.storage;
 
+import dev.hatchery.engine.cell.ColumnKey;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

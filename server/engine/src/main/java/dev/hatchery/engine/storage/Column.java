@@ -1,5 +1,8 @@
 package dev.hatchery.engine.storage;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
+import dev.hatchery.engine.cell.Shape;
 import dev.hatchery.engine.model.FieldType;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,10 @@ package dev.hatchery.engine.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
+import dev.hatchery.engine.cell.Shape;
+import dev.hatchery.lua.value.LuaStrings;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
@@ -248,7 +252,7 @@ public final class ColumnCache {
   public int reshape(int row, Object spread, String name, @Nullable Object scalar) {
     Shape shape = (Shape) spread;
     int found = shape.indexOf(name);
-    return Shape.isPlain(name)
+    return LuaStrings.isFreeKey(name)
             && (found < 0) == (scalar != null)
             && store.fields.reshape(row, key, shape, found, name, scalar)
         ? shape.members.length - (found < 0 ? ~found : found)
@@ -336,7 +340,7 @@ public final class ColumnCache {
     double[] cells = column instanceof DenseColumn dense ? dense.array() : NO_CELLS;
     columns[index] = column;
     watch = store.watch == null ? null : store.watch.soleFor(key);
-    readable[index] = column == null && !page.overflows() ? Cell.absentPage() : cells;
+    readable[index] = column == null && !page.overflows() ? Page.absentCells() : cells;
     writable[index] = column != null && undoLog.isSaved(column) ? cells : NO_CELLS;
     return !page.overflows();
   }

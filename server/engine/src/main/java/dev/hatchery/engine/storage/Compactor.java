@@ -1,5 +1,6 @@
 package dev.hatchery.engine.storage;
 
+import dev.hatchery.engine.cell.Cell;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

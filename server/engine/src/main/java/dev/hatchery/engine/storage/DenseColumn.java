@@ -2,6 +2,8 @@ package dev.hatchery.engine.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

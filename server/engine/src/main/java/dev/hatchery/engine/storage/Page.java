@@ -2,12 +2,15 @@ package dev.hatchery.engine.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.Values;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,9 @@ public final class Page {
 
   /** Each slot's number. Adding doubles is vectorised, and converting to them is not. */
   private static final double[] SLOTS = IntStream.range(0, SIZE).asDoubleStream().toArray();
+
+  private static final double[] ABSENT_CELLS =
+      DoubleStream.generate(() -> Cell.ABSENT).limit(SIZE).toArray();
 
   private static final short[] NO_PLACES = {};
 
@@ -67,6 +73,11 @@ public final class Page {
     columns = other.columns.clone();
     places = other.places;
     overflows = other.overflows;
+  }
+
+  /** The cells of a column that a page lacks. The array is shared, and must not be changed. */
+  public static double[] absentCells() {
+    return ABSENT_CELLS;
   }
 
   /** Arrays grow in a few steps, so that a small world does not pay for whole pages. */

@@ -2,6 +2,8 @@ package dev.hatchery.engine.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.model.Tags;
 import dev.hatchery.engine.value.Values;
 import it.unimi.dsi.fastutil.HashCommon;

@@ -1,5 +1,8 @@
 package dev.hatchery.engine.storage;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
+import dev.hatchery.engine.cell.Shape;
 import org.jspecify.annotations.Nullable;
 
 /** A field that holds an object of one shape wherever it is present, at one bit an entity. */

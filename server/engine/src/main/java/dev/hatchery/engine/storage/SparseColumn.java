@@ -1,5 +1,7 @@
 package dev.hatchery.engine.storage;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,7 @@
 package dev.hatchery.engine.storage;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.Shape;
 import dev.hatchery.engine.value.JsonObject;
 import dev.hatchery.engine.value.ValueInternals;
 import dev.hatchery.engine.value.Values;

@@ -1,5 +1,6 @@
 package dev.hatchery.engine.storage;
 
+import dev.hatchery.engine.cell.ColumnKey;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
@@ -125,8 +126,8 @@ public final class WatchedNumbers {
 
   /** To {@link Arrays#mismatch} all cells that are not numbers are alike, as they are here. */
   private void compareNumbers(@Nullable Column old, @Nullable Column now, int size) {
-    double[] before = old == null ? Cell.absentPage() : old.cells(size, oldScratch);
-    double[] after = now == null ? Cell.absentPage() : now.cells(size, newScratch);
+    double[] before = old == null ? Page.absentCells() : old.cells(size, oldScratch);
+    double[] after = now == null ? Page.absentCells() : now.cells(size, newScratch);
     for (int slot = 0; slot < size; slot++) {
       int alike = Arrays.mismatch(before, slot, size, after, slot, size);
       if (alike < 0) {

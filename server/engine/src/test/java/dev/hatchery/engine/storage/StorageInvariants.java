@@ -2,6 +2,9 @@ package dev.hatchery.engine.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hatchery.engine.cell.Cell;
+import dev.hatchery.engine.cell.ColumnKey;
+import dev.hatchery.engine.cell.Shape;
 import dev.hatchery.engine.model.Entity;
 import dev.hatchery.engine.model.Names;
 import java.util.Arrays;

@@ -1,7 +1,6 @@
 package dev.hatchery.lua.runtime;
 
 import dev.hatchery.lua.cost.Costs;
-import dev.hatchery.lua.value.LuaStrings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +17,7 @@ public final class FieldSite {
   public FieldSite(String name) {
     this.name = name;
     this.filterBit = KeyIndex.filterBit(name);
-    plain = name.length() <= HostTable.MAX_PLAIN_NAME && LuaStrings.isAscii(name);
+    plain = HostTable.isPlainName(name);
   }
 
   public static @Nullable Object get(@Nullable Object target, FieldSite site, LuaState state) {

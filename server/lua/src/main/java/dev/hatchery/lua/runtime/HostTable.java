@@ -1,5 +1,6 @@
 package dev.hatchery.lua.runtime;
 
+import dev.hatchery.lua.value.LuaStrings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 public abstract class HostTable extends AnyTable {
   /** A plain name is a constant of the script: interned, ASCII, and no longer than this. */
   public static final int MAX_PLAIN_NAME = 64;
+
+  /** Whether a string would be a plain name, as a constant of the script. */
+  public static boolean isPlainName(String name) {
+    return name.length() <= MAX_PLAIN_NAME && LuaStrings.isAscii(name);
+  }
 
   @Override
   public boolean isArray() {

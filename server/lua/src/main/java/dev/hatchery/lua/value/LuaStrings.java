@@ -3,6 +3,7 @@ package dev.hatchery.lua.value;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.hatchery.lua.cost.Costs;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,11 @@ public final class LuaStrings {
   /** The value of an ASCII digit or letter in the given base, or -1. */
   public static int digit(int c, int base) {
     return c < 0x80 ? Character.digit(c, base) : -1;
+  }
+
+  /** Whether it costs nothing to look up as a key, nor to convert to or from text. */
+  public static boolean isFreeKey(String string) {
+    return string.length() <= Costs.FREE_KEY_LENGTH && isAscii(string);
   }
 
   /** Whether it reads the same as bytes and as text. */

@@ -2,10 +2,10 @@ package dev.hatchery.engine.specializer.bytecode;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.hatchery.engine.cell.ColumnKey;
 import dev.hatchery.engine.script.MatchCursor;
 import dev.hatchery.engine.site.SiteTable;
 import dev.hatchery.engine.storage.ColumnCache;
-import dev.hatchery.engine.storage.ColumnKey;
 import dev.hatchery.engine.storage.Page;
 import dev.hatchery.engine.storage.Rows;
 import dev.hatchery.engine.storage.RunTracker;

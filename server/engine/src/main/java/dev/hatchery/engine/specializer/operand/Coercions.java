@@ -13,7 +13,6 @@ import dev.hatchery.lua.runtime.HostTable;
 import dev.hatchery.lua.runtime.LuaFunction;
 import dev.hatchery.lua.runtime.LuaTable;
 import dev.hatchery.lua.runtime.Varargs;
-import dev.hatchery.lua.value.LuaStrings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,11 +58,6 @@ public final class Coercions {
   /** Its value if it is a constant, and otherwise null. */
   public static @Nullable Object constant(Value value) {
     return value instanceof Value.Constant constant ? constant.value() : null;
-  }
-
-  /** Whether a name reads the same as a Lua string and as text, and costs nothing to convert. */
-  public static boolean isPlain(String name) {
-    return name.length() <= HostTable.MAX_PLAIN_NAME && LuaStrings.isAscii(name);
   }
 
   /** Whether Lua takes it as true, if that is known while compiling. */

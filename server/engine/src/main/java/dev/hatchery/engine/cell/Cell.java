@@ -1,6 +1,6 @@
-package dev.hatchery.engine.storage;
+package dev.hatchery.engine.cell;
 
-import java.util.stream.DoubleStream;
+import dev.hatchery.lua.runtime.HostTable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +21,6 @@ public final class Cell {
   private static final long PLAIN_TEXT_BITS = TEXT_BITS | 0x10;
   private static final int LENGTH_SHIFT = 8;
   private static final int HASH_SHIFT = 16;
-  private static final int MAX_PLAIN_LENGTH = 64;
 
   public static final double ABSENT = Double.longBitsToDouble(ABSENT_BITS);
   public static final double FALSE = Double.longBitsToDouble(FALSE_BITS);
@@ -30,15 +29,7 @@ public final class Cell {
   /** A reference to anything but a string. */
   public static final double REFERENCE = Double.longBitsToDouble(REFERENCE_BITS);
 
-  private static final double[] ABSENT_PAGE =
-      DoubleStream.generate(() -> ABSENT).limit(Page.SIZE).toArray();
-
   private Cell() {}
-
-  /** The cells of a column that a page lacks. The array is shared, and must not be changed. */
-  public static double[] absentPage() {
-    return ABSENT_PAGE;
-  }
 
   public static double of(@Nullable Object value) {
     if (value instanceof Double number) {
@@ -51,12 +42,8 @@ public final class Cell {
   }
 
   private static double ofText(String text) {
-    boolean plain = text.length() <= MAX_PLAIN_LENGTH;
-    for (int i = 0; plain && i < text.length(); i++) {
-      plain = text.charAt(i) < 0x80;
-    }
     return Double.longBitsToDouble(
-        plain
+        HostTable.isPlainName(text)
             ? PLAIN_TEXT_BITS
                 | (long) text.length() << LENGTH_SHIFT
                 | Integer.toUnsignedLong(text.hashCode()) << HASH_SHIFT
@@ -87,7 +74,7 @@ public final class Cell {
     return isNumber(cell) ? (Object) cell : Boolean.valueOf(isTrue(cell));
   }
 
-  /** The cell for an element of a {@link FloatColumn}. */
+  /** The cell for an element of a column of floats. */
   public static double ofFloat(float value) {
     return Float.isNaN(value) ? ABSENT : value;
   }

@@ -1,33 +1,32 @@
-package dev.hatchery.engine.storage;
+package dev.hatchery.engine.cell;
 
 import dev.hatchery.engine.value.JsonObject;
-import dev.hatchery.lua.cost.Costs;
 import dev.hatchery.lua.value.LuaStrings;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in a cell for an object whose members are in columns of their own. */
-final class Shape {
+public final class Shape {
   /** Sorted, and never changed. They are interned, as are paths, constants and columns' keys. */
-  final String[] members;
+  public final String[] members;
 
   /** Each member's {@link ColumnKey#member}. */
-  final String[] paths;
+  public final String[] paths;
 
   /** Whether each name is short and ASCII, and so is its own Lua string at no cost. */
-  final boolean hasPlainNames;
+  public final boolean hasPlainNames;
 
   private final @Nullable String path;
 
   /** The path is that of the object's own column; null for a whole field. */
-  Shape(String[] sortedNames, @Nullable String path) {
+  public Shape(String[] sortedNames, @Nullable String path) {
     this.path = path;
     members = new String[sortedNames.length];
     Arrays.setAll(members, i -> sortedNames[i].intern());
     boolean plain = true;
     for (String member : members) {
-      plain &= isPlain(member);
+      plain &= LuaStrings.isFreeKey(member);
     }
     hasPlainNames = plain;
     paths = path == null ? members : new String[members.length];
@@ -36,12 +35,8 @@ final class Shape {
     }
   }
 
-  static boolean isPlain(String name) {
-    return name.length() <= Costs.FREE_KEY_LENGTH && LuaStrings.isAscii(name);
-  }
-
   /** Its names without the one at an index, or with another where a search says that it goes. */
-  String[] namesChangedAt(int found, String name) {
+  public String[] namesChangedAt(int found, String name) {
     if (found >= 0) {
       String[] fewer = Arrays.copyOf(members, members.length - 1);
       System.arraycopy(members, found + 1, fewer, found, fewer.length - found);
@@ -53,11 +48,11 @@ final class Shape {
     return more;
   }
 
-  boolean describes(String[] names, @Nullable String objectPath) {
+  public boolean describes(String[] names, @Nullable String objectPath) {
     return Objects.equals(path, objectPath) && Arrays.equals(members, names);
   }
 
-  boolean describes(JsonObject object, @Nullable String objectPath) {
+  public boolean describes(JsonObject object, @Nullable String objectPath) {
     if (object.size() != members.length || !Objects.equals(path, objectPath)) {
       return false;
     }
@@ -70,14 +65,14 @@ final class Shape {
   }
 
   /** The path of a member's column, or null if the object has no such member. */
-  @Nullable String pathOf(String member) {
+  public @Nullable String pathOf(String member) {
     int index = indexOf(member);
     return index < 0 ? null : paths[index];
   }
 
   /** The member's index, or a negative number if the object has no such member. */
   @SuppressWarnings("ReferenceEquality") // It mostly spares comparing characters.
-  int indexOf(String member) {
+  public int indexOf(String member) {
     for (int i = 0; i < members.length; i++) {
       if (members[i] == member) {
         return i;

@@ -1,8 +1,9 @@
-package dev.hatchery.engine.storage;
+package dev.hatchery.engine.cell;
 
 import dev.hatchery.engine.model.ComponentDef;
 import dev.hatchery.engine.model.FieldType;
 import dev.hatchery.engine.value.JsonObject;
+import dev.hatchery.lua.value.LuaStrings;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record ColumnKey(String field, @Nullable String member) {
   // No field is named "id" or "eid", which leaves these keys for what a row holds besides fields.
-  static final ColumnKey ARCHETYPE = new ColumnKey("id", "archetype");
-  static final ColumnKey GROUPS = new ColumnKey("id", "groups");
-  static final ColumnKey OVERFLOW = new ColumnKey("id", "overflow");
+  public static final ColumnKey ARCHETYPE = new ColumnKey("id", "archetype");
+  public static final ColumnKey GROUPS = new ColumnKey("id", "groups");
+  public static final ColumnKey OVERFLOW = new ColumnKey("id", "overflow");
 
   /** Joins the names on the way to a nested member. It is half a character, so no text has it. */
-  static final char SEPARATOR = '\uD800';
+  public static final char SEPARATOR = '\uD800';
 
   /** Reads {@code pos.x} as a member, and anything without a dot as a field. */
   public static ColumnKey parse(String path) {
@@ -38,24 +39,19 @@ public record ColumnKey(String field, @Nullable String member) {
     return parent + SEPARATOR + name;
   }
 
-  static int hash(String field, @Nullable String member) {
+  public static int hash(String field, @Nullable String member) {
     return member == null ? field.hashCode() : field.hashCode() + 7 * member.hashCode() + 1;
   }
 
-  boolean is(String otherField, @Nullable String otherMember) {
+  public boolean is(String otherField, @Nullable String otherMember) {
     return field.equals(otherField) && Objects.equals(member, otherMember);
   }
 
   /**
    * A top-level field's name if it is ASCII, and so is the very string that a script has for it.
    */
-  @Nullable String plainName() {
-    for (int i = 0; i < field.length(); i++) {
-      if (field.charAt(i) >= 0x80) {
-        return null;
-      }
-    }
-    return member == null ? field : null;
+  public @Nullable String plainName() {
+    return member == null && LuaStrings.isAscii(field) ? field : null;
   }
 
   /** Scripts' constants are interned, so a key that is too compares to them by identity. */

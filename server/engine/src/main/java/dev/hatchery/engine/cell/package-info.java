@@ -1,0 +1,5 @@
+/** Internal: how a value lies in a column's cell, and how columns are named. All is immutable. */
+@NullMarked
+package dev.hatchery.engine.cell;
+
+import org.jspecify.annotations.NullMarked;
