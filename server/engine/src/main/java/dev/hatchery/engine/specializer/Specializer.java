@@ -131,7 +131,7 @@ final class Specializer {
     for (int i = 0; i < MAX_PASSES; i++) {
       Compilation pass = new Compilation(setting, effort.maxInlineSize, effort.style, mayRepeat);
       if (!hasRoom) {
-        pass.code.repeatNothing();
+        pass.code.copyNoLoops();
       }
       setting.assumptions().beginPass();
       try {
@@ -148,7 +148,7 @@ final class Specializer {
         try {
           return new Compiled(pass);
         } catch (CannotSpecialize tooLong) {
-          if (!pass.code.hasRepeated()) {
+          if (!pass.code.hasCopiedLoops()) {
             throw tooLong;
           }
           // Second copies of loops are worth less than what the next effort gives up.

@@ -37,6 +37,7 @@ public final class EntityStore extends Rows {
   private final ArchetypeTable table;
   final ColumnUndoLog undoLog;
   final FieldWriter fields;
+  private final RowFiller filler;
 
   final Census census;
 
@@ -67,6 +68,7 @@ public final class EntityStore extends Rows {
     undoLog = new ColumnUndoLog(this, selections);
     census = new Census(this, table, undoLog);
     fields = new FieldWriter(this, undoLog);
+    filler = new RowFiller(this, undoLog, fields);
   }
 
   /** The rows as they are now, for good. Each column is copied when it is next written. */
@@ -369,11 +371,11 @@ public final class EntityStore extends Rows {
 
   /** Gives a row that was just appended its data. */
   public void fill(int row, JsonObject data, Map<String, ComponentDef> components) {
-    fields.fill(row, data, components);
+    filler.fill(row, data, components);
   }
 
   public void fill(int row, SpawnFields data, Map<String, ComponentDef> components) {
-    fields.fill(row, data, components);
+    filler.fill(row, data, components);
   }
 
   public void setGroups(int row, Groups groups) {

@@ -44,7 +44,7 @@ public final class Assembler {
   private static final int MAX_LOCALS = 4000;
 
   /** Instructions in the second copies of loops, which may take about a quarter of the method. */
-  private static final int MAX_REPEATED = 1000;
+  private static final int MAX_SECOND_COPIES = 1000;
 
   private static final int STEPS_BETWEEN_CHECKS = 30_000;
 
@@ -80,8 +80,8 @@ public final class Assembler {
   /** No local below this is freed, whatever scope ends. */
   private int pinned;
 
-  private int mayRepeat = MAX_REPEATED;
-  private int repeated;
+  private int roomForCopies = MAX_SECOND_COPIES;
+  private int copied;
   private int steps;
   private int bytes;
   private long bytesInAll;
@@ -305,17 +305,17 @@ public final class Assembler {
     method = body;
     round.accept(top);
     method = outer;
-    repeated += body.writeTo(outer, top.label, entry.label, mayRepeat - repeated);
+    copied += body.writeTo(outer, top.label, entry.label, roomForCopies - copied);
   }
 
   /** Whether a loop's body has been written twice. */
-  public boolean hasRepeated() {
-    return repeated > 0;
+  public boolean hasCopiedLoops() {
+    return copied > 0;
   }
 
   /** Has every loop written once, which leaves more room. */
-  public void repeatNothing() {
-    mayRepeat = 0;
+  public void copyNoLoops() {
+    roomForCopies = 0;
   }
 
   /** Places a target that later code may jump back to. */

@@ -38,6 +38,7 @@ import org.objectweb.asm.Type;
  * Keeps the JIT from inlining the long ways of doing things into specialized code. It would inline
  * any that ran a hundred times, use up its allowance on them, and leave the short cuts as calls. No
  * annotation can say so, but it leaves a long method alone: so each is called through a padded one.
+ * Java code uses {@code OutOfLine} instead, whose lambda would cost these frequent calls an object.
  */
 final class OutOfLineCalls {
   /** More than HotSpot's {@code FreqInlineSize}. */
