@@ -19,7 +19,9 @@ import static dev.hatchery.server.host.TestHost.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hatchery.engine.EngineOptions;
+import dev.hatchery.engine.command.Command;
 import dev.hatchery.engine.error.ErrorCode;
+import dev.hatchery.engine.value.JsonArray;
 import dev.hatchery.server.config.ServerLimits;
 import dev.hatchery.server.config.Storage;
 import dev.hatchery.server.host.history.Verifier;
@@ -157,6 +159,23 @@ class DurabilityTest {
     long tick = summary(world).tick();
     eventually(() -> summary(world).tick() > tick + 5);
     disk.complete(null);
+
+    eventually(() -> test.store().snapshots(world.incarnation()).size() > 1);
+  }
+
+  /** A slow top level stands for the class loading of a new process: neither slows a save. */
+  @Test
+  void aSmallWorldThatWasSlowToLoadGetsItsSnapshotAllTheSame() {
+    test.create(
+        "a",
+        """
+        "systems": [{"name": "s", "script": "for i = 1, 5e6 do math.sin(i) end return function() end"}]""");
+    test.crashAndRestart();
+    HostedWorld world = test.recovered("a");
+
+    // By its size alone, this entry counts as a replay that is worth a snapshot.
+    JsonArray arguments = JsonArray.of(List.of("x".repeat(5_100_000)));
+    write(world, new Write.Apply(new Command.Eval("return 1", arguments)));
 
     eventually(() -> test.store().snapshots(world.incarnation()).size() > 1);
   }
