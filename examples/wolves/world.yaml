@@ -8,7 +8,7 @@ resources:
     size: 60
     regrowth: 30 # ticks
     sheep: {count: 200, meal: 4, births: 0.04}
-    wolf: {count: 80, meal: 20, births: 0.05}
+    wolf: {count: 80, meal: 40, births: 0.05}
   census: {sheep: 0, wolves: 0, grass: 0}
 
 grids:

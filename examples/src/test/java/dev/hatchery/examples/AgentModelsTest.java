@@ -94,7 +94,8 @@ class AgentModelsTest {
         IntStream.range(0, 500)
             .mapToDouble(tick -> census(run(meadow, 1), "wolves"))
             .summaryStatistics();
-    assertThat(wolves.getMin()).isPositive().isLessThan(wolves.getMax() / 2);
+    // A pack that dwindles to a handful has a wide range too, and is gone soon after.
+    assertThat(wolves.getMin()).isGreaterThan(20).isLessThan(wolves.getMax() / 2);
     assertThat(census(meadow, "sheep")).isPositive();
     assertThat(meadow.systems())
         .filteredOn(system -> system.runs() > 1)
