@@ -8,6 +8,7 @@ import dev.hatchery.client.Hatchery;
 import dev.hatchery.client.HatcheryException;
 import dev.hatchery.client.Joined;
 import dev.hatchery.client.Mirror;
+import dev.hatchery.client.NotFoundException;
 import dev.hatchery.client.Subscription;
 import dev.hatchery.client.WorldStream;
 import java.util.List;
@@ -50,7 +51,9 @@ public final class ArenaBots implements AutoCloseable {
           token = seat.token();
           play(url, seat, name);
         } catch (ExecutionException e) {
-          System.out.println(name + " has left its room: " + e.getCause());
+          // A room is deleted when its match is over.
+          String why = e.getCause() instanceof NotFoundException ? "it has closed" : e.getMessage();
+          System.out.println(name + " has left its room: " + why);
         } catch (HatcheryException e) {
           System.out.println(name + " could not join: " + e.getMessage());
         }
