@@ -22,10 +22,10 @@ import java.util.function.UnaryOperator;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -33,47 +33,48 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Programs written for 0.1.0 still compile and link, as japicmp judges. Today's classes are found
- * by name on the class path, so they may move between modules.
+ * Programs written for a release still compile and link, as japicmp judges. Today's classes are
+ * found by name on the class path, so they may move between modules.
  */
 class ReleasedApiTest {
-  private static final Path RELEASED = Path.of("release/api-0.1.0.jar");
-
   @TempDir Path folder;
 
-  @Test
-  void nothingReleasedIsBroken() throws IOException {
-    assertThat(breaks(UnaryOperator.identity())).isEmpty();
+  @ParameterizedTest
+  @ValueSource(strings = {"0.1.0", "0.2.0"})
+  void nothingReleasedIsBroken(String release) throws IOException {
+    assertThat(breaks(release, UnaryOperator.identity())).isEmpty();
   }
 
   @ParameterizedTest
   @CsvSource({
-    "client.World, hash",
-    "engine.World, apply",
-    "engine.model.Limits, cappedAt",
-    "server.HatcheryServer, port",
-    "server.config.ServerConfig, builder",
-    "testcontainers.HatcheryContainer, <init>"
+    "0.1.0, client.World, hash",
+    "0.1.0, engine.World, apply",
+    "0.1.0, engine.model.Limits, cappedAt",
+    "0.1.0, server.HatcheryServer, port",
+    "0.1.0, server.config.ServerConfig, builder",
+    "0.1.0, testcontainers.HatcheryContainer, <init>",
+    "0.2.0, client.Joined, token"
   })
-  void aRemovedMethodIsNoticed(String type, String method) throws IOException {
+  void aRemovedMethodIsNoticed(String release, String type, String method) throws IOException {
     String name = "dev.hatchery." + type;
-    assertThat(breaks(bytes -> without(bytes, name.replace('.', '/'), method)))
+    assertThat(breaks(release, bytes -> without(bytes, name.replace('.', '/'), method)))
         .contains(name, "REMOVED");
   }
 
   /** japicmp's report on today's classes after that edit; empty if they are compatible. */
-  private String breaks(UnaryOperator<byte[]> edit) throws IOException {
-    Path today = today(edit);
+  private String breaks(String release, UnaryOperator<byte[]> edit) throws IOException {
+    Path stubs = Path.of("release/api-" + release + ".jar");
+    Path today = today(stubs, edit);
     JarArchiveComparatorOptions comparing = new JarArchiveComparatorOptions();
     comparing.setAccessModifier(AccessModifier.PROTECTED);
     comparing.setClassPathMode(JarArchiveComparatorOptions.ClassPathMode.TWO_SEPARATE_CLASSPATHS);
-    comparing.setOldClassPath(classPathAfter(RELEASED));
+    comparing.setOldClassPath(classPathAfter(stubs));
     comparing.setNewClassPath(classPathAfter(today));
     List<JApiClass> broken =
         new ArrayList<>(
             new JarArchiveComparator(comparing)
                 .compare(
-                    new JApiCmpArchive(RELEASED.toFile(), "0.1.0"),
+                    new JApiCmpArchive(stubs.toFile(), release),
                     new JApiCmpArchive(today.toFile(), "today")));
     // The comparison also judges package-private constructors, which no program can call.
     Options reachable = Options.newDefault();
@@ -86,9 +87,9 @@ class ReleasedApiTest {
   }
 
   /** A jar of today's classes that have a released name. */
-  private Path today(UnaryOperator<byte[]> edit) throws IOException {
+  private Path today(Path stubs, UnaryOperator<byte[]> edit) throws IOException {
     Path jar = folder.resolve("today.jar");
-    try (ZipFile released = new ZipFile(RELEASED.toFile());
+    try (ZipFile released = new ZipFile(stubs.toFile());
         ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar))) {
       for (ZipEntry entry : Collections.list(released.entries())) {
         try (InputStream in = getClass().getResourceAsStream("/" + entry.getName())) {
