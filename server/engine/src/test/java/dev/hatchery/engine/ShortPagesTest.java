@@ -68,7 +68,8 @@ class ShortPagesTest {
     assertThat(gapped.world.bytes()).isEqualTo(packed.world.bytes());
     gapped.checkStorage();
     assertThat(gapped.world.systems())
-        .allMatch(system -> system.specialized() || system.tier() == SystemStatus.Tier.KERNEL);
+        .allMatch(system -> system.specialized() || system.tier() == SystemStatus.Tier.KERNEL)
+        .anyMatch(system -> system.tier() == SystemStatus.Tier.KERNEL);
   }
 
   private static List<Long> steps(TestWorld world) {

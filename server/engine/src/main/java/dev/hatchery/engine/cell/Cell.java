@@ -19,6 +19,8 @@ public final class Cell {
 
   private static final long TEXT_BITS = REFERENCE_BITS | 0x8;
   private static final long PLAIN_TEXT_BITS = TEXT_BITS | 0x10;
+
+  // Eight bits hold the length, which is at most HostTable.MAX_PLAIN_NAME.
   private static final int LENGTH_SHIFT = 8;
   private static final int HASH_SHIFT = 16;
 

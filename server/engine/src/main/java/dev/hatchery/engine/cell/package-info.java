@@ -1,4 +1,6 @@
-/** Internal: how a value lies in a column's cell, and how columns are named. All is immutable. */
+/**
+ * Internal: how a value lies in a column's cell, and how columns are named. Nothing here changes.
+ */
 @NullMarked
 package dev.hatchery.engine.cell;
 
