@@ -132,10 +132,7 @@ final class PageBlock extends Block {
       return;
     }
     frame.bindCells(
-        use,
-        column == null ? Page.absentCells() : column.cells(size, frame.scratch.in(use)),
-        size,
-        wanted.asFloats());
+        use, Column.cellsOf(column, size, frame.scratch.in(use)), size, wanted.asFloats());
     if (!whole || wanted.asFloats() || column == null) {
       return;
     }

@@ -184,8 +184,8 @@ final class PointTable {
   /** Takes the positions of a page's rows, and gives an entry to each that has one. */
   private void readPage(Rows rows, Geometry geometry, int first) {
     Page page = rows.page(first >> Page.BITS);
-    double[] xs = cells(page, geometry.key(0), scratchX);
-    double[] ys = cells(page, geometry.key(1), scratchY);
+    double[] xs = Column.cellsOf(page.column(geometry.key(0)), page.size(), scratchX);
+    double[] ys = Column.cellsOf(page.column(geometry.key(1)), page.size(), scratchY);
     int entry = entriesEnd;
     for (int i = 0, live = page.listLive(liveSlots); i < live; i++) {
       int slot = liveSlots[i];
@@ -208,11 +208,6 @@ final class PointTable {
     for (int entry = 0; entry < entriesEnd; entry += 2) {
       link(entry, entries[entry + ROW], entries[entry + NEXT]);
     }
-  }
-
-  private static double[] cells(Page page, ColumnKey key, double[] scratch) {
-    Column column = page.column(key);
-    return column == null ? Page.absentCells() : column.cells(page.size(), scratch);
   }
 
   private boolean locate(Rows rows, Geometry geometry, int row) {

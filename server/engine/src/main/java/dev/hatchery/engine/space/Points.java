@@ -59,9 +59,7 @@ final class Points {
     for (int first = 0; first < source.end(); first += Page.SIZE) {
       Page page = source.page(first >> Page.BITS);
       for (int axis = 0; axis < axes; axis++) {
-        Column column = page.column(keys.get(axis));
-        cells[axis] =
-            column == null ? Page.absentCells() : column.cells(page.size(), scratch[axis]);
+        cells[axis] = Column.cellsOf(page.column(keys.get(axis)), page.size(), scratch[axis]);
       }
       for (int slot = 0; slot < page.size(); slot++) {
         if (!source.isLive(first + slot)) {

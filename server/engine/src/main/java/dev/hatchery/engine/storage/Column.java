@@ -126,6 +126,11 @@ public abstract sealed class Column
     return scratch;
   }
 
+  /** The same for a column that its page may lack. The result must not be changed. */
+  public static double[] cellsOf(@Nullable Column column, int size, double[] scratch) {
+    return column == null ? Page.absentCells() : column.cells(size, scratch);
+  }
+
   final @Nullable Object value(int slot) {
     double cell = cell(slot);
     if (Cell.isNumber(cell)) {

@@ -76,7 +76,7 @@ public final class Page {
   }
 
   /** The cells of a column that a page lacks. The array is shared, and must not be changed. */
-  public static double[] absentCells() {
+  static double[] absentCells() {
     return ABSENT_CELLS;
   }
 

@@ -126,8 +126,8 @@ public final class WatchedNumbers {
 
   /** To {@link Arrays#mismatch} all cells that are not numbers are alike, as they are here. */
   private void compareNumbers(@Nullable Column old, @Nullable Column now, int size) {
-    double[] before = old == null ? Page.absentCells() : old.cells(size, oldScratch);
-    double[] after = now == null ? Page.absentCells() : now.cells(size, newScratch);
+    double[] before = Column.cellsOf(old, size, oldScratch);
+    double[] after = Column.cellsOf(now, size, newScratch);
     for (int slot = 0; slot < size; slot++) {
       int alike = Arrays.mismatch(before, slot, size, after, slot, size);
       if (alike < 0) {

@@ -10,6 +10,7 @@ import dev.hatchery.lua.syntax.Parser;
 import dev.hatchery.lua.syntax.Stat;
 import dev.hatchery.lua.syntax.TreeWalk;
 import dev.hatchery.lua.syntax.Variable;
+import dev.hatchery.lua.value.LuaStrings;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -79,7 +80,7 @@ record WhereReads(
       if (expr instanceof Expr.Index index
           && isName(index.target(), variable)
           && index.key() instanceof Expr.Str key
-          && key.value().chars().allMatch(unit -> unit < 0x80)) {
+          && LuaStrings.isAscii(key.value())) {
         return Names.isId(key.value()) ? ID : key.value();
       }
       return null;
